@@ -1,0 +1,83 @@
+//! How Spark brings two types together before it compares them.
+
+use std::sync::Arc;
+
+use crate::types::MAX_PRECISION;
+use crate::value::MICROS_PER_DAY;
+use crate::{Column, DataType, Result, Value, parse};
+
+/// The type in which Spark compares two keys, or `None` if it refuses to.
+///
+/// ```
+/// use joinlens_core::{DataType, common_type};
+///
+/// assert_eq!(common_type(DataType::String, DataType::Int), Some(DataType::BigInt));
+/// assert_eq!(common_type(DataType::Boolean, DataType::BigInt), None);
+/// ```
+pub fn common_type(a: DataType, b: DataType) -> Option<DataType> {
+    use DataType::*;
+    match (a, b) {
+        _ if a == b => Some(a),
+        (String, other) | (other, String) => Some(match other {
+            Int => BigInt,
+            Decimal { .. } => Double,
+            _ => other,
+        }),
+        (Date, Timestamp) | (Timestamp, Date) => Some(Timestamp),
+        (Int, BigInt) | (BigInt, Int) => Some(BigInt),
+        (Double, other) | (other, Double) => other.is_numeric().then_some(Double),
+        _ => {
+            let ((whole_a, scale_a), (whole_b, scale_b)) = (exact_digits(a)?, exact_digits(b)?);
+            // Past 38 digits Spark keeps the whole part and gives up the fraction.
+            let whole = whole_a.max(whole_b);
+            let scale = scale_a.max(scale_b).min(MAX_PRECISION - whole);
+            Some(Decimal { precision: whole + scale, scale })
+        }
+    }
+}
+
+/// Digits before and after the point.
+fn exact_digits(data_type: DataType) -> Option<(u8, u8)> {
+    match data_type {
+        DataType::Int => Some((10, 0)),
+        DataType::BigInt => Some((20, 0)),
+        DataType::Decimal { precision, scale } => Some((precision - scale, scale)),
+        _ => None,
+    }
+}
+
+/// Casts a column to a [`common_type`] of its own.
+pub(crate) fn widen(column: &Arc<Column>, to: DataType) -> Result<Arc<Column>> {
+    if column.data_type() == to {
+        return Ok(column.clone());
+    }
+    let mut wide = Column::new(to);
+    wide.reserve(column.len());
+    for value in column.iter() {
+        wide.push(widen_value(value, to)?);
+    }
+    Ok(Arc::new(wide))
+}
+
+pub(crate) fn widen_value(value: Value<'_>, to: DataType) -> Result<Value<'_>> {
+    Ok(match (value, to) {
+        (Value::String(text), _) => parse(text, to).map_err(|failure| failure.error(text, to))?,
+        (Value::Int(number), DataType::BigInt) => Value::BigInt(number.into()),
+        (Value::Int(number), DataType::Double) => Value::Double(number.into()),
+        (Value::BigInt(number), DataType::Double) => Value::Double(number as f64),
+        (Value::Date(days), DataType::Timestamp) => Value::Timestamp(i64::from(days).saturating_mul(MICROS_PER_DAY)),
+        // Through text, so that the result is rounded once.
+        (Value::Decimal { .. }, DataType::Double) => Value::Double(value.to_string().parse().unwrap_or(f64::NAN)),
+        (Value::Int(number), DataType::Decimal { scale, .. }) => rescale(number.into(), 0, scale),
+        (Value::BigInt(number), DataType::Decimal { scale, .. }) => rescale(number.into(), 0, scale),
+        (Value::Decimal { unscaled, scale: from }, DataType::Decimal { scale, .. }) => rescale(unscaled, from, scale),
+        _ => value,
+    })
+}
+
+fn rescale(unscaled: i128, from: u8, scale: u8) -> Value<'static> {
+    let factor = 10_i128.pow(from.abs_diff(scale).into());
+    let unscaled =
+        if scale >= from { unscaled * factor } else { (unscaled + unscaled.signum() * (factor / 2)) / factor };
+    Value::Decimal { unscaled, scale }
+}

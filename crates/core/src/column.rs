@@ -1,0 +1,192 @@
+use std::ops::Range;
+
+use crate::{DataType, Value};
+
+/// Values of one type, any of which may be NULL, in flat arrays.
+///
+/// ```
+/// use joinlens_core::{Column, DataType, Value};
+///
+/// let mut ratios = Column::new(DataType::Double);
+/// ratios.push(Value::Double(0.5));
+/// ratios.push(Value::Null);
+/// assert_eq!(ratios.iter().collect::<Vec<_>>(), [Value::Double(0.5), Value::Null]);
+/// ```
+#[derive(Debug, Clone)]
+pub struct Column {
+    data_type: DataType,
+    pub(crate) data: Data,
+    /// One bit a row, stored only as far as the last NULL.
+    nulls: Vec<u32>,
+}
+
+/// A NULL's slot holds zero or the empty string.
+#[derive(Debug, Clone)]
+pub(crate) enum Data {
+    /// Every type that fits 64 bits. A double is held as its bits.
+    Words(Vec<i64>),
+    Decimals(Vec<i128>),
+    Text {
+        ends: Vec<usize>,
+        text: String,
+    },
+}
+
+impl Column {
+    /// An empty column.
+    pub fn new(data_type: DataType) -> Self {
+        let data = match data_type {
+            DataType::Decimal { .. } => Data::Decimals(Vec::new()),
+            DataType::String => Data::Text { ends: Vec::new(), text: String::new() },
+            _ => Data::Words(Vec::new()),
+        };
+        Self { data_type, data, nulls: Vec::new() }
+    }
+
+    /// A column of these values.
+    ///
+    /// # Panics
+    /// As [`Column::push`] does.
+    pub fn from_values<'a>(data_type: DataType, values: impl IntoIterator<Item = Value<'a>>) -> Self {
+        let values = values.into_iter();
+        let mut column = Self::new(data_type);
+        column.reserve(values.size_hint().0);
+        values.for_each(|value| column.push(value));
+        column
+    }
+
+    /// A `bigint` column with no NULLs.
+    pub fn bigints(numbers: impl IntoIterator<Item = i64>) -> Self {
+        Self::from_values(DataType::BigInt, numbers.into_iter().map(Value::BigInt))
+    }
+
+    /// A `string` column with no NULLs.
+    pub fn strings<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::from_values(DataType::String, texts.into_iter().map(Value::String))
+    }
+
+    /// The type of every value.
+    pub fn data_type(&self) -> DataType {
+        self.data_type
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        match &self.data {
+            Data::Words(words) => words.len(),
+            Data::Decimals(decimals) => decimals.len(),
+            Data::Text { ends, .. } => ends.len(),
+        }
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether any row is NULL.
+    pub fn has_nulls(&self) -> bool {
+        !self.nulls.is_empty()
+    }
+
+    /// Whether this row is NULL.
+    #[inline]
+    pub fn is_null(&self, row: usize) -> bool {
+        self.nulls.get(row / 32).is_some_and(|bits| bits >> (row % 32) & 1 == 1)
+    }
+
+    /// The value of a row.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    pub fn get(&self, row: usize) -> Value<'_> {
+        if self.is_null(row) {
+            return Value::Null;
+        }
+        match (&self.data, self.data_type) {
+            (Data::Words(words), DataType::Int) => Value::Int(words[row] as i32),
+            (Data::Words(words), DataType::Double) => Value::Double(f64::from_bits(words[row] as u64)),
+            (Data::Words(words), DataType::Boolean) => Value::Boolean(words[row] != 0),
+            (Data::Words(words), DataType::Date) => Value::Date(words[row] as i32),
+            (Data::Words(words), DataType::Timestamp) => Value::Timestamp(words[row]),
+            (Data::Words(words), _) => Value::BigInt(words[row]),
+            (Data::Decimals(decimals), DataType::Decimal { scale, .. }) => {
+                Value::Decimal { unscaled: decimals[row], scale }
+            }
+            (Data::Decimals(_), _) => unreachable!("only decimal columns hold decimals"),
+            (Data::Text { ends, text }, _) => Value::String(&text[span(ends, row)]),
+        }
+    }
+
+    /// Every value, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Value<'_>> + Clone {
+        (0..self.len()).map(|row| self.get(row))
+    }
+
+    /// Appends a value.
+    ///
+    /// # Panics
+    /// If the value is neither NULL nor of the column's type.
+    pub fn push(&mut self, value: Value<'_>) {
+        if value == Value::Null {
+            let row = self.len();
+            self.nulls.resize(row / 32 + 1, 0);
+            self.nulls[row / 32] |= 1 << (row % 32);
+        }
+        match (&mut self.data, self.data_type, value) {
+            (Data::Words(words), _, Value::Null) => words.push(0),
+            (Data::Words(words), DataType::Int, Value::Int(number))
+            | (Data::Words(words), DataType::Date, Value::Date(number)) => words.push(number.into()),
+            (Data::Words(words), DataType::BigInt, Value::BigInt(number))
+            | (Data::Words(words), DataType::Timestamp, Value::Timestamp(number)) => words.push(number),
+            (Data::Words(words), DataType::Double, Value::Double(number)) => words.push(number.to_bits() as i64),
+            (Data::Words(words), DataType::Boolean, Value::Boolean(truth)) => words.push(truth.into()),
+            (Data::Decimals(decimals), _, Value::Null) => decimals.push(0),
+            (Data::Decimals(decimals), DataType::Decimal { scale: own, .. }, Value::Decimal { unscaled, scale })
+                if scale == own =>
+            {
+                decimals.push(unscaled)
+            }
+            (Data::Text { ends, text }, _, Value::Null) => ends.push(text.len()),
+            (Data::Text { ends, text }, _, Value::String(cell)) => {
+                text.push_str(cell);
+                ends.push(text.len());
+            }
+            (_, data_type, value) => panic!("{value} does not belong in a column of {data_type}"),
+        }
+    }
+
+    /// Makes room for this many more rows.
+    pub fn reserve(&mut self, rows: usize) {
+        match &mut self.data {
+            Data::Words(words) => words.reserve_exact(rows),
+            Data::Decimals(decimals) => decimals.reserve_exact(rows),
+            Data::Text { ends, .. } => ends.reserve_exact(rows),
+        }
+    }
+
+    /// Gives back the room that growing left unused.
+    pub fn shrink_to_fit(&mut self) {
+        match &mut self.data {
+            Data::Words(words) => words.shrink_to_fit(),
+            Data::Decimals(decimals) => decimals.shrink_to_fit(),
+            Data::Text { ends, text } => {
+                ends.shrink_to_fit();
+                text.shrink_to_fit();
+            }
+        }
+    }
+
+    /// A copy with one row's value replaced.
+    ///
+    /// # Panics
+    /// As [`Column::push`] does.
+    pub fn with_value(&self, row: usize, value: Value<'_>) -> Self {
+        Self::from_values(self.data_type, self.iter().enumerate().map(|(at, old)| if at == row { value } else { old }))
+    }
+}
+
+#[inline]
+pub(crate) fn span(ends: &[usize], row: usize) -> Range<usize> {
+    row.checked_sub(1).map_or(0, |previous| ends[previous])..ends[row]
+}

@@ -1,0 +1,75 @@
+mod condition;
+mod kind;
+mod ledger;
+mod output;
+mod view;
+
+use std::sync::Arc;
+
+pub use condition::{Condition, KeyPair};
+pub use kind::{JoinType, Side};
+pub use ledger::{Fate, KeyCount, Ledger, Relationship, SideCounts};
+pub use output::{Origin, OutputColumn};
+pub use view::{JoinView, Lineage};
+
+use crate::{GroupCache, Result, Table};
+
+/// Two tables with their keys paired, ready to be counted or read under any [`JoinType`].
+///
+/// A self-join passes the same table twice. Cloning is cheap.
+///
+/// ```
+/// use joinlens_core::{Column, Condition, Join, JoinType, Table};
+///
+/// let flights = Table::new([("origin", Column::strings(vec!["JFK"; 200_000]))])?;
+/// let join = Join::new(&flights, &flights, &Condition::using(["origin"]))?;
+/// assert_eq!(join.ledger().rows(JoinType::Inner), 40_000_000_000);
+/// # Ok::<(), joinlens_core::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Join {
+    tables: [Table; 2],
+    keys: Vec<condition::ResolvedKey>,
+    merges_keys: bool,
+    ledger: Arc<Ledger>,
+}
+
+impl Join {
+    /// Fails as Spark does: on a missing key column, on key types that don't compare, and on a text key that
+    /// cannot be cast to the other side's type.
+    pub fn new(left: &Table, right: &Table, condition: &Condition) -> Result<Self> {
+        Self::with_cache(left, right, condition, &mut GroupCache::default())
+    }
+
+    /// Like [`Join::new`], but key columns that the cache has seen are not read again.
+    pub fn with_cache(left: &Table, right: &Table, condition: &Condition, cache: &mut GroupCache) -> Result<Self> {
+        let tables = [left.clone(), right.clone()];
+        let keys = condition.resolve(&tables)?;
+        let types: Vec<_> = keys.iter().map(|key| key.data_type).collect();
+        let [left, right] = Side::BOTH.map(|side| {
+            let table = &tables[side];
+            let columns = keys.iter().map(|key| table.columns()[key.columns[side]].clone()).collect();
+            cache.groups(columns, &types, table.rows()).map_err(|mut error| {
+                error.message += &format!(" It is a text key of the {side} table, compared with a key of that type.");
+                error
+            })
+        });
+        let ledger = Ledger::new([left?, right?], keys.iter().map(|key| key.null_safe).collect());
+        Ok(Self { tables, keys, merges_keys: matches!(condition, Condition::Using(_)), ledger: Arc::new(ledger) })
+    }
+
+    /// One of the two inputs.
+    pub fn table(&self, side: Side) -> &Table {
+        &self.tables[side]
+    }
+
+    /// The counts.
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// The result under one join type. No row is built until it is asked for.
+    pub fn view(&self, how: JoinType) -> JoinView {
+        JoinView::new(self.clone(), how)
+    }
+}

@@ -1,0 +1,58 @@
+//! Joins with Apache Spark's semantics, counted first and built on demand.
+//!
+//! A [`Join`] pairs the keys of two [`Table`]s once. Its [`Ledger`] then knows the exact size of every join
+//! type, and a [`JoinView`] reads any window of the result, however large that is.
+//!
+//! ```
+//! use joinlens_core::{Column, Condition, Join, JoinType, Table, Value};
+//!
+//! let orders = Table::new([
+//!     ("order_id", Column::bigints([1001, 1002, 1003])),
+//!     ("customer_id", Column::bigints([101, 103, 101])),
+//! ])?;
+//! let customers = Table::new([
+//!     ("customer_id", Column::bigints([101, 101])),
+//!     ("name", Column::strings(["Ari", "Ari updated"])),
+//! ])?;
+//!
+//! let join = Join::new(&orders, &customers, &Condition::using(["customer_id"]))?;
+//! assert_eq!(join.ledger().rows(JoinType::Inner), 4);
+//! assert_eq!(join.ledger().rows(JoinType::Left), 5);
+//!
+//! let view = join.view(JoinType::Inner);
+//! let last = view.window(3, 1)[0];
+//! assert_eq!((last.left, last.right), (Some(2), Some(1)));
+//! assert_eq!(view.values(last), [Value::BigInt(101), Value::BigInt(1003), Value::String("Ari updated")]);
+//! # Ok::<(), joinlens_core::Error>(())
+//! ```
+//!
+//! The rules are those of Spark 4 with ANSI mode on and the session time zone UTC.
+
+#![warn(missing_docs)]
+
+mod coerce;
+mod column;
+mod distinct;
+mod error;
+mod groups;
+mod join;
+mod parse;
+mod suggest;
+mod table;
+mod types;
+mod value;
+
+pub use coerce::common_type;
+pub use column::Column;
+pub use distinct::Distinct;
+pub use error::{Error, Result};
+pub use groups::GroupCache;
+pub use join::{
+    Condition, Fate, Join, JoinType, JoinView, KeyCount, KeyPair, Ledger, Lineage, Origin, OutputColumn, Relationship,
+    Side, SideCounts,
+};
+pub use parse::{ParseFailure, parse};
+pub use suggest::{KeySuggestion, suggest_keys};
+pub use table::{Table, same_name};
+pub use types::DataType;
+pub use value::Value;

@@ -1,0 +1,142 @@
+//! Named tables, and joins between them.
+
+mod wire;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use joinlens_core::{Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, Value, same_name};
+use joinlens_files::{infer_type, read_cell, read_column};
+pub use wire::*;
+
+use crate::joiner::Joiner;
+
+const REPORTED_KEYS: usize = 100;
+const MAX_WINDOW_CELLS: u64 = 10_000_000;
+
+/// The loaded tables. A request that fails changes none of them.
+#[derive(Default)]
+pub struct Catalog {
+    tables: Vec<(String, Table)>,
+    joiner: Joiner,
+}
+
+impl Catalog {
+    /// Loads a file's cells, which are all text.
+    pub fn load(&mut self, request: Load, texts: Table) -> Result<Loaded> {
+        self.store(request, texts, |_, column| infer_type(column.iter().filter_map(Value::as_str)))
+    }
+
+    pub fn load_columns(&mut self, request: LoadColumns) -> Result<Loaded> {
+        let LoadColumns { name, types, columns } = request;
+        let texts = columns.iter().map(|column| {
+            let cells = column.cells.iter().map(|cell| cell.as_deref().map_or(Value::Null, Value::String));
+            (&column.name, Column::from_values(DataType::String, cells))
+        });
+        self.store(Load { name, types }, Table::new(texts)?, |position, _| columns[position].data_type)
+    }
+
+    fn store(&mut self, load: Load, texts: Table, own_type: impl Fn(usize, &Column) -> DataType) -> Result<Loaded> {
+        let mut given = vec![None; texts.columns().len()];
+        for (name, data_type) in &load.types {
+            given[texts.resolve(name)?] = Some(data_type.parse()?);
+        }
+        // Taken apart, so that each column's text is freed as soon as it has been read.
+        let (names, columns) = (texts.names().to_vec(), texts.columns().to_vec());
+        drop(texts);
+        let typed = columns.into_iter().enumerate().map(|(position, column)| {
+            let data_type = given[position].unwrap_or_else(|| own_type(position, &column));
+            read_column(&names[position], column, data_type)
+        });
+        let table = Table::new(names.iter().zip(typed.collect::<Result<Vec<_>>>()?))?;
+
+        let describe = |(name, column): (String, &Arc<Column>)| LoadedColumn { name, data_type: column.data_type() };
+        let loaded = Loaded {
+            rows: table.rows() as u32,
+            columns: names.into_iter().zip(table.columns()).map(describe).collect(),
+        };
+        self.tables.retain(|(name, _)| !same_name(name, &load.name));
+        self.tables.push((load.name, table));
+        Ok(loaded)
+    }
+
+    pub fn edit(&mut self, request: &EditRow) -> Result<()> {
+        let position = self.position(&request.table)?;
+        let table = &self.tables[position].1;
+        let row = request.row as usize;
+        if row >= table.rows() {
+            let message = format!("`{}` has {} rows, counted from 0, so no row {row}.", request.table, table.rows());
+            return Err(Error::new("INVALID_ARGUMENT", message));
+        }
+        let mut columns = table.columns().to_vec();
+        for (name, text) in &request.values {
+            let column = &mut columns[table.resolve(name)?];
+            let data_type = column.data_type();
+            let read = |text| read_cell(text, data_type).map_err(|failure| failure.error(text, data_type));
+            *column = Arc::new(column.with_value(row, text.as_deref().map_or(Ok(Value::Null), read)?));
+        }
+        self.tables[position].1 = Table::new(table.names().iter().zip(columns))?;
+        Ok(())
+    }
+
+    pub fn join(&mut self, spec: &JoinSpec) -> Result<Report> {
+        let view = self.view(spec)?;
+        let (ledger, how) = (view.join().ledger(), view.how());
+        let [left, right] = Side::BOTH.map(|side| {
+            let counts = ledger.side(side);
+            let multiplied = counts.fate(how, side).multiplied;
+            SideReport { rows: counts.rows, unmatched: counts.unmatched, multiplied, null_keys: counts.null_keys }
+        });
+        let keys = ledger.largest_keys(how, REPORTED_KEYS).into_iter().map(|key| KeyReport {
+            key: ledger.key_values(key).into_iter().map(Scalar::from).collect(),
+            left: key.rows[Side::Left].into(),
+            right: key.rows[Side::Right].into(),
+            rows: key.output(how),
+        });
+        Ok(Report { rows: view.rows(), relationship: ledger.relationship(), left, right, keys: keys.collect() })
+    }
+
+    pub fn rows(&mut self, request: &RowWindow) -> Result<Rows> {
+        let view = self.view(&request.spec)?;
+        let count = view.rows().saturating_sub(request.offset).min(request.limit);
+        if count.saturating_mul(view.columns().len() as u64) > MAX_WINDOW_CELLS {
+            let message = "A window holds at most 10,000,000 cells. Ask for fewer rows at a time.";
+            return Err(Error::new("LIMIT_EXCEEDED", message));
+        }
+        let cells = |row| view.values(row).into_iter().map(Scalar::from).collect();
+        Ok(Rows {
+            columns: view.columns().iter().map(|column| column.name.clone()).collect(),
+            rows: view.window(request.offset, count as usize).into_iter().map(cells).collect(),
+        })
+    }
+
+    /// The result of a join between loaded tables.
+    pub fn view(&mut self, spec: &JoinSpec) -> Result<Rc<JoinView>> {
+        let how = spec.how.as_deref().map_or(Ok(JoinType::Inner), str::parse)?;
+        let tables = [self.position(&spec.left)?, self.position(&spec.right)?].map(|at| &self.tables[at].1);
+        let distinct = [spec.distinct_left, spec.distinct_right].map(Option::unwrap_or_default);
+        Ok(self.joiner.join(tables, distinct, &condition(spec)?, how)?.view)
+    }
+
+    fn position(&self, name: &str) -> Result<usize> {
+        self.tables
+            .iter()
+            .position(|(loaded, _)| same_name(loaded, name))
+            .ok_or_else(|| Error::new("TABLE_OR_VIEW_NOT_FOUND", format!("No table named `{name}` has been loaded.")))
+    }
+}
+
+fn condition(spec: &JoinSpec) -> Result<Condition> {
+    let Some(keys) = &spec.on else { return Ok(Condition::Always) };
+    if keys.is_empty() {
+        return Err(Error::new("INVALID_ARGUMENT", "`on` is empty. Name a key, or leave `on` out to pair all rows."));
+    }
+    let pairs = keys.iter().map(|key| match key {
+        Key::Name(name) => (name, name),
+        Key::Pair(left, right) => (left, right),
+    });
+    let null_safe = spec.null_safe.unwrap_or_default();
+    // Spark has no null-safe join by name.
+    let by_name = !null_safe && keys.iter().all(|key| matches!(key, Key::Name(_)));
+    Ok(if by_name { Condition::using(pairs.map(|(name, _)| name)) } else { Condition::on(pairs, null_safe) })
+}

@@ -1,0 +1,129 @@
+//! The JS API's requests and answers. `www/js/types.ts` has their public form.
+
+use joinlens_core::{DataType, Relationship, Value};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct Load {
+    pub name: String,
+    /// Columns whose type is given, not inferred.
+    pub types: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct LoadColumns {
+    pub name: String,
+    pub types: Vec<(String, String)>,
+    pub columns: Vec<TextColumn>,
+}
+
+/// JavaScript values, as text that keeps them exact.
+#[derive(Debug, Clone, Deserialize)]
+pub struct TextColumn {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub data_type: DataType,
+    pub cells: Vec<Option<String>>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Loaded {
+    pub rows: u32,
+    pub columns: Vec<LoadedColumn>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct LoadedColumn {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub data_type: DataType,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct EditRow {
+    pub table: String,
+    pub row: u32,
+    pub values: Vec<(String, Option<String>)>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct JoinSpec {
+    pub left: String,
+    pub right: String,
+    pub on: Option<Vec<Key>>,
+    pub how: Option<String>,
+    pub null_safe: Option<bool>,
+    pub distinct_left: Option<bool>,
+    pub distinct_right: Option<bool>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, expecting = "a key is a column name, or a pair of a left and a right name")]
+pub enum Key {
+    Name(String),
+    Pair(String, String),
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Report {
+    pub rows: u64,
+    pub relationship: Relationship,
+    pub left: SideReport,
+    pub right: SideReport,
+    pub keys: Vec<KeyReport>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SideReport {
+    pub rows: u64,
+    pub unmatched: u64,
+    pub multiplied: u64,
+    pub null_keys: u64,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct KeyReport {
+    pub key: Vec<Scalar>,
+    pub left: u64,
+    pub right: u64,
+    pub rows: u64,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct RowWindow {
+    pub spec: JoinSpec,
+    pub offset: u64,
+    pub limit: u64,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Rows {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Scalar>>,
+}
+
+/// A cell as JavaScript holds it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Scalar {
+    Null,
+    Boolean(bool),
+    Number(f64),
+    BigInt(i64),
+    Text(String),
+}
+
+impl From<Value<'_>> for Scalar {
+    fn from(value: Value<'_>) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Boolean(truth) => Self::Boolean(truth),
+            Value::Int(number) => Self::Number(number.into()),
+            Value::Double(number) => Self::Number(number),
+            Value::BigInt(number) => Self::BigInt(number),
+            other => Self::Text(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Sheets to tables. A column is read again only if its own cells or type changed.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use joinlens_core::{Column, DataType, Error, Result, Table, Value};
+use joinlens_files::read_cell;
+use joinlens_scenario::{Cell, Sheet};
+
+use super::Misfits;
+
+#[derive(Default)]
+pub(super) struct Builder {
+    columns: Vec<Rc<BuiltColumn>>,
+}
+
+pub(super) struct BuiltSheet {
+    pub table: Table,
+    pub misfits: Vec<Misfits>,
+}
+
+struct BuiltColumn {
+    recipe: Recipe,
+    column: Arc<Column>,
+    misfits: Option<Misfits>,
+}
+
+/// Everything that a column's values depend on.
+struct Recipe {
+    data_type: DataType,
+    file_texts: Option<Arc<Column>>,
+    pieces: Vec<Piece>,
+}
+
+#[derive(PartialEq)]
+enum Piece {
+    Typed(Option<Rc<str>>),
+    File { first: u32, count: u32 },
+}
+
+impl Builder {
+    /// Each sheet comes with the text of its file, if it has one.
+    pub fn build(&mut self, sheets: [(&Sheet, Option<&Table>); 2]) -> Result<[BuiltSheet; 2]> {
+        let mut used = Vec::new();
+        let [left, right] = sheets.map(|(sheet, file)| {
+            let first = used.len();
+            for position in 0..sheet.columns.len() {
+                let recipe = Recipe::new(sheet, position, file)?;
+                let known = used.iter().chain(&self.columns).find(|built| built.recipe.is_same(&recipe)).cloned();
+                used.push(known.unwrap_or_else(|| Rc::new(recipe.build())));
+            }
+            let built = &used[first..];
+            let misfits =
+                (0..).zip(built).filter_map(|(column, built)| Some(Misfits { column, ..built.misfits.clone()? }));
+            let columns = sheet.columns.iter().zip(built).map(|(column, built)| (&column.name, built.column.clone()));
+            Ok(BuiltSheet { table: Table::new(columns)?, misfits: misfits.collect() })
+        });
+        self.columns = used;
+        Ok([left?, right?])
+    }
+}
+
+impl Recipe {
+    fn new(sheet: &Sheet, position: usize, file: Option<&Table>) -> Result<Self> {
+        let changed =
+            || Error::new("FILE_CHANGED", format!("The file behind {} has changed. Open it again.", sheet.name));
+        let column = &sheet.columns[position];
+        let file_texts = match (column.file_column, file) {
+            (Some(at), Some(file)) => Some(file.columns().get(at as usize).ok_or_else(changed)?.clone()),
+            _ => None,
+        };
+        let mut pieces = Vec::new();
+        for run in &sheet.rows {
+            let row = run.row(0);
+            if row.file_row.is_some_and(|first| first as usize + run.count() as usize > file.map_or(0, Table::rows)) {
+                return Err(changed());
+            }
+            match (row.cell(position), row.file_row, pieces.last_mut()) {
+                (Cell::FromFile {}, Some(next), Some(Piece::File { first, count })) if *first + *count == next => {
+                    *count += run.count();
+                }
+                (Cell::FromFile {}, Some(first), _) => pieces.push(Piece::File { first, count: run.count() }),
+                (Cell::Text(text), ..) => pieces.push(Piece::Typed(Some(text.clone()))),
+                _ => pieces.push(Piece::Typed(None)),
+            }
+        }
+        Ok(Self { data_type: column.data_type, file_texts, pieces })
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        self.data_type == other.data_type
+            && self.file_texts.as_ref().map(Arc::as_ptr) == other.file_texts.as_ref().map(Arc::as_ptr)
+            && self.pieces == other.pieces
+    }
+
+    fn build(self) -> BuiltColumn {
+        if let (DataType::String, Some(texts)) = (self.data_type, self.file_texts.clone())
+            && self.pieces == [Piece::File { first: 0, count: texts.len() as u32 }]
+        {
+            return BuiltColumn { recipe: self, column: texts, misfits: None };
+        }
+        let (mut column, mut misfits) = (Column::new(self.data_type), None::<Misfits>);
+        let length = |piece: &Piece| if let Piece::File { count, .. } = piece { *count as usize } else { 1 };
+        column.reserve(self.pieces.iter().map(length).sum());
+        let mut push = |text: Option<&str>| {
+            let value = text.map_or(Ok(Value::Null), |text| read_cell(text, self.data_type)).unwrap_or_else(|_| {
+                let first = || Misfits {
+                    column: 0,
+                    count: 0,
+                    first_row: column.len() as u32,
+                    first_text: text.unwrap_or_default().chars().take(60).collect(),
+                };
+                misfits.get_or_insert_with(first).count += 1;
+                Value::Null
+            });
+            column.push(value);
+        };
+        for piece in &self.pieces {
+            match *piece {
+                Piece::Typed(ref text) => push(text.as_deref()),
+                Piece::File { first, count } => (first..first + count)
+                    .for_each(|row| push(self.file_texts.as_ref().and_then(|texts| texts.get(row as usize).as_str()))),
+            }
+        }
+        BuiltColumn { recipe: self, column: Arc::new(column), misfits }
+    }
+}

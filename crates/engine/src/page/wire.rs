@@ -1,0 +1,129 @@
+//! What the playground asks, and what it gets to draw.
+
+use std::rc::Rc;
+
+use joinlens_core::{Error, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts};
+use joinlens_scenario::{JoinStep, Scenario, Sheet};
+use serde::{Deserialize, Serialize};
+
+/// Rows in each window of a [`Picture`].
+pub const WINDOW_ROWS: u32 = 144;
+
+/// The code of the error that asks for a scene's file to be opened (again). Its message is the file's id.
+pub const FILE_NOT_OPEN: &str = "FILE_NOT_OPEN";
+
+/// One join of a scenario.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub sheets: [Rc<Sheet>; 2],
+    pub join: JoinStep,
+}
+
+impl Scene {
+    pub fn of(scenario: &Scenario) -> Self {
+        Self { sheets: Side::BOTH.map(|side| scenario.sheet(side).clone()), join: scenario.join().clone() }
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.sheets.iter().any(|sheet| sheet.file.is_some())
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OpenFile {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PictureRequest {
+    pub scene: Scene,
+    pub source_offsets: [u32; 2],
+    pub result_offset: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub sources: [Source; 2],
+    pub suggestions: Vec<KeySuggestion>,
+    /// The result's size under each of `JoinType::ALL`, where that join is possible.
+    pub sizes: Vec<Option<u64>>,
+    /// The tables are drawn even when they cannot be joined.
+    pub outcome: Result<Outcome, Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub offset: u32,
+    pub rows: Vec<SourceRow>,
+    pub misfits: Vec<Misfits>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceRow {
+    /// The file row behind this one, and its text, by the file's own columns.
+    pub file_cells: Option<(u32, Vec<Option<String>>)>,
+    pub part: Part,
+}
+
+/// The part that a source row plays in the join.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    Keyed(KeyCount),
+    /// Distinct removed it.
+    Repeat,
+    /// The join failed.
+    Unknown,
+}
+
+/// A column's cells that don't fit its type. The join reads them as NULL.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Misfits {
+    pub column: u32,
+    pub count: u32,
+    pub first_row: u32,
+    pub first_text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub row_count: u64,
+    pub relationship: Relationship,
+    pub sides: [SideCounts; 2],
+    /// Rows that distinct removed from each side.
+    pub repeats: [u32; 2],
+    pub key_count: u32,
+    /// The keys with the most result rows, largest first.
+    pub keys: Vec<KeyLine>,
+    pub columns: Vec<OutputColumn>,
+    pub offset: u64,
+    pub rows: Vec<ResultRow>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KeyLine {
+    pub count: KeyCount,
+    pub values: Vec<Option<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ResultRow {
+    /// In the sheets' row numbers, whatever distinct removed.
+    pub lineage: Lineage,
+    pub key: KeyCount,
+    pub cells: Vec<Option<String>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ExportRequest {
+    pub scene: Scene,
+    pub offset: u64,
+}
+
+/// Some lines of the result as CSV; the first batch starts with the header.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ExportBatch {
+    pub text: String,
+    pub next_offset: u64,
+    pub row_count: u64,
+}

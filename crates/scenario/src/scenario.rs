@@ -1,0 +1,96 @@
+use std::rc::Rc;
+
+use joinlens_core::{Condition, JoinType, Side, same_name};
+use serde::{Deserialize, Serialize};
+
+use crate::Sheet;
+
+/// Tables, and the steps that start from one of them.
+///
+/// Every scenario that this crate hands out names only tables that it has, and has one step.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scenario {
+    pub(crate) tables: Vec<Rc<Sheet>>,
+    pub(crate) from: String,
+    pub(crate) steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Step {
+    Join(JoinStep),
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct JoinStep {
+    /// The right table's name.
+    pub table: String,
+    pub how: JoinType,
+    /// Left and right column names. A cross join keeps them, but does not use them.
+    pub on: Vec<[String; 2]>,
+    #[serde(default)]
+    pub null_safe: bool,
+    #[serde(default)]
+    pub distinct_left: bool,
+    #[serde(default)]
+    pub distinct_right: bool,
+}
+
+impl JoinStep {
+    /// The condition of every join type but cross: by name where Spark's API allows it.
+    pub fn key_condition(&self) -> Condition {
+        if self.on.is_empty() {
+            Condition::Always
+        } else if !self.null_safe && self.on.iter().all(|[left, right]| same_name(left, right)) {
+            Condition::using(self.on.iter().map(|[left, _]| left))
+        } else {
+            Condition::on(self.on.iter().map(|[left, right]| (left, right)), self.null_safe)
+        }
+    }
+
+    /// Whether the keys decide what matches.
+    pub fn uses_keys(&self) -> bool {
+        self.how != JoinType::Cross && !self.on.is_empty()
+    }
+
+    pub fn distinct(&self) -> [bool; 2] {
+        [self.distinct_left, self.distinct_right]
+    }
+}
+
+impl Scenario {
+    pub fn tables(&self) -> &[Rc<Sheet>] {
+        &self.tables
+    }
+
+    pub fn join(&self) -> &JoinStep {
+        let Step::Join(join) = &self.steps[0];
+        join
+    }
+
+    pub fn sheet(&self, side: Side) -> &Rc<Sheet> {
+        &self.tables[self.position(side)]
+    }
+
+    pub fn is_self_join(&self) -> bool {
+        self.from == self.join().table
+    }
+
+    pub(crate) fn join_mut(&mut self) -> &mut JoinStep {
+        let Step::Join(join) = &mut self.steps[0];
+        join
+    }
+
+    pub(crate) fn position(&self, side: Side) -> usize {
+        let name = [&self.from, &self.join().table][side];
+        self.tables.iter().position(|sheet| sheet.name == *name).expect("a scenario has the tables that it names")
+    }
+
+    pub(crate) fn name_mut(&mut self, side: Side) -> &mut String {
+        match side {
+            Side::Left => &mut self.from,
+            Side::Right => &mut self.join_mut().table,
+        }
+    }
+}

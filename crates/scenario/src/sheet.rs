@@ -1,0 +1,151 @@
+use std::rc::Rc;
+
+use joinlens_core::{DataType, Table, Value, same_name};
+use joinlens_files::infer_type;
+use serde::{Deserialize, Serialize};
+
+/// A table as the user sees it: text cells under typed columns.
+///
+/// Its rows are a list of runs. A typed table has only typed rows. A file starts as one run, which edits cut up:
+///
+/// ```text
+/// file rows 0..5 | file row 5, one cell replaced | a typed row | file rows 7..336776
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Sheet {
+    pub name: String,
+    pub columns: Vec<SheetColumn>,
+    pub rows: Vec<Run>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<FileRef>,
+    /// How many rows the table had before they were left out of a link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SheetColumn {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub data_type: DataType,
+    /// The file's column behind this one. With none, the file's rows are NULL here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file_column: Option<u32>,
+}
+
+/// A file that the page keeps beside the scenario, and how it was read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FileRef {
+    pub id: String,
+    pub name: String,
+    pub delimiter: char,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, rename_all_fields = "camelCase", deny_unknown_fields)]
+pub enum Run {
+    Typed(Rc<Vec<Cell>>),
+    Edited { file_row: u32, cells: Rc<Vec<Cell>> },
+    File { file_row: u32, count: u32 },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Cell {
+    Null,
+    Text(Rc<str>),
+    /// Whatever the file has in this place.
+    FromFile {},
+}
+
+/// One row of a sheet.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Row<'a> {
+    pub file_row: Option<u32>,
+    cells: &'a [Cell],
+}
+
+impl<'a> Row<'a> {
+    pub fn cell(self, column: usize) -> &'a Cell {
+        self.cells.get(column).unwrap_or(&Cell::FromFile {})
+    }
+}
+
+impl From<Option<&str>> for Cell {
+    fn from(text: Option<&str>) -> Self {
+        text.map_or(Self::Null, |text| Self::Text(text.into()))
+    }
+}
+
+impl Run {
+    pub fn count(&self) -> u32 {
+        if let Self::File { count, .. } = self { *count } else { 1 }
+    }
+
+    /// The row at this offset into the run.
+    pub fn row(&self, offset: u32) -> Row<'_> {
+        match self {
+            Self::Typed(cells) => Row { file_row: None, cells },
+            Self::Edited { file_row, cells } => Row { file_row: Some(*file_row), cells },
+            Self::File { file_row, .. } => Row { file_row: Some(file_row + offset), cells: &[] },
+        }
+    }
+
+    pub(crate) fn cells_mut(&mut self) -> Option<&mut Vec<Cell>> {
+        match self {
+            Self::Typed(cells) | Self::Edited { cells, .. } => Some(Rc::make_mut(cells)),
+            Self::File { .. } => None,
+        }
+    }
+}
+
+impl Sheet {
+    /// A file with at most so many cells and bytes of text becomes typed rows, which fit in a link.
+    const SMALL_FILE: (usize, usize) = (10_000, 100_000);
+
+    /// The sheet for a file whose cells, all text, are `texts`.
+    pub fn from_file(name: String, file: FileRef, texts: &Table) -> Self {
+        let cells = |position: usize| texts.columns()[position].iter().filter_map(Value::as_str);
+        let width = texts.columns().len();
+        let small = texts.rows() * width <= Self::SMALL_FILE.0
+            && (0..width).flat_map(cells).map(str::len).sum::<usize>() <= Self::SMALL_FILE.1;
+        let column = |(position, name): (usize, &String)| SheetColumn {
+            name: name.clone(),
+            data_type: infer_type(cells(position)),
+            file_column: (!small).then_some(position as u32),
+        };
+        let typed =
+            |row| Run::Typed(Rc::new(texts.columns().iter().map(|column| column.get(row).as_str().into()).collect()));
+        Self {
+            name,
+            columns: texts.names().iter().enumerate().map(column).collect(),
+            rows: match small {
+                true => (0..texts.rows()).map(typed).collect(),
+                false => vec![Run::File { file_row: 0, count: texts.rows() as u32 }],
+            },
+            file: (!small).then_some(file),
+            left_out: None,
+        }
+    }
+
+    pub fn row_count(&self) -> u32 {
+        self.rows.iter().map(Run::count).sum()
+    }
+
+    /// The rows from `first` on.
+    pub fn rows_from(&self, first: u32) -> impl Iterator<Item = Row<'_>> {
+        let mut skip = first;
+        self.rows.iter().flat_map(move |run| {
+            let start = skip.min(run.count());
+            skip -= start;
+            (start..run.count()).map(|offset| run.row(offset))
+        })
+    }
+
+    pub fn column_named(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| same_name(&column.name, name))
+    }
+}

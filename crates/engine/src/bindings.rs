@@ -46,6 +46,7 @@ impl Engine {
         let Self { catalog, page, reader } = self;
         let mut file = || reader.take().ok_or_else(no_file)?.finish();
         match method {
+            "start" => Ok(JsValue::NULL),
             "load" => answer(request, |request| catalog.load(request, file()?.texts)),
             "loadColumns" => answer(request, |request| catalog.load_columns(request)),
             "edit" => answer(request, |request| catalog.edit(&request)),

@@ -1,0 +1,191 @@
+//! Sends each request to where its tables live: typed ones to the light engine in this thread, files to the full one.
+
+use std::cell::RefCell;
+
+use gloo::timers::future::TimeoutFuture;
+use joinlens_core::{Error, Result};
+use joinlens_engine::page::{
+    ExportBatch, ExportRequest, FILE_NOT_OPEN, OpenFile, Page, Picture, PictureRequest, Scene,
+};
+use joinlens_scenario::{FileRef, Sheet};
+use js_sys::Promise;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, File};
+use yew::Callback;
+
+#[wasm_bindgen]
+extern "C" {
+    /// See `www/js/connection.ts`.
+    pub type Connection;
+    #[wasm_bindgen(method)]
+    fn call(this: &Connection, call: JsValue, progress: &Closure<dyn Fn(f64)>) -> Promise;
+    #[wasm_bindgen(method)]
+    fn stop(this: &Connection);
+
+    /// See `www/js/ui.d.ts`.
+    pub type FileStore;
+    #[wasm_bindgen(method)]
+    fn save(this: &FileStore, id: &str, blob: &Blob) -> Promise;
+    #[wasm_bindgen(method)]
+    fn load(this: &FileStore, id: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = keepOnly)]
+    fn keep_only(this: &FileStore, ids: Vec<String>) -> Promise;
+}
+
+/// Long work under way.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Progress {
+    pub label: String,
+    pub fraction: f64,
+}
+
+#[derive(Serialize)]
+struct Call<'a, R> {
+    method: &'a str,
+    request: &'a R,
+    file: Option<CallFile>,
+}
+
+#[derive(Serialize)]
+struct CallFile {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    blob: Blob,
+    delimiter: Option<char>,
+}
+
+pub struct Client {
+    light: RefCell<Page>,
+    connection: Connection,
+    store: Option<FileStore>,
+    /// The files that have been opened, by id. The worker's copy is only a cache.
+    blobs: RefCell<Vec<(String, Blob)>>,
+}
+
+impl PartialEq for Client {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Client {
+    pub fn new(connection: Connection, store: Option<FileStore>) -> Self {
+        Self { light: RefCell::default(), connection, store, blobs: RefCell::default() }
+    }
+
+    /// For a scene with no files.
+    pub fn picture_now(&self, request: &PictureRequest) -> Result<Picture> {
+        self.light.borrow_mut().picture(request)
+    }
+
+    pub async fn picture(&self, request: &PictureRequest, progress: &Callback<Progress>) -> Result<Picture> {
+        if !request.scene.has_files() {
+            return self.picture_now(request);
+        }
+        self.call_with_files("picture", request, &request.scene, progress).await
+    }
+
+    pub async fn export(&self, request: &ExportRequest) -> Result<ExportBatch> {
+        if !request.scene.has_files() {
+            // The page draws and takes input between batches.
+            TimeoutFuture::new(0).await;
+            return self.light.borrow_mut().export(request);
+        }
+        self.call_with_files("export", request, &request.scene, &Callback::noop()).await
+    }
+
+    pub async fn open(&self, file: &File, progress: &Callback<Progress>) -> Result<Sheet> {
+        let request = OpenFile { id: unique_id(), name: file.name() };
+        let sheet = self.read(&request, Blob::clone(file), None, progress).await?;
+        if sheet.file.is_some() {
+            self.blobs.borrow_mut().push((request.id, Blob::clone(file)));
+        }
+        Ok(sheet)
+    }
+
+    /// Ends the worker. The next request starts another, which reads its files again.
+    pub fn cancel(&self) {
+        self.connection.stop();
+    }
+
+    /// Keeps an opened file for the next visit. Returns false if the browser refused.
+    pub async fn persist(&self, id: &str) -> bool {
+        match (&self.store, self.opened(id)) {
+            (Some(store), Some(blob)) => JsFuture::from(store.save(id, &blob)).await.is_ok(),
+            _ => true,
+        }
+    }
+
+    /// Deletes the kept files that no saved work needs. A failure only leaves them there.
+    pub async fn keep_only(&self, ids: Vec<String>) {
+        if let Some(store) = &self.store {
+            let _ = JsFuture::from(store.keep_only(ids)).await;
+        }
+    }
+
+    async fn call_with_files<A: DeserializeOwned>(
+        &self,
+        method: &str,
+        request: &impl Serialize,
+        scene: &Scene,
+        progress: &Callback<Progress>,
+    ) -> Result<A> {
+        loop {
+            let answer = self.call(&Call { method, request, file: None }, |_| {}).await;
+            let wanted = answer.as_ref().err().filter(|error| error.code == FILE_NOT_OPEN);
+            let mut files = scene.sheets.iter().filter_map(|sheet| sheet.file.as_ref());
+            let Some(file) = wanted.and_then(|error| files.find(|file| file.id == error.message)) else {
+                return answer;
+            };
+            let request = OpenFile { id: file.id.clone(), name: file.name.clone() };
+            self.read(&request, self.blob(file).await?, Some(file.delimiter), progress).await?;
+        }
+    }
+
+    fn opened(&self, id: &str) -> Option<Blob> {
+        self.blobs.borrow().iter().find(|(known, _)| known == id).map(|(_, blob)| blob.clone())
+    }
+
+    async fn blob(&self, file: &FileRef) -> Result<Blob> {
+        let mut blob = self.opened(&file.id);
+        if let (None, Some(store)) = (&blob, &self.store) {
+            blob = JsFuture::from(store.load(&file.id)).await.ok().and_then(|blob| blob.dyn_into().ok());
+        }
+        blob.ok_or_else(|| {
+            Error::new("FILE_MISSING", format!("This browser no longer has {}. Open it again.", file.name))
+        })
+    }
+
+    async fn read(
+        &self,
+        open: &OpenFile,
+        blob: Blob,
+        delimiter: Option<char>,
+        progress: &Callback<Progress>,
+    ) -> Result<Sheet> {
+        let (label, progress) = (format!("Reading {}", open.name), progress.clone());
+        let report = move |fraction| progress.emit(Progress { label: label.clone(), fraction });
+        report(0.0);
+        self.call(&Call { method: "openFile", request: open, file: Some(CallFile { blob, delimiter }) }, report).await
+    }
+
+    async fn call<A: DeserializeOwned>(&self, call: &impl Serialize, progress: impl Fn(f64) + 'static) -> Result<A> {
+        let garbled = |error: serde_wasm_bindgen::Error| {
+            Error::new("ENGINE_UNAVAILABLE", format!("The engine is of another version; reload the page ({error})."))
+        };
+        let call = call.serialize(&Serializer::new().serialize_large_number_types_as_bigints(true)).map_err(garbled)?;
+        let progress = Closure::new(progress);
+        match JsFuture::from(self.connection.call(call, &progress)).await {
+            Ok(answer) => serde_wasm_bindgen::from_value(answer).map_err(garbled),
+            Err(error) => Err(serde_wasm_bindgen::from_value(error).unwrap_or_else(garbled)),
+        }
+    }
+}
+
+/// The time in milliseconds, then a random number: ids sort by age.
+pub fn unique_id() -> String {
+    format!("{}-{}", js_sys::Date::now() as u64, (js_sys::Math::random() * 1e9) as u32)
+}

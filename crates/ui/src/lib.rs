@@ -1,0 +1,9 @@
+//! Draws and dispatches. Components work in a shadow root under a strict CSP: only [`site`] touches the
+//! document, the URL or storage.
+
+pub mod client;
+pub mod playground;
+pub mod site;
+pub mod store;
+mod widgets;
+mod words;

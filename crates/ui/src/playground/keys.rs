@@ -1,0 +1,78 @@
+//! The controls for the join's keys.
+
+use joinlens_core::{JoinType, Side, same_name};
+use joinlens_scenario::{Edit, Scenario};
+use yew::prelude::*;
+
+use super::shown::Shown;
+use crate::widgets::{CLOSE_ICON, Select, icon};
+
+type Pair = [String; 2];
+
+pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<Edit>) -> Html {
+    let keys = &scenario.join().on;
+    let set_aside = scenario.join().how == JoinType::Cross;
+    let set_keys = |keys: Vec<Pair>| edit.reform(move |_: MouseEvent| Edit::SetKeys(keys.clone()));
+    let names = |side: Side| scenario.sheet(side).columns.iter().map(|column| column.name.clone());
+
+    let key = |(at, pair): (usize, &Pair)| {
+        let select = |side: Side| {
+            let (keys, other) = (keys.clone(), scenario.sheet(side.other()).clone());
+            let onchange = edit.reform(move |name: String| {
+                let mut keys = keys.clone();
+                // A key that had one name on both sides keeps that, where the other table allows it.
+                let follows = side == Side::Left && same_name(&keys[at][0], &keys[at][1]);
+                if let Some(twin) = other.column_named(&name).filter(|_| follows) {
+                    keys[at][side.other()] = other.columns[twin].name.clone();
+                }
+                keys[at][side] = name;
+                Edit::SetKeys(keys)
+            });
+            let missing = scenario.sheet(side).column_named(&pair[side]).is_none();
+            html! {
+                <span class={classes!("choice", missing.then_some("missing"))}>
+                    <Select label={format!("{} key {}", ["Left", "Right"][side], at + 1)} value={pair[side].clone()}
+                        options={names(side).collect::<Vec<_>>()} disabled={set_aside} {onchange} />
+                </span>
+            }
+        };
+        let mut without = keys.clone();
+        without.remove(at);
+        html! {
+            <span class="key">
+                <span class="word">{ if at == 0 { "on" } else { "and" } }</span>
+                { select(Side::Left) }
+                <span class="word">{ if scenario.join().null_safe { "<=>" } else { "=" } }</span>
+                { select(Side::Right) }
+                <button class="quiet" aria-label={format!("Remove key {}", at + 1)} title="Remove this key"
+                    disabled={set_aside} onclick={set_keys(without)}>{ icon(CLOSE_ICON) }</button>
+            </span>
+        }
+    };
+
+    let suggested = shown.iter().flat_map(|shown| &shown.picture.suggestions).map(|suggestion| &suggestion.columns);
+    let unused: Vec<&Pair> = suggested.filter(|pair| !keys.contains(pair)).collect();
+    let fresh =
+        |side: Side| names(side).find(|name| keys.iter().all(|pair| pair[side] != *name)).or(names(side).next());
+    let added =
+        unused.first().map_or_else(|| Side::BOTH.map(|side| fresh(side).unwrap_or_default()), |&pair| pair.clone());
+    let suggestion = |pair: &Pair| {
+        let label = if pair[0] == pair[1] { pair[0].clone() } else { pair.join(" = ") };
+        html! {
+            <button class="suggestion" aria-label={format!("Join on {label}")} title="Join on this instead"
+                onclick={set_keys(vec![pair.clone()])}>{ label.clone() }</button>
+        }
+    };
+    html! {
+        <div class="keys" role="group" aria-label="Keys">
+            { keys.iter().enumerate().map(key).collect::<Html>() }
+            <button class="quiet" aria-label="Add key" disabled={set_aside} onclick={set_keys([&keys[..], &[added]].concat())}>{ "+ Key" }</button>
+            if set_aside {
+                <span class="word">{ "A cross join uses no keys" }</span>
+            } else if !unused.is_empty() {
+                <span class="word">{ "Suggested:" }</span>
+                { unused.iter().copied().map(suggestion).collect::<Html>() }
+            }
+        </div>
+    }
+}

@@ -1,0 +1,128 @@
+//! The multiplication of each key, as numbers and as one dot per result row.
+
+use std::fmt::Write;
+
+use joinlens_core::{JoinType, KeyCount};
+use joinlens_engine::page::KeyLine;
+use yew::prelude::*;
+
+use super::light::{Light, Pointer, Spot, key_colour};
+use super::shown::Shown;
+use crate::widgets::cell_text;
+use crate::words::{counted, number};
+
+const FIRST_KEYS: usize = 12;
+/// The most rows and columns of dots.
+const GRID: [u32; 2] = [5, 10];
+
+#[derive(Properties, PartialEq)]
+pub struct PerKeyProps {
+    pub shown: Shown,
+    pub light: Option<Light>,
+    pub pointer: Pointer,
+}
+
+#[component]
+pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
+    let expanded = use_state(|| false);
+    let Some(outcome) = shown.outcome() else { return Html::default() };
+    let how = shown.scene.join.how;
+    let keys = &outcome.keys[..outcome.keys.len().min(if *expanded { usize::MAX } else { FIRST_KEYS })];
+
+    let card = |line: &KeyLine| {
+        let (key, spot) = (line.count, Spot::Key(line.count.id));
+        let share = key.output(how) as f64 / outcome.row_count.max(1) as f64;
+        html! {
+            <li key={key.id} tabindex="-1"
+                class={classes!(key_colour(key), light.is_some_and(|light| light.has_key(key)).then_some("lit"))}
+                onmousemove={pointer.over(spot)} onmouseleave={pointer.out()}
+                onfocusin={pointer.focused(spot)} onfocusout={pointer.blurred()}>
+                <span class="chip">{ key_label(line) }</span>
+                <span class="formula">{ formula(key) }</span>
+                { dots(key, how) }
+                <span class="note">{ note(key, how, share) }</span>
+                <svg class="share" viewBox="0 0 1000 1" preserveAspectRatio="none" aria-hidden="true">
+                    <rect width={((share * 1000.0).ceil() as u32).to_string()} height="1" />
+                </svg>
+            </li>
+        }
+    };
+    let [left, right] = shown.scene.sheets.each_ref().map(|sheet| &sheet.name);
+    html! {
+        <section class="per-key card" aria-label="Per key">
+            <header>
+                <h2>{ "Per key" }</h2>
+                <p>{ format!("rows in {left} × rows in {right}; a dot is a result row") }</p>
+                if outcome.keys.len() > FIRST_KEYS {
+                    <p class="end">{ format!("The largest {} of {}", keys.len(), counted(outcome.key_count, "key")) }</p>
+                    <button aria-expanded={expanded.to_string()} onclick={let expanded = expanded.clone(); move |_| expanded.set(!*expanded)}>
+                        { if *expanded { "Show fewer" } else { "Show more" } }
+                    </button>
+                }
+            </header>
+            <ul>{ keys.iter().map(card).collect::<Html>() }</ul>
+        </section>
+    }
+}
+
+pub fn key_label(line: &KeyLine) -> Html {
+    if line.values.is_empty() {
+        return "any".into();
+    }
+    let part =
+        |(at, value): (usize, &Option<String>)| html! { <>if at > 0 { { ", " } }{ cell_text(value.as_deref()) }</> };
+    line.values.iter().enumerate().map(part).collect()
+}
+
+fn formula(key: KeyCount) -> Html {
+    let [left, right] = key.rows.map(number);
+    if key.can_match {
+        html! { <>{ format!("{left} × {right} = ") }<b>{ number(key.output(JoinType::Inner)) }</b></> }
+    } else {
+        format!("{left} left, {right} right").into()
+    }
+}
+
+fn note(key: KeyCount, how: JoinType, share: f64) -> String {
+    let (output, matched) = (key.output(how), key.output(JoinType::Inner) > 0);
+    let reason = if key.can_match { "no match" } else { "NULL never matches" };
+    match (matched, how.pairs_rows(), output) {
+        (true, true, _) => match (share * 1000.0).round() as u32 {
+            0 => "under 0.1% of the result".to_owned(),
+            tenths @ 1..100 => format!("{}.{}% of the result", tenths / 10, tenths % 10),
+            tenths => format!("{}% of the result", tenths / 10),
+        },
+        (true, false, 0) => "a match: dropped".to_owned(),
+        (true, false, _) => format!("a match: {} kept", counted(output, "row")),
+        (false, _, 0) => format!("{reason}: dropped"),
+        (false, _, _) => format!("{reason}: {} kept", counted(output, "row")),
+    }
+}
+
+/// Left rows run down and right rows across, unless they fit better the other way; a grid that is cut fades out.
+/// Rows kept without a match are rings, and dropped ones crosses.
+fn dots(key: KeyCount, how: JoinType) -> Html {
+    let (output, matched) = (key.output(how), key.output(JoinType::Inner) > 0);
+    let [left, right] = key.rows;
+    let in_a_row = |rows: u64| [1, rows.min(u32::MAX.into()) as u32];
+    let (size, class) = match (output, matched) {
+        (0, _) => (in_a_row(if left > 0 { left } else { right }.into()), "dropped"),
+        (_, true) if how.pairs_rows() && left > GRID[0].max(right) => ([right, left], "paired"),
+        (_, true) if how.pairs_rows() => (key.rows, "paired"),
+        (_, true) => (in_a_row(output), "paired"),
+        (_, false) => (in_a_row(output), "alone"),
+    };
+    let [rows, columns] = [size[0].min(GRID[0]), size[1].min(GRID[1])];
+    let shape = if output == 0 { "m1-3l6 6m0-6l-6 6" } else { "a4 4 0 0 0 8 0a4 4 0 0 0-8 0" };
+    let mut path = String::new();
+    for dot in 0..rows * columns {
+        let _ = write!(path, "M{} {}{shape}", dot % columns * 12 + 1, dot / columns * 12 + 6);
+    }
+    let cut = [(size[0] > rows).then_some("cut-below"), (size[1] > columns).then_some("cut-right")];
+    html! {
+        <svg class={classes!("dots", class, cut[0], cut[1])} aria-hidden="true" viewBox={format!("0 0 {} {}", columns * 12, rows * 12)}
+            width={(columns * 15).to_string()} height={(rows * 15).to_string()}>
+            <path key={path.clone()} d={path.clone()} />
+        </svg>
+    }
+}

@@ -1,0 +1,159 @@
+//! The selected cell, and how keys move it.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use super::SourceTableProps;
+use crate::widgets::RowWindow;
+
+/// The header's two lines are rows too, above row 0.
+pub const NAME_ROW: i64 = -2;
+pub const TYPE_ROW: i64 = -1;
+/// About what the ×N badges cover at a table's right edge.
+const BADGE_PIXELS: i32 = 60;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Position {
+    pub row: i64,
+    pub column: usize,
+}
+
+#[derive(Clone)]
+pub struct Cursor {
+    /// Where the user last was, if that is on screen.
+    pub selected: Option<Position>,
+    /// The one cell that Tab enters the table by.
+    pub entry: Position,
+    /// Records a cell that got the focus by itself.
+    pub select: Callback<Position>,
+    /// Scrolls to a cell and focuses it, once the edits made with it have been drawn.
+    pub go_to: Callback<Position>,
+    card: NodeRef,
+    last: Position,
+}
+
+#[hook]
+pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
+    let (chosen, wants_focus) = (use_state(|| None::<Position>), use_mut_ref(|| false));
+    let window = props.window;
+    let last = Position { row: window.total as i64 - 1, column: props.sheet.columns.len() - 1 };
+    let within = |at: Position| Position { row: at.row.min(last.row), column: at.column.min(last.column) };
+    let wanted = within(chosen.unwrap_or(Position { row: 0, column: 0 }));
+    let entry =
+        Position { row: u64::try_from(wanted.row).map_or(wanted.row, |row| window.nearest(row) as i64), ..wanted };
+
+    // Undo or scrolling can take away the focused cell; the nearest one then takes the focus.
+    let had_focus = find(card, "table :focus").is_some();
+    // A file's cell is read-only until its text arrives, which is then selected.
+    let was_waiting = find(card, "table :focus[readonly]").is_some();
+    use_effect({
+        let (card, wants_focus) = (card.clone(), wants_focus.clone());
+        move || {
+            if wants_focus.take() || was_waiting || (had_focus && find(&card, "table :focus").is_none()) {
+                focus(&card, "table [tabindex='0']");
+            }
+        }
+    });
+    let select = {
+        let chosen = chosen.setter();
+        Callback::from(move |at| chosen.set(Some(at)))
+    };
+    let go_to = {
+        let (select, onscroll) = (select.clone(), props.onscroll.clone());
+        Callback::from(move |at: Position| {
+            wants_focus.replace(true);
+            if let Ok(row) = u64::try_from(at.row) {
+                onscroll.emit(window.first_showing(row));
+            }
+            select.emit(at);
+        })
+    };
+    Cursor { selected: chosen.and((entry == wanted).then_some(entry)), entry, select, go_to, card: card.clone(), last }
+}
+
+impl Cursor {
+    pub fn on_key(&self, event: &KeyboardEvent) {
+        if event.is_composing() || event.alt_key() {
+            return;
+        }
+        let input = event.target_dyn_into::<HtmlInputElement>();
+        let caret = input.as_ref().map_or(Caret::WHOLE, Caret::of);
+        match (event.key().as_str(), &input) {
+            ("Escape", _) => focus(&self.card, "footer button"),
+            ("F2", Some(input)) => drop(input.set_selection_range(u32::MAX, u32::MAX)),
+            // Enter opens the list of types.
+            ("Enter", None) => return,
+            (key, _) => {
+                match step(self.entry, self.last, key, event.shift_key(), event.ctrl_key() || event.meta_key(), caret) {
+                    Some(next) => self.go_to.emit(next),
+                    None => return,
+                }
+            }
+        }
+        event.prevent_default();
+    }
+}
+
+/// Whether the text selection touches each end. Arrows leave a cell only from there.
+#[derive(Clone, Copy)]
+struct Caret {
+    at_start: bool,
+    at_end: bool,
+}
+
+impl Caret {
+    const WHOLE: Self = Self { at_start: true, at_end: true };
+
+    fn of(input: &HtmlInputElement) -> Self {
+        let length = input.value().encode_utf16().count() as u32;
+        Self { at_start: input.selection_start() == Ok(Some(0)), at_end: input.selection_end() == Ok(Some(length)) }
+    }
+}
+
+/// Where a key leads, or `None` if it is the browser's.
+fn step(at: Position, last: Position, key: &str, shift: bool, control: bool, caret: Caret) -> Option<Position> {
+    let Position { row, column } = at;
+    let page = RowWindow::HEIGHT as i64;
+    // Tab and Enter go from a column's name straight to its cells; the arrows stop at its type.
+    let below = if row < 0 { 0 } else { row + 1 };
+    let (row, column) = match (key, shift) {
+        ("ArrowUp", false) | ("Home", false) if control => (0, column),
+        ("ArrowDown", false) | ("End", false) if control => (last.row, column),
+        ("ArrowUp", false) | ("Enter", true) => (row - 1, column),
+        ("ArrowDown", false) => (row + 1, column),
+        ("Enter", false) => (below, column),
+        ("PageUp", _) => ((row - page).max(0), column),
+        ("PageDown", _) => (row + page, column),
+        ("ArrowLeft", false) if caret.at_start => (row, column.saturating_sub(1)),
+        ("ArrowRight", false) if caret.at_end => (row, column + 1),
+        ("Tab", false) if column < last.column => (row, column + 1),
+        ("Tab", false) if below <= last.row => (below, 0),
+        ("Tab", true) if column > 0 => (row, column - 1),
+        ("Tab", true) if row > 0 => (row - 1, last.column),
+        _ => return None,
+    };
+    Some(Position { row: row.clamp(NAME_ROW, last.row), column: column.min(last.column) })
+}
+
+/// Scrolls the table sideways, if that is needed to show a column.
+pub fn reveal_column(card: &NodeRef, column: usize) {
+    let heading = find(card, &format!("thead th:nth-child({})", column + 2));
+    if let Some((pane, heading)) = find(card, ".pane").zip(heading) {
+        let (start, room) = (heading.offset_left(), pane.client_width() - heading.offset_width());
+        if !(0..=room - BADGE_PIXELS).contains(&(start - pane.scroll_left())) {
+            pane.set_scroll_left(start - room / 2);
+        }
+    }
+}
+
+fn find(within: &NodeRef, selector: &str) -> Option<HtmlElement> {
+    Some(within.cast::<Element>()?.query_selector(selector).ok()??.unchecked_into())
+}
+
+fn focus(within: &NodeRef, selector: &str) {
+    if let Some(element) = find(within, selector) {
+        let _ = element.focus();
+        element.dyn_ref::<HtmlInputElement>().into_iter().for_each(HtmlInputElement::select);
+    }
+}

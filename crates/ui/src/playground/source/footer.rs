@@ -1,0 +1,106 @@
+//! What stands under an input table: its buttons, the fate of its rows, and its problems.
+
+use joinlens_core::{DataType, Side};
+use joinlens_engine::page::Misfits;
+use joinlens_scenario::SheetEdit;
+use yew::prelude::*;
+
+use super::SourceTableProps;
+use super::cursor::{Cursor, NAME_ROW, Position};
+use super::grid::text_of;
+use crate::widgets::Notice;
+use crate::words::{counted, number};
+
+/// More columns than this with misfits wait until the first are mended.
+const SHOWN_MISFITS: usize = 3;
+
+pub fn tools(props: &SourceTableProps, cursor: &Cursor) -> Html {
+    let sheet = &props.sheet;
+    let button = |text: &'static str, name: &'static str, action: Option<(SheetEdit, Position)>| {
+        let (edit, go_to, (change, next)) = (props.edit(), cursor.go_to.clone(), action?);
+        let onclick = move |_| {
+            edit.emit(change.clone());
+            go_to.emit(next);
+        };
+        Some(html! { <button class="quiet" aria-label={name} {onclick}>{ text }</button> })
+    };
+    let cell = cursor.selected.and_then(|at| Some((u32::try_from(at.row).ok()?, at)));
+    // A cleared cell is NULL, so the empty string needs a button.
+    let wants_empty = cell.is_some_and(|(row, at)| {
+        sheet.columns[at.column].data_type == DataType::String
+            && sheet.rows_from(row).next().is_some_and(|row| text_of(props, row, at.column) == Some(None))
+    });
+    let set_cell =
+        cell.map(|(row, at)| (SheetEdit::SetCell { row, column: at.column, text: wants_empty.then(String::new) }, at));
+    let set_label = if wants_empty { "Set empty" } else { "Set NULL" };
+    let column = cursor.selected.filter(|_| sheet.columns.len() > 1);
+    html! {
+        <footer class="tools">
+            { button("+ Row", "Add row", Some((SheetEdit::AddRow, Position { row: props.window.total as i64, column: 0 }))) }
+            { button("+ Column", "Add column", Some((SheetEdit::AddColumn, Position { row: NAME_ROW, column: sheet.columns.len() }))) }
+            { button("Duplicate row", "Duplicate row", cell.map(|(row, at)| (SheetEdit::DuplicateRow(row), Position { row: at.row + 1, ..at }))) }
+            { button("Delete row", "Delete row", cell.map(|(row, at)| (SheetEdit::DeleteRow(row), at))) }
+            { button(set_label, set_label, set_cell) }
+            { button("Delete column", "Delete column", column.map(|at| (SheetEdit::DeleteColumn(at.column), at))) }
+        </footer>
+    }
+}
+
+pub fn fates(props: &SourceTableProps) -> Html {
+    let Some((shown, outcome)) = props.shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?))) else {
+        return Html::default();
+    };
+    let (side, how) = (props.side, shown.scene.join.how);
+    let (counts, repeats) = (outcome.sides[side], outcome.repeats[side]);
+    let fate = counts.fate(how, side);
+    let mut items = vec![
+        (fate.multiplied, "multiplied", "many"),
+        (fate.kept_once, "kept once", "once"),
+        (fate.dropped, "dropped", "none"),
+        (repeats.into(), "removed by distinct", "none"),
+        (counts.null_keys, "with a NULL key", "null-key"),
+    ];
+    // A semi or anti join only consults the right table.
+    if !how.pairs_rows() && side == Side::Right {
+        items.splice(
+            ..3,
+            [(counts.rows - counts.unmatched, "matched", "once"), (counts.unmatched, "unmatched", "none")],
+        );
+    }
+    let item = |(count, label, class): (u64, &str, &'static str)| html! { <li {class}><b>{ number(count) }</b>{ " " }{ label }</li> };
+    html! { <ul class="fates">{ items.into_iter().filter(|item| item.0 > 0).map(item).collect::<Html>() }</ul> }
+}
+
+pub fn problems(props: &SourceTableProps, cursor: &Cursor, paste_problem: &UseStateHandle<Option<String>>) -> Html {
+    let misfit = |misfits: &Misfits| {
+        let at = misfits.column as usize;
+        let column = props.sheet.columns.get(at)?;
+        let others = if misfits.count > 1 {
+            format!(", like {}", counted(misfits.count - 1, "other cell"))
+        } else {
+            String::new()
+        };
+        let (text, row) = (&misfits.first_text, misfits.first_row);
+        let message = format!(
+            "“{text}” in row {} is not a valid {}{others}. The join reads it as NULL.",
+            number(row + 1),
+            column.data_type
+        );
+        let (edit, go_to) = (props.edit(), cursor.go_to.clone());
+        let onclick = move |_| {
+            edit.emit(SheetEdit::RetypeColumn(at, DataType::String));
+            go_to.emit(Position { row: row.into(), column: at });
+        };
+        Some(html! { <Notice {message}><button {onclick}>{ format!("Make {} text", column.name) }</button></Notice> })
+    };
+    let misfits = props.shown.iter().flat_map(|shown| &shown.picture.sources[props.side].misfits);
+    let dismiss = paste_problem.setter();
+    html! {
+        <>
+            { misfits.take(SHOWN_MISFITS).filter_map(misfit).collect::<Html>() }
+            if let Some(message) = (**paste_problem).clone() {
+                <Notice {message} ondismiss={move |()| dismiss.set(None)} />
+            }
+        </>
+    }
+}

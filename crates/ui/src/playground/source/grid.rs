@@ -1,0 +1,204 @@
+//! The header and the visible cells of an input table.
+
+use joinlens_core::{DataType, Side};
+use joinlens_engine::page::Part;
+use joinlens_files::{is_missing, read_cell, read_pasted};
+use joinlens_scenario::{Cell, Row, SheetColumn, SheetEdit};
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, HtmlInputElement};
+use yew::prelude::*;
+
+use super::SourceTableProps;
+use super::cursor::{Cursor, NAME_ROW, Position, TYPE_ROW};
+use crate::playground::light::{Spot, only, row_classes};
+use crate::playground::shown::Shown;
+use crate::widgets::{NameInput, Select, cell_text};
+use crate::words::{counted, number};
+
+const TYPES: [&str; 10] = [
+    "string",
+    "bigint",
+    "int",
+    "double",
+    "decimal(10,2)",
+    "decimal(38,0)",
+    "decimal(38,18)",
+    "boolean",
+    "date",
+    "timestamp",
+];
+
+pub fn grid(props: &SourceTableProps, cursor: &Cursor, paste_problem: UseStateSetter<Option<String>>) -> Html {
+    let SourceTableProps { side, sheet, join, window, pointer, .. } = props;
+    let is_key =
+        |column: usize| join.uses_keys() && join.on.iter().any(|pair| sheet.column_named(&pair[*side]) == Some(column));
+    let keys: Vec<bool> = (0..sheet.columns.len()).map(is_key).collect();
+    let rows = sheet.rows_from(window.first as u32).zip(window.rows());
+    let onkeydown = {
+        let cursor = cursor.clone();
+        move |event: KeyboardEvent| cursor.on_key(&event)
+    };
+    let onpaste = {
+        let (at, edit) = (cursor.entry, props.edit());
+        move |event: Event| paste_problem.set(paste(event.unchecked_ref(), at, &edit))
+    };
+    let nobody = *side == Side::Right
+        && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());
+    html! {
+        <table class="grid" role="grid" aria-label={sheet.name.clone()} aria-rowcount={(window.total + 1).to_string()}
+            {onkeydown} {onpaste} onmouseleave={pointer.out()} onfocusout={pointer.blurred()}>
+            <thead>
+                <tr aria-rowindex="1">
+                    <th class="number"><span class="unseen">{ "Row" }</span></th>
+                    { sheet.columns.iter().enumerate().map(|(at, column)| heading(props, cursor, at, column)).collect::<Html>() }
+                    <th class="copies" title="How many times each row is in the result"><span class="unseen">{ "Times in the result" }</span></th>
+                </tr>
+            </thead>
+            <tbody>{ rows.map(|(row, at)| table_row(props, cursor, &keys, at as u32, row)).collect::<Html>() }</tbody>
+            if nobody {
+                <tfoot aria-hidden="true"><tr><td class="nobody" colspan={(keys.len() + 2).to_string()}>{ "no match" }</td></tr></tfoot>
+            }
+        </table>
+    }
+}
+
+fn tabindex(cursor: &Cursor, at: Position) -> &'static str {
+    if cursor.entry == at { "0" } else { "-1" }
+}
+
+/// As in a spreadsheet, what is typed into a cell that has just been entered replaces its text.
+fn on_enter(cursor: &Cursor, at: Position) -> Callback<FocusEvent> {
+    cursor.select.reform(move |event: FocusEvent| {
+        event.target_dyn_into::<HtmlInputElement>().iter().for_each(HtmlInputElement::select);
+        at
+    })
+}
+
+/// The first click selects the cell; the browser would put the caret where it landed.
+fn select_on_first_click(event: MouseEvent) {
+    if let Some(input) =
+        event.target_dyn_into::<HtmlInputElement>().filter(|input| input.matches(":focus") == Ok(false))
+    {
+        event.prevent_default();
+        let _ = input.focus();
+    }
+}
+
+fn heading(props: &SourceTableProps, cursor: &Cursor, at: usize, column: &SheetColumn) -> Html {
+    let [name, kind] = [NAME_ROW, TYPE_ROW].map(|row| Position { row, column: at });
+    let retype = props.edit().filter_reform(move |name: String| Some(SheetEdit::RetypeColumn(at, name.parse().ok()?)));
+    let selected = cursor.selected.is_some_and(|selected| selected.column == at);
+    html! {
+        <th scope="col" class={classes!(column.data_type.is_numeric().then_some("numeric"), selected.then_some("selected"))}>
+            <div onfocusin={on_enter(cursor, name)} onmousedown={select_on_first_click}>
+                <NameInput label={format!("Name of column {}", at + 1)} name={column.name.clone()} tabindex={tabindex(cursor, name)}
+                    onrename={props.typing().reform(move |name| SheetEdit::RenameColumn(at, name))} />
+            </div>
+            <span class="type" onfocusin={on_enter(cursor, kind)}>
+                <span aria-hidden="true">{ column.data_type.to_string() }</span>
+                <Select label={format!("Type of {}", column.name)} value={column.data_type.to_string()} tabindex={tabindex(cursor, kind)}
+                    options={TYPES.map(String::from).to_vec()} onchange={move |name| { retype.emit(name); }} />
+            </span>
+        </th>
+    }
+}
+
+fn table_row(props: &SourceTableProps, cursor: &Cursor, keys: &[bool], at: u32, row: Row<'_>) -> Html {
+    let (side, shown, spot) = (props.side, props.shown.as_ref(), Spot::Source(props.side, at));
+    let key = shown.and_then(|shown| shown.key_of(side, at));
+    let gone = shown.and_then(|shown| copies(shown, side, at)) == Some(0);
+    let selected = cursor.selected.is_some_and(|selected| selected.row == i64::from(at));
+    html! {
+        <tr key={at} aria-rowindex={(at + 2).to_string()} onmousemove={props.pointer.over(spot)} onfocusin={props.pointer.focused(spot)}
+            class={classes!(key.map(|key| row_classes(key, only(side, at), props.light)), gone.then_some("gone"), selected.then_some("selected"))}>
+            <th scope="row" class="number">{ number(at + 1) }</th>
+            { (0..keys.len()).map(|column| cell(props, cursor, at, column, text_of(props, row, column), keys[column])).collect::<Html>() }
+            <td class="copies">{ shown.map(|shown| badge(shown, side, at)) }</td>
+        </tr>
+    }
+}
+
+/// A cell's text or NULL; `None` while a file's row is still on its way.
+pub fn text_of<'a>(props: &'a SourceTableProps, row: Row<'a>, column: usize) -> Option<Option<&'a str>> {
+    match (row.cell(column), props.sheet.columns[column].file_column) {
+        (Cell::Text(text), _) => Some(Some(text)),
+        (Cell::FromFile {}, Some(file_column)) => {
+            // By the file's own numbers, which inserting and deleting rows do not shift.
+            let mut known =
+                props.shown.as_ref()?.picture.sources[props.side].rows.iter().filter_map(|row| row.file_cells.as_ref());
+            let (_, cells) = known.find(|(file_row, _)| Some(*file_row) == row.file_row)?;
+            Some(cells.get(file_column as usize)?.as_deref())
+        }
+        _ => Some(None),
+    }
+}
+
+fn cell(
+    props: &SourceTableProps,
+    cursor: &Cursor,
+    row: u32,
+    column: usize,
+    text: Option<Option<&str>>,
+    is_key: bool,
+) -> Html {
+    let SheetColumn { name, data_type, .. } = &props.sheet.columns[column];
+    let at = Position { row: row.into(), column };
+    let typed = text.flatten();
+    let misfit = typed.is_some_and(|text| read_cell(text, *data_type).is_err());
+    let drawn = text.map(|text| cell_text(text.filter(|text| !is_missing(text, *data_type))));
+    // An input drops line breaks, so they are edited as signs.
+    let multiline = typed.is_some_and(|text| text.contains(['\n', '\r']));
+    let oninput = props.typing().reform(move |event: InputEvent| {
+        let text = event.target_unchecked_into::<HtmlInputElement>().value();
+        let text = if multiline { text.replace('↵', "\n").replace('␍', "\r") } else { text };
+        SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) }
+    });
+    html! {
+        <td class={classes!(data_type.is_numeric().then_some("numeric"), misfit.then_some("misfit"), (cursor.selected == Some(at)).then_some("selected"))}>
+            <span class={classes!("text", is_key.then_some("chip"))} aria-hidden="true">{ drawn }</span>
+            <input aria-label={format!("{name}, row {}", row + 1)} aria-invalid={misfit.then_some("true")}
+                title={misfit.then(|| misfit_reason(*data_type))} placeholder={(text == Some(None)).then_some("NULL")}
+                value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")} readonly={text.is_none()}
+                tabindex={tabindex(cursor, at)} spellcheck="false" autocomplete="off" autocapitalize="off"
+                {oninput} onfocusin={on_enter(cursor, at)} onmousedown={select_on_first_click} />
+        </td>
+    }
+}
+
+fn misfit_reason(data_type: DataType) -> String {
+    format!("This is not a valid {data_type}, so the join reads it as NULL")
+}
+
+fn copies(shown: &Shown, side: Side, row: u32) -> Option<u32> {
+    match shown.source_row(side, row)?.part {
+        Part::Keyed(key) => Some(shown.scene.join.how.copies(side, key.matches(side))),
+        Part::Repeat => Some(0),
+        Part::Unknown => None,
+    }
+}
+
+/// ×N: how many times a source row is in the result.
+pub fn badge(shown: &Shown, side: Side, row: u32) -> Html {
+    let Some(copies) = copies(shown, side, row) else { return Html::default() };
+    let reason = match shown.key_of(side, row) {
+        Some(key) => format!("Matches {}", counted(key.matches(side), "row")),
+        None => "Removed by distinct".to_owned(),
+    };
+    let class = classes!("badge", ["none", "once", "many"][copies.min(2) as usize]);
+    html! { <span key={copies} {class} title={reason}>{ format!("×{}", number(copies)) }</span> }
+}
+
+/// Pastes a block of cells, and returns what was wrong with it, if anything. One value is left to the input.
+fn paste(event: &ClipboardEvent, at: Position, edit: &Callback<SheetEdit>) -> Option<String> {
+    let text = event.clipboard_data()?.get_data("text/plain").ok().filter(|text| text.contains(['\t', '\n', '\r']))?;
+    event.prevent_default();
+    match (read_pasted(&text), u32::try_from(at.row)) {
+        (Err(error), _) => return Some(format!("Nothing was pasted. {}", error.message)),
+        (Ok(block), Ok(row)) => edit.emit(SheetEdit::Paste { row, column: at.column, block }),
+        (Ok(block), Err(_)) => edit.emit(match &block[..] {
+            [only] if only.len() == 1 => SheetEdit::RenameColumn(at.column, only[0].clone().unwrap_or_default()),
+            _ => SheetEdit::PasteTable(block),
+        }),
+    }
+    None
+}

@@ -1,0 +1,109 @@
+//! One input table, edited like a small spreadsheet.
+
+mod cursor;
+mod footer;
+mod grid;
+
+use std::rc::Rc;
+
+use cursor::Cursor;
+pub use grid::badge;
+use joinlens_core::Side;
+use joinlens_scenario::{Action, Edit, JoinStep, Sheet, SheetEdit};
+use web_sys::{File, FileList, HtmlInputElement};
+use yew::prelude::*;
+
+use super::light::{Light, Pointer};
+use super::shown::Shown;
+use crate::widgets::{NameInput, RowWindow, Scroller, icon};
+use crate::words::counted;
+
+#[derive(Properties, PartialEq)]
+pub struct SourceTableProps {
+    pub side: Side,
+    pub sheet: Rc<Sheet>,
+    pub join: JoinStep,
+    pub shown: Option<Shown>,
+    pub window: RowWindow,
+    pub light: Option<Light>,
+    pub pointer: Pointer,
+    pub dispatch: Callback<Action>,
+    pub onscroll: Callback<u64>,
+    pub onfiles: Callback<(Side, Vec<File>)>,
+}
+
+impl SourceTableProps {
+    fn edit(&self) -> Callback<SheetEdit> {
+        let side = self.side;
+        self.dispatch.reform(move |edit| Action::Edit(vec![Edit::Sheet(side, edit)]))
+    }
+
+    fn typing(&self) -> Callback<SheetEdit> {
+        let side = self.side;
+        self.dispatch.reform(move |edit| Action::Type(Edit::Sheet(side, edit)))
+    }
+}
+
+#[component]
+pub fn SourceTable(props: &SourceTableProps) -> Html {
+    let SourceTableProps { side, sheet, window, .. } = props;
+    let (side, card) = (*side, use_node_ref());
+    let cursor: Cursor = cursor::use_cursor(props, &card);
+    let (dragging, paste_problem) = (use_state_eq(|| false), use_state_eq(|| None));
+
+    // In a wide file the key may be far to the right.
+    let first_key = props.join.on.first().and_then(|pair| sheet.column_named(&pair[side]));
+    use_effect_with((first_key, props.shown.is_some(), sheet.file.clone()), {
+        let card = card.clone();
+        move |(column, ..)| column.iter().for_each(|&column| cursor::reveal_column(&card, column))
+    });
+
+    let open = props.onfiles.reform(move |list: Option<FileList>| {
+        (side, list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect())
+    });
+    let onpick = {
+        let open = open.clone();
+        move |event: Event| {
+            let input = event.target_unchecked_into::<HtmlInputElement>();
+            open.emit(input.files());
+            // So that picking the same file again is a change.
+            input.set_value("");
+        }
+    };
+    let drag = |over: bool, then: Callback<Option<FileList>>| {
+        let dragging = dragging.setter();
+        move |event: DragEvent| {
+            if let Some(data) = event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0)) {
+                event.prevent_default();
+                dragging.set(over);
+                then.emit(data.files());
+            }
+        }
+    };
+    let title = ["Left table", "Right table"][side];
+    html! {
+        <section class={classes!("source", "card", side.to_string(), dragging.then_some("dragging"))} aria-label={title}
+            ref={card} ondragover={drag(true, Callback::noop())} ondragleave={drag(false, Callback::noop())} ondrop={drag(false, open)}>
+            <header>
+                <h2>
+                    <NameInput label={format!("{title} name")} name={sheet.name.clone()}
+                        onrename={props.dispatch.reform(move |name| Action::Type(Edit::RenameTable(side, name)))} />
+                </h2>
+                <p>{ counted(sheet.left_out.unwrap_or(window.total as u32), "row") }</p>
+                <label class="button quiet end" title="Pick a CSV file, or drop one on this table">
+                    { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }{ "Open CSV" }
+                    <input class="unseen" type="file" accept=".csv,.tsv,.txt,text/csv" aria-label={format!("Open CSV as the {side} table")} onchange={onpick} />
+                </label>
+            </header>
+            <Scroller window={*window} onscroll={props.onscroll.clone()}>
+                { grid::grid(props, &cursor, paste_problem.setter()) }
+                if window.total == 0 {
+                    <p class="empty">{ if sheet.left_out.is_some() { "The rows were left out of the link" } else { "No rows" } }</p>
+                }
+            </Scroller>
+            { footer::tools(props, &cursor) }
+            { footer::fates(props) }
+            { footer::problems(props, &cursor, &paste_problem) }
+        </section>
+    }
+}

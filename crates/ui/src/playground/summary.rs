@@ -1,0 +1,43 @@
+use joinlens_core::Side;
+use yew::prelude::*;
+
+use super::shown::Shown;
+use crate::words::{counted, join_title, number, sentence};
+
+#[derive(Properties, PartialEq)]
+pub struct SummaryProps {
+    pub shown: Option<Shown>,
+    pub busy: bool,
+}
+
+/// The count and the sentence. Screen readers announce each change of them.
+#[component]
+pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
+    let content = match shown.as_ref().map(|shown| (&shown.scene, &shown.picture.outcome)) {
+        None => html! { <p class="headline">{ if *busy { "Counting…" } else { "No result" } }</p> },
+        Some((_, Err(error))) => html! {
+            <>
+                <p class="headline">{ "No result" }</p>
+                <p class="sentence problem">{ &error.message }</p>
+            </>
+        },
+        Some((scene, Ok(outcome))) => html! {
+            <>
+                <p class="headline">
+                    <span class="before">{ counted(scene.sheets[Side::Left].row_count(), "row") }</span>
+                    <span class="arrow">{ " → " }</span>
+                    <span>
+                        <span><b key={outcome.row_count} data-testid="result-count">{ number(outcome.row_count) }</b></span>
+                        { if outcome.row_count == 1 { " row " } else { " rows " } }
+                    </span>
+                    if scene.join.uses_keys() && outcome.sides[Side::Left].most_matches > 0 {
+                        <span class="tag">{ outcome.relationship.to_string() }{ " " }</span>
+                    }
+                    <span class="title">{ join_title(&scene.join) }</span>
+                </p>
+                <p class="sentence">{ sentence(scene, outcome) }</p>
+            </>
+        },
+    };
+    html! { <div class="summary" role="status" aria-busy={busy.to_string()}>{ content }</div> }
+}

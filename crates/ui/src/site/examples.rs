@@ -1,0 +1,49 @@
+use joinlens_scenario::Scenario;
+
+pub struct Example {
+    pub title: &'static str,
+    pub hint: &'static str,
+    json: &'static str,
+}
+
+impl Example {
+    pub fn scenario(&self) -> Scenario {
+        Scenario::from_json(self.json.as_bytes()).expect("the examples are tested")
+    }
+}
+
+macro_rules! example {
+    ($file:literal, $title:literal, $hint:literal) => {
+        Example { title: $title, hint: $hint, json: include_str!(concat!("../../../../www/examples/", $file, ".json")) }
+    };
+}
+
+/// The page opens on the first.
+pub const EXAMPLES: [Example; 7] = [
+    example!("repeated-key", "A repeated lookup key", "6 orders become 5 rows, but it is no filter"),
+    example!("exact-duplicates", "Exact duplicates", "Distinct right undoes the growth"),
+    example!("null-keys", "NULL keys", "They match nothing until you turn on Null-safe"),
+    example!("half-a-key", "Half a key", "Many-to-many, until you add day as a second key"),
+    example!("hidden-spaces", "Hidden spaces", "Text keys must be equal to the last character"),
+    example!("text-and-numbers", "Text against numbers", "Spark casts the text, so 007 matches 7"),
+    example!("self-join", "A self-join", "Each part finds its parent in the same table"),
+];
+
+#[cfg(test)]
+mod tests {
+    use joinlens_engine::page::{Page, PictureRequest, Scene};
+
+    use super::*;
+
+    #[test]
+    fn every_example_opens_with_its_count() {
+        let counts = EXAMPLES.each_ref().map(|example| {
+            let request =
+                PictureRequest { scene: Scene::of(&example.scenario()), source_offsets: [0, 0], result_offset: 0 };
+            let picture = Page::default().picture(&request).unwrap();
+            assert!(picture.sources.iter().all(|source| source.misfits.is_empty()));
+            picture.outcome.unwrap().row_count
+        });
+        assert_eq!(counts, [5, 7, 6, 10, 4, 3, 5]);
+    }
+}

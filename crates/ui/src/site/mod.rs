@@ -1,0 +1,171 @@
+//! The site's shell round the playground: the header, links, autosave and the theme.
+
+mod address;
+mod drafts;
+mod examples;
+mod menu;
+mod share;
+mod storage;
+mod theme;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use drafts::{Draft, Drafts, file_ids};
+pub use examples::EXAMPLES;
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::future::TimeoutFuture;
+use gloo::utils::window;
+use joinlens_core::Error;
+use joinlens_scenario::{Action, History, Scenario};
+use menu::Menu;
+use share::Share;
+use theme::ThemeButton;
+use wasm_bindgen::JsCast;
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use crate::client::{Client, unique_id};
+use crate::playground::Playground;
+use crate::store::{Store, handle_undo_keys};
+use crate::widgets::Notice;
+
+const NOT_SAVED: &str = "Your work is not being saved: this browser's storage is full or blocked. Your tables stay \
+    here until you close the tab. Share makes a link that keeps them.";
+const FILE_NOT_KEPT: &str = "This browser's storage is full or blocked, so it has not kept your file. It works now, \
+    but must be opened again after a reload.";
+
+#[derive(Properties, PartialEq)]
+pub struct SiteProps {
+    pub client: Rc<Client>,
+}
+
+#[component]
+pub fn Site(SiteProps { client }: &SiteProps) -> Html {
+    let drafts = use_mut_ref(Drafts::default);
+    let start = use_memo((), |()| first_document(&mut drafts.borrow_mut()));
+    let store = use_reducer(|| Store(start.0.clone()));
+    let (notice, saved) = (use_state_eq(|| start.1.clone()), use_state_eq(|| true));
+    let dispatch = use_callback(store.dispatcher(), |action, store| store.dispatch(action));
+
+    use_effect_with((store.document().clone(), store.scenario().clone()), {
+        let (store, drafts, saved) = (store.clone(), drafts.clone(), saved.setter());
+        move |(_, scenario)| {
+            saved.set(drafts.borrow_mut().save(&store));
+            if address::linked_scenario().is_some_and(|linked| linked.as_ref() != Ok(scenario)) {
+                address::forget_link();
+            }
+        }
+    });
+    use_effect_with(file_ids(store.scenario()), {
+        let (client, notice) = (client.clone(), notice.setter());
+        move |ids| {
+            let ids = ids.clone();
+            spawn_local(async move {
+                for id in ids {
+                    if !client.persist(&id).await {
+                        notice.set(Some(FILE_NOT_KEPT.to_owned()));
+                    }
+                }
+            });
+        }
+    });
+    use_effect_with((), {
+        let (client, drafts, dispatch, notice) = (client.clone(), drafts.clone(), dispatch.clone(), notice.setter());
+        move |()| {
+            spawn_local(delete_unused_files(client, drafts));
+            let listeners = listen(dispatch, notice);
+            move || drop(listeners)
+        }
+    });
+
+    html! {
+        <>
+            <header class="top">
+                <h1><img src="icon.svg" alt="" width="24" height="24" />{ "JoinLens" }</h1>
+                <p>{ "See what a join does to your rows" }</p>
+                <Menu {drafts} document={store.document().clone()} {dispatch} />
+                <Share scenario={store.scenario().clone()} />
+                <ThemeButton />
+            </header>
+            <main>
+                if let Some(message) = (*notice).clone() {
+                    <Notice {message} ondismiss={move |()| notice.set(None)} />
+                }
+                if !*saved {
+                    <Notice message={NOT_SAVED} />
+                }
+                <Playground {store} client={client.clone()} />
+            </main>
+            <footer class="bottom">
+                <p>{ "Apache Spark’s semantics, in your browser. No data leaves this page." }</p>
+                <p>{ "In a table: arrows, Tab and Enter move; F2 edits; Esc leaves. Paste a block into a cell, or a whole table into a column’s name." }</p>
+            </footer>
+        </>
+    }
+}
+
+fn open_new(scenario: Scenario) -> Action {
+    Action::Open { document: unique_id().into(), scenario: Rc::new(scenario) }
+}
+
+fn link_problem(error: &Error) -> String {
+    format!("The link was not opened. {} Your own tables are untouched.", error.message)
+}
+
+/// The link in the address, else the last saved work, else the first example; and why an earlier choice failed.
+fn first_document(drafts: &mut Drafts) -> (History, Option<String>) {
+    let fresh = |scenario| History::new(unique_id().into(), Rc::new(scenario));
+    let mut problem = None;
+    match address::linked_scenario() {
+        Some(Ok(scenario)) => return (fresh(scenario), None),
+        Some(Err(error)) => problem = Some(link_problem(&error)),
+        None => {}
+    }
+    match Draft::current().map(|draft| (draft.scenario(), draft)) {
+        Some((Ok(scenario), draft)) => return (History::new(drafts.adopt(&draft), Rc::new(scenario)), problem),
+        Some((Err(error), _)) => {
+            problem = Some(format!("Your saved work was not opened, and is kept as it is. {}", error.message))
+        }
+        None => {}
+    }
+    (fresh(EXAMPLES[0].scenario()), problem)
+}
+
+async fn delete_unused_files(client: Rc<Client>, drafts: Rc<RefCell<Drafts>>) {
+    // Reading all saved work must not delay the first result.
+    TimeoutFuture::new(2000).await;
+    let in_use = drafts.borrow().files_in_use();
+    if let Some(ids) = in_use {
+        client.keep_only(ids).await;
+    }
+}
+
+fn listen(dispatch: Callback<Action>, notice: UseStateSetter<Option<String>>) -> [EventListener; 4] {
+    let on = |name: &'static str, handle: Box<dyn FnMut(&Event)>| {
+        EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), handle)
+    };
+    let open = dispatch.clone();
+    let follow_link = move |_: &Event| match address::linked_scenario() {
+        Some(Ok(scenario)) => {
+            notice.set(None);
+            open.emit(open_new(scenario));
+        }
+        Some(Err(error)) => {
+            notice.set(Some(link_problem(&error)));
+            address::forget_link();
+        }
+        None => {}
+    };
+    // A file dropped beside the tables would otherwise replace the page.
+    let stay = |event: &Event| event.prevent_default();
+    [
+        on("hashchange", Box::new(follow_link)),
+        on(
+            "keydown",
+            Box::new(move |event| event.dyn_ref().into_iter().for_each(|key| handle_undo_keys(key, &dispatch))),
+        ),
+        on("dragover", Box::new(stay)),
+        on("drop", Box::new(stay)),
+    ]
+}

@@ -1,0 +1,21 @@
+//! Small parts that know nothing of joins.
+
+mod name_input;
+mod notice;
+mod scroller;
+mod select;
+mod text;
+
+pub use name_input::NameInput;
+pub use notice::{Notice, ProgressBar};
+pub use scroller::{RowWindow, Scroller};
+pub use select::Select;
+pub use text::cell_text;
+use yew::prelude::*;
+
+/// A 16 × 16 line drawing that says nothing to screen readers.
+pub fn icon(path: &'static str) -> Html {
+    html! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg> }
+}
+
+pub const CLOSE_ICON: &str = "M4 4l8 8M12 4l-8 8";

@@ -1,0 +1,137 @@
+//! Counts and joins in plain words.
+
+use joinlens_core::{JoinType, Side};
+use joinlens_engine::page::{Outcome, Scene};
+use joinlens_scenario::JoinStep;
+
+/// `1234567` as `1,234,567`.
+pub fn number(count: impl Into<u64>) -> String {
+    let mut digits = count.into().to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+pub fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn join_name(how: JoinType) -> &'static str {
+    ["Inner", "Left", "Right", "Full", "Semi", "Anti", "Cross"][how as usize]
+}
+
+/// "Inner join on customer_id".
+pub fn join_title(join: &JoinStep) -> String {
+    let key = |[left, right]: &[String; 2]| if left == right { left.clone() } else { format!("{left} = {right}") };
+    match join.how {
+        JoinType::Cross => "Cross join".to_owned(),
+        how if join.on.is_empty() => format!("{} join with no key", join_name(how)),
+        how => format!("{} join on {}", join_name(how), list(join.on.iter().map(key).collect())),
+    }
+}
+
+/// "a, b and c".
+pub fn list(mut items: Vec<String>) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// What the join did, in one sentence. Dropped and multiplied rows are always counted apart.
+pub fn sentence(scene: &Scene, outcome: &Outcome) -> String {
+    let (how, [left, right]) = (scene.join.how, outcome.sides);
+    let [left_name, right_name] = scene.sheets.each_ref().map(|sheet| &sheet.name);
+    let rows = |side: Side| {
+        counted(outcome.sides[side].rows, if scene.join.distinct()[side] { "distinct row" } else { "row" })
+    };
+    if !scene.join.uses_keys() && how.pairs_rows() && left.rows > 0 && right.rows > 0 {
+        let (left, right) = (rows(Side::Left), rows(Side::Right));
+        return format!(
+            "With no key, every row pairs with every row: {left} of {left_name} × {right} of {right_name}."
+        );
+    }
+
+    let clause = |count: u64, one: &str, many: &str, rest: &str| {
+        (count > 0).then(|| format!("{} {}{rest}", number(count), if count == 1 { one } else { many }))
+    };
+    let matched = left.rows - left.unmatched;
+    let nulls = match left.null_keys {
+        count if count == 0 || scene.join.null_safe => String::new(),
+        count => format!(" ({} with a NULL key)", number(count)),
+    };
+    let unmatched =
+        |fate: &str| clause(left.unmatched, "is", "are", &format!(" {fate} no match in {right_name}{nulls}"));
+    let clauses = match how {
+        JoinType::Semi => {
+            vec![clause(matched, "is", "are", " kept once for having a match"), unmatched("dropped for having")]
+        }
+        JoinType::Anti => {
+            vec![clause(matched, "is", "are", " dropped for having a match"), unmatched("kept for having")]
+        }
+        _ => {
+            let growth = match left.most_matches {
+                2 => " doubled".to_owned(),
+                most => format!(" multiplied (up to ×{})", number(most)),
+            };
+            vec![
+                clause(left.matched_many, "is", "are", &growth),
+                clause(matched - left.matched_many, "matches", "match", " once"),
+                unmatched(if how.keeps_unmatched(Side::Left) { "kept with" } else { "dropped for having" }),
+            ]
+        }
+    };
+    let main = match left.rows {
+        0 => format!("There are no rows in {left_name}"),
+        _ => format!("Of the {} in {left_name}, {}", rows(Side::Left), list(clauses.into_iter().flatten().collect())),
+    };
+    let added =
+        clause(right.unmatched, "unmatched row", "unmatched rows", "").filter(|_| how.keeps_unmatched(Side::Right));
+    added.map_or_else(|| format!("{main}."), |added| format!("{main}; {right_name} adds {added}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use joinlens_engine::page::{Page, PictureRequest};
+    use joinlens_scenario::Edit;
+
+    use super::*;
+    use crate::site::EXAMPLES;
+
+    fn said(example: usize, edits: &[Edit]) -> String {
+        let scenario = edits.iter().fold(EXAMPLES[example].scenario(), |scenario, edit| scenario.edited(edit).unwrap());
+        let request = PictureRequest { scene: Scene::of(&scenario), source_offsets: [0, 0], result_offset: 0 };
+        sentence(&request.scene, &Page::default().picture(&request).unwrap().outcome.unwrap())
+    }
+
+    #[test]
+    fn numbers_are_grouped() {
+        assert_eq!([0, 999, 1000, 37_938_247_310_u64].map(number), ["0", "999", "1,000", "37,938,247,310"]);
+    }
+
+    #[test]
+    fn each_join_type_has_its_sentence() {
+        let start = "Of the 6 rows in orders, ";
+        for (how, rest) in [
+            (JoinType::Inner, "2 are doubled, 1 matches once and 3 are dropped for having no match in customers."),
+            (JoinType::Left, "2 are doubled, 1 matches once and 3 are kept with no match in customers."),
+            (JoinType::Semi, "3 are kept once for having a match and 3 are dropped for having no match in customers."),
+            (JoinType::Anti, "3 are dropped for having a match and 3 are kept for having no match in customers."),
+        ] {
+            assert_eq!(said(0, &[Edit::SetHow(how)]), format!("{start}{rest}"));
+        }
+        assert_eq!(
+            said(0, &[Edit::SetHow(JoinType::Cross)]),
+            "With no key, every row pairs with every row: 6 rows of orders × 3 rows of customers."
+        );
+    }
+
+    #[test]
+    fn null_keys_and_added_rows_are_named() {
+        assert_eq!(
+            said(2, &[]),
+            "Of the 4 rows in devices, 1 matches once and 3 are kept with no match in contracts (2 with a NULL key); \
+             contracts adds 2 unmatched rows."
+        );
+    }
+}

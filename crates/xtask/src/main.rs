@@ -1,0 +1,31 @@
+//! `cargo xtask`: every command installs what it lacks, then does its work.
+
+mod check;
+mod install;
+mod python;
+mod shell;
+mod site;
+
+use anyhow::{Result, bail};
+use shell::Shell;
+
+const USAGE: &str = "\
+cargo xtask serve [trunk options]   build the playground and serve it on loopback
+cargo xtask build                   write the release site to dist/
+cargo xtask test                    check formatting and lints, and run every test
+cargo xtask bench                   measure keystroke to paint in the release build
+cargo xtask spark                   record real Spark's answers again (needs Java 17)";
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let args: Vec<&str> = args.iter().map(String::as_str).collect();
+    let mut shell = Shell::new()?;
+    match args[..] {
+        ["serve", ref options @ ..] => site::serve(&mut shell, options),
+        ["build"] => site::build(&mut shell),
+        ["test"] => check::test(&mut shell),
+        ["bench"] => check::bench(&mut shell),
+        ["spark"] => python::record_spark(&mut shell),
+        _ => bail!("the commands are:\n{USAGE}"),
+    }
+}

@@ -1,0 +1,98 @@
+import { readFile } from "node:fs/promises";
+import { csv, expect, largeCsv, test } from "./fixtures.js";
+
+const nyc = (name) => `${process.env.NYCFLIGHTS}/${name}.csv`;
+
+async function download(page) {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Download CSV" }).click()]);
+  return readFile(await file.path(), "utf8");
+}
+
+test("flights and planes", async ({ app, page }) => {
+  await app.open("left", nyc("flights"));
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await app.open("right", nyc("planes"));
+  await expect(app.count).toHaveText("284,170");
+  await expect(page.getByRole("status")).toContainText("52,606 are dropped");
+  await expect(page.getByRole("region", { name: "Per key" })).toContainText("486 × 1 = 486");
+  await expect(app.cell("left", "tailnum", 1)).toBeInViewport();
+});
+
+test("flights with itself, to the last of 38 billion rows", async ({ app, page }) => {
+  await app.open("left", nyc("flights"));
+  await expect(app.table("left")).toContainText("336,776 rows");
+  await page.getByLabel("Self-join").check();
+  await page.getByLabel("Left key 1").selectOption("origin");
+  await expect(app.count).toHaveText("37,938,247,310");
+
+  const last = app.result.getByRole("row").last();
+  await app.result.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
+  await expect(last).toContainText(/^37,938,247,310LGA.*N839MQ.*N839MQ/);
+  await last.hover();
+  await page.mouse.wheel(0, -90);
+  await expect(last).toContainText(/^37,938,247,307/);
+  await page.getByLabel("Go to row").fill("5,000,000,001");
+  await page.keyboard.press("Enter");
+  await expect(app.result.locator(":focus")).toContainText(/^5,000,000,001(EWR|JFK|LGA)/);
+
+  await app.button("Download CSV").click();
+  await expect(app.alert).toContainText("too large to download");
+});
+
+test("a large file is edited, saved and downloaded", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+  await app.cell("left", "customer_id", 1).click();
+  await page.keyboard.press("Control+End");
+  await expect(app.cell("left", "n", 20_000)).toHaveValue("19999");
+  await page.keyboard.type("101");
+  await expect(app.count).toHaveText("20,001");
+  await page.reload();
+  await expect(app.count).toHaveText("20,001");
+  expect((await download(page)).split("\r\n").slice(-4)).toEqual(["102,19998,Bo", "101,19999,Ari", "101,19999,Ari updated", ""]);
+});
+
+test("a dropped file keeps its keys as written", async ({ app, page }) => {
+  const dataTransfer = await page.evaluateHandle(() => {
+    const data = new DataTransfer();
+    data.items.add(new File(["zip,note\n007,=1+1\n7,é\n"], "a.csv"));
+    data.items.add(new File(["zip,id\n007,9007199254740993\nNA,-5\n"], "b.csv"));
+    return data;
+  });
+  await app.table("left").dispatchEvent("drop", { dataTransfer });
+  await expect(app.count).toHaveText("1");
+  await app.how("Full").check();
+  expect(await download(page)).toBe('\ufeffzip,note,id\r\n007,"\'=1+1",9007199254740993\r\n7,é,\r\nNA,,-5\r\n');
+});
+
+test("a broken file names its line and changes nothing", async ({ app }) => {
+  await app.open("right", csv("broken.csv", "a,b\n1,2\n3,4,5\n"));
+  await expect(app.alert).toHaveText("broken.csv was not opened. Line 3 has 3 fields, but the header has 2.");
+  await expect(app.count).toHaveText("5");
+});
+
+test("a crashed worker is reported and replaced", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+  await page.workers()[0].evaluate(() => {
+    TextEncoder.prototype.encodeInto = TextDecoder.prototype.decode = () => {
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+  });
+  await app.how("Semi").check();
+  await expect(app.alert).toContainText("The engine stopped");
+  await expect(app.cell("right", "customer_name", 3)).toHaveValue("Bo");
+  await app.button("Try again").click();
+  await expect(app.count).toHaveText("20,000");
+});
+
+test("opening a file can be cancelled", async ({ app, context }) => {
+  await context.route("**/engine_bg.wasm", () => {});
+  await app.open("left", largeCsv);
+  await app.button("Cancel").click();
+  await expect(app.button("Cancel")).toHaveCount(0);
+  await context.unrouteAll();
+  await expect(app.count).toHaveText("5");
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+});

@@ -1,0 +1,11 @@
+import { launchOptions } from "./site.js";
+
+export default {
+  outputDir: "../../target/playwright",
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: true,
+  workers: 2,
+  reporter: "list",
+  use: { launchOptions, viewport: { width: 1360, height: 900 } },
+};

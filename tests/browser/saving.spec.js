@@ -1,0 +1,87 @@
+import { expect, largeCsv, playground, test } from "./fixtures.js";
+
+const name = (app) => app.cell("right", "customer_name", 1);
+
+test("a link opens the same join elsewhere", async ({ app, browser }) => {
+  await name(app).fill("<img src=x> 😀");
+  await app.how("Left").check();
+  const page = await browser.newPage();
+  await page.goto(await app.link());
+  await expect(playground(page).count).toHaveText("8");
+  await expect(name(playground(page))).toHaveValue("<img src=x> 😀");
+
+  await name(playground(page)).fill("changed");
+  await expect(page).not.toHaveURL(/#/);
+  await page.reload();
+  await expect(name(playground(page))).toHaveValue("changed");
+  await page.close();
+});
+
+test("a link says when a table is too large for it", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+  const link = await app.link();
+  await expect(page.getByRole("dialog")).toContainText("Too large to include: large.");
+  await page.goto(link);
+  await expect(page.getByText("large was too large to include in the link")).toBeVisible();
+  await expect(app.count).toHaveCount(0);
+});
+
+test("neither an example nor a link destroys work", async ({ app, page }) => {
+  const link = await app.link();
+  await name(app).fill("mine");
+  await app.pick("NULL keys");
+  await app.how("Anti").check();
+  await page.goto(link);
+  await name(app).fill("theirs");
+  await page.reload();
+  await expect(name(app)).toHaveValue("theirs");
+  await app.button("Examples").click();
+  await page.getByRole("button", { name: /^orders and customers/ }).last().click();
+  await expect(name(app)).toHaveValue("mine");
+  await app.pick(/^devices and contracts/);
+  await expect(app.how("Anti")).toBeChecked();
+});
+
+test("two tabs do not overwrite each other", async ({ app, page, context, site }) => {
+  await name(app).fill("both");
+  const second = await context.newPage();
+  await second.goto(site);
+  await name(playground(second)).fill("second tab");
+  await name(app).fill("first tab");
+  const saved = await page.evaluate(() => Object.values(localStorage).join());
+  expect([saved.includes("first tab"), saved.includes("second tab")]).toEqual([true, true]);
+});
+
+test("a damaged link or autosave gets a message and loses nothing", async ({ app, page }) => {
+  await name(app).fill("mine");
+  const cut = (await app.link()).slice(0, -20);
+  await page.goto("about:blank");
+  await page.goto(cut);
+  await expect(app.alert).toContainText("The link is damaged");
+  await expect(name(app)).toHaveValue("mine");
+
+  await page.evaluate(() => localStorage.setItem(`joinlens.scenario.${localStorage.getItem("joinlens.current")}`, "{half"));
+  await page.reload();
+  await expect(app.alert).toContainText("Your saved work was not opened");
+  await name(app).fill("new");
+  expect(await page.evaluate(() => Object.values(localStorage))).toContain("{half");
+});
+
+for (const [state, script] of Object.entries({
+  full: "Storage.prototype.setItem = IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
+  blocked: "for (const name of ['localStorage', 'indexedDB']) Object.defineProperty(window, name, { get() { throw new DOMException('', 'SecurityError') } })",
+})) {
+  test(`${state} storage is reported, and the work stays`, async ({ app, page }) => {
+    await page.addInitScript(script);
+    await page.reload();
+    await name(app).fill("mine");
+    await expect(app.alert).toContainText("not being saved");
+    await app.pick("NULL keys");
+    await app.pick(/^orders and customers/);
+    await expect(name(app)).toHaveValue("mine");
+    await app.open("left", largeCsv);
+    await expect(app.count).toHaveText("20,000");
+    await expect(app.alert.first()).toContainText("has not kept your file");
+  });
+}

@@ -1,0 +1,72 @@
+/** The way to the full engine, for the page and the API alike: a worker where one can run, else this thread. */
+import { CRASHED, type Failure, JoinLensError } from "./error.js";
+import { type Answer, type Call, Host, type Progress } from "./host.js";
+import type { Reply } from "./worker.js";
+
+interface Backend {
+  send(id: number, call: Call): void;
+  close(): void;
+}
+
+export class Connection {
+  #backend?: Promise<Backend>;
+  #waiting = new Map<number, { settle(answer: Answer): void; progress?: Progress }>();
+  #calls = 0;
+
+  /** Starts the engine if it is not running. */
+  async call(call: Call, progress?: Progress): Promise<unknown> {
+    const id = this.#calls++;
+    const answer = await new Promise<Answer>((settle) => {
+      this.#waiting.set(id, { settle, progress });
+      (this.#backend ??= this.#start())
+        .then((backend) => this.#waiting.has(id) && backend.send(id, call))
+        .catch((error: unknown) => {
+          this.#receive({ id, answer: { failure: { code: "INVALID_ARGUMENT", message: String(error) } } });
+        });
+    });
+    if ("failure" in answer) throw new JoinLensError(answer.failure);
+    return answer.value;
+  }
+
+  /** Ends the engine, with all that it holds, and fails the calls under way. */
+  stop(failure: Failure = { code: "CANCELLED", message: "Cancelled." }): void {
+    void this.#backend?.then((backend) => backend.close());
+    this.#backend = undefined;
+    for (const { settle } of this.#waiting.values()) settle({ failure });
+    this.#waiting.clear();
+  }
+
+  #receive(reply: Exclude<Reply, "ready">): void {
+    const waiting = this.#waiting.get(reply.id);
+    if (!waiting) return;
+    if ("progress" in reply) return waiting.progress?.(reply.progress);
+    if ("failure" in reply.answer && reply.answer.failure.code === CRASHED.code) return this.stop(CRASHED);
+    this.#waiting.delete(reply.id);
+    waiting.settle(reply.answer);
+  }
+
+  async #start(): Promise<Backend> {
+    const worker = await startWorker().catch(() => undefined);
+    if (worker) {
+      worker.addEventListener("message", ({ data }) => this.#receive(data));
+      worker.addEventListener("error", () => this.stop(CRASHED));
+      return { send: (id, call) => worker.postMessage({ id, call }), close: () => worker.terminate() };
+    }
+    const host = new Host();
+    const send = (id: number, call: Call): void =>
+      void host.call(call, (progress) => this.#receive({ id, progress })).then((answer) => this.#receive({ id, answer }));
+    return { send, close: () => host.close() };
+  }
+}
+
+/** Rejects in Node, and where the page's policy forbids workers. */
+function startWorker(): Promise<Worker> {
+  return new Promise((resolve, reject) => {
+    const script = new URL("worker.js", import.meta.url);
+    // A worker's own script must come from the page's origin; what that script imports need not.
+    const shim = (): string => URL.createObjectURL(new Blob([`import ${JSON.stringify(script.href)}`], { type: "text/javascript" }));
+    const worker = new Worker(script.origin === location.origin ? script : shim(), { type: "module" });
+    worker.addEventListener("message", () => resolve(worker), { once: true });
+    worker.addEventListener("error", reject, { once: true });
+  });
+}

@@ -1,0 +1,78 @@
+/** The JS API: checks the arguments and forwards them to the engine. */
+import { Connection } from "./connection.js";
+import { invalid, JoinLensError } from "./error.js";
+import type { Call } from "./host.js";
+import { cellText, toColumns } from "./objects.js";
+import type { Engine, JoinSpec } from "./types.js";
+
+export type * from "./types.js";
+
+const CLOSED = { code: "ENGINE_CLOSED", message: "The engine has been closed." };
+
+export async function createEngine(): Promise<Engine> {
+  const connection = new Connection();
+  let closed = false;
+  async function call<T>(method: string, request: unknown, file?: Call["file"]): Promise<T> {
+    if (closed) throw new JoinLensError(CLOSED);
+    return (await connection.call({ method, request, file })) as T;
+  }
+  await call("start", null).catch((error: unknown) => {
+    connection.stop();
+    throw error;
+  });
+
+  return {
+    async load(name, data, options = {}) {
+      const { types, delimiter } = only(options, "options", ["types", "delimiter"]);
+      const request = { name, types: Object.entries(types ?? {}) };
+      if (Array.isArray(data)) return call("loadColumns", { ...request, columns: toColumns(data) });
+      if (typeof data !== "string" && !ArrayBuffer.isView(data) && !(data instanceof Blob)) {
+        throw invalid("`data` must be CSV text, a Uint8Array, a Blob or an array of row objects.");
+      }
+      if (delimiter !== undefined && !/^[^\u0080-\uffff]$/.test(typeof delimiter === "string" ? delimiter : "")) {
+        throw invalid("`delimiter` must be one ASCII character.");
+      }
+      return call("load", request, { blob: new Blob([data as BlobPart]), delimiter });
+    },
+
+    async edit(table, row, values) {
+      const texts = Object.entries(only(values, "values")).map(([name, value]) => [name, cellText(value)]);
+      await call("edit", { table, row: Number(count(row, "row")), values: texts });
+    },
+
+    async join(spec) {
+      return call("join", checked(spec));
+    },
+
+    async rows(spec, window) {
+      const { offset, limit } = only(window, "window", ["offset", "limit"]);
+      return call("rows", { spec: checked(spec), offset: count(offset, "offset"), limit: count(limit, "limit") });
+    },
+
+    close() {
+      closed = true;
+      connection.stop(CLOSED);
+    },
+  };
+}
+
+/** A copy, so that a caller who changes the spec while the call waits does not change the answer. */
+function checked(spec: JoinSpec): JoinSpec {
+  const { on } = only(spec, "spec", ["left", "right", "on", "how", "nullSafe", "distinctLeft", "distinctRight"]);
+  if (on === undefined) return { ...spec };
+  if (!Array.isArray(on)) throw invalid('`on` must be an array, such as ["id"] or [["id", "customer_id"]].');
+  return { ...spec, on: on.map((key) => (Array.isArray(key) ? [...key] : key)) };
+}
+
+/** A misspelt option would otherwise give a silently different join. */
+function only<T extends object>(value: T, what: string, names?: string[]): T {
+  if (typeof value !== "object" || value === null) throw invalid(`\`${what}\` must be an object.`);
+  const unknown = names && Object.keys(value).find((name) => !names.includes(name));
+  if (unknown) throw invalid(`\`${what}\` has no \`${unknown}\`. It takes ${names.join(", ")}.`);
+  return value;
+}
+
+function count(value: number | bigint, what: string): bigint {
+  if ((typeof value === "bigint" || Number.isSafeInteger(value)) && value >= 0 && value < 2n ** 64n) return BigInt(value);
+  throw invalid(`\`${what}\` must be a whole number, 0 or more.`);
+}

@@ -1,0 +1,63 @@
+/** The public types of `joinlens.js`. docs/api.md explains them. */
+
+export type Count = bigint;
+/** bigint columns give bigint; decimals, dates and timestamps give strings. */
+export type Value = null | boolean | number | bigint | string;
+
+export interface JoinSpec {
+  left: string;
+  right: string;
+  /** A name joins by name and merges the two columns; a pair keeps both. */
+  on?: (string | [left: string, right: string])[];
+  /** Any spelling that Spark accepts. The default is "inner". */
+  how?: string;
+  nullSafe?: boolean;
+  distinctLeft?: boolean;
+  distinctRight?: boolean;
+}
+
+export interface LoadOptions {
+  /** Spark type names by column, in place of the inferred types. */
+  types?: Record<string, string>;
+  /** For CSV. By default the header line decides between comma, semicolon, tab and pipe. */
+  delimiter?: string;
+}
+
+export interface Loaded {
+  rows: number;
+  columns: { name: string; type: string }[];
+}
+
+export interface Side {
+  rows: Count;
+  unmatched: Count;
+  /** Rows that appear in the result more than once. */
+  multiplied: Count;
+  nullKeys: Count;
+}
+
+export interface Report {
+  rows: Count;
+  /** Over the keys that match. */
+  relationship: "one-to-one" | "one-to-many" | "many-to-one" | "many-to-many";
+  left: Side;
+  right: Side;
+  /** The 100 with most output rows, largest first. */
+  keys: { key: Value[]; left: Count; right: Count; rows: Count }[];
+}
+
+export interface Rows {
+  columns: string[];
+  rows: Value[][];
+}
+
+export interface Engine {
+  /** A CSV file's text or bytes, or an array of row objects. Replaces a table of the same name. */
+  load(name: string, data: string | Uint8Array | Blob | object[], options?: LoadOptions): Promise<Loaded>;
+  /** Sets cells of one row, counted from 0. */
+  edit(table: string, row: number, values: Record<string, Value>): Promise<void>;
+  /** Counts without building the result. */
+  join(spec: JoinSpec): Promise<Report>;
+  rows(spec: JoinSpec, window: { offset: number | bigint; limit: number }): Promise<Rows>;
+  close(): void;
+}

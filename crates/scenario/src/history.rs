@@ -62,6 +62,11 @@ impl History {
         self.present.edited
     }
 
+    /// Whether the last action was a keystroke.
+    pub fn is_typing(&self) -> bool {
+        self.typing_in.is_some()
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -81,7 +81,7 @@ pub fn Playground(PlaygroundProps { store, client }: &PlaygroundProps) -> Html {
     let large = scenario.sheet(Side::Left).file.is_some() || outcome.is_some() && small.is_none();
 
     html! {
-        <div class={classes!("playground", large.then_some("large"), light.map(|_| "lighting"))} {onkeydown}>
+        <div class={classes!("playground", large.then_some("large"), store.is_typing().then_some("typing"), light.map(|_| "lighting"))} {onkeydown}>
             <Controls scenario={scenario.clone()} shown={shown.cloned()} dispatch={dispatch.clone()}
                 can_undo={store.can_undo()} can_redo={store.can_redo()} />
             <Summary shown={shown.cloned()} busy={answer.busy} />

@@ -47,6 +47,11 @@ pub fn tools(props: &SourceTableProps, cursor: &Cursor) -> Html {
 }
 
 pub fn fates(props: &SourceTableProps) -> Html {
+    let total = counted(props.sheet.left_out.map_or(props.window.total, u64::from), "row");
+    html! { <ul class="fates"><li><b>{ total }</b></li>{ fate_counts(props) }</ul> }
+}
+
+fn fate_counts(props: &SourceTableProps) -> Html {
     let Some((shown, outcome)) = props.shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?))) else {
         return Html::default();
     };
@@ -54,21 +59,18 @@ pub fn fates(props: &SourceTableProps) -> Html {
     let (counts, repeats) = (outcome.sides[side], outcome.repeats[side]);
     let fate = counts.fate(how, side);
     let mut items = vec![
-        (fate.multiplied, "multiplied", "many"),
-        (fate.kept_once, "kept once", "once"),
-        (fate.dropped, "dropped", "none"),
-        (repeats.into(), "removed by distinct", "none"),
-        (counts.null_keys, "with a NULL key", "null-key"),
+        (fate.multiplied, "multiplied"),
+        (fate.kept_once, "kept once"),
+        (fate.dropped, "dropped"),
+        (repeats.into(), "removed by distinct"),
+        (counts.null_keys, "with a NULL key"),
     ];
     // A semi or anti join only consults the right table.
     if !how.pairs_rows() && side == Side::Right {
-        items.splice(
-            ..3,
-            [(counts.rows - counts.unmatched, "matched", "once"), (counts.unmatched, "unmatched", "none")],
-        );
+        items.splice(..3, [(counts.rows - counts.unmatched, "matched"), (counts.unmatched, "unmatched")]);
     }
-    let item = |(count, label, class): (u64, &str, &'static str)| html! { <li {class}><b>{ number(count) }</b>{ " " }{ label }</li> };
-    html! { <ul class="fates">{ items.into_iter().filter(|item| item.0 > 0).map(item).collect::<Html>() }</ul> }
+    let item = |(count, label): (u64, &str)| html! { <li>{ format!("{} {label}", number(count)) }</li> };
+    items.into_iter().filter(|item| item.0 > 0).map(item).collect()
 }
 
 pub fn problems(props: &SourceTableProps, cursor: &Cursor, paste_problem: &UseStateHandle<Option<String>>) -> Html {

@@ -16,7 +16,6 @@ use yew::prelude::*;
 use super::light::{Light, Pointer};
 use super::shown::Shown;
 use crate::widgets::{NameInput, RowWindow, Scroller, icon};
-use crate::words::counted;
 
 #[derive(Properties, PartialEq)]
 pub struct SourceTableProps {
@@ -89,7 +88,6 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
                     <NameInput label={format!("{title} name")} name={sheet.name.clone()}
                         onrename={props.dispatch.reform(move |name| Action::Type(Edit::RenameTable(side, name)))} />
                 </h2>
-                <p>{ counted(sheet.left_out.unwrap_or(window.total as u32), "row") }</p>
                 <label class="button quiet end" title="Pick a CSV file, or drop one on this table">
                     { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }{ "Open CSV" }
                     <input class="unseen" type="file" accept=".csv,.tsv,.txt,text/csv" aria-label={format!("Open CSV as the {side} table")} onchange={onpick} />

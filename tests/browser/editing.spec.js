@@ -1,4 +1,4 @@
-import { expect, test } from "./fixtures.js";
+import { expect, largeCsv, test } from "./fixtures.js";
 
 async function paste(page, context, text) {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -120,4 +120,53 @@ test("pointing at a row lights its offspring", async ({ app }) => {
   await app.cell("right", "customer_name", 2).hover();
   await expect(app.result.locator("tr.lit th")).toHaveText(["2", "5"]);
   await expect(app.table("left").locator("tr.lit th")).toHaveText(["1", "3"]);
+});
+
+test("a pasted table finds its key, also as CSV text, and stray quotes stay", async ({ app, page, context }) => {
+  await app.table("right").getByLabel("Name of column 1").click();
+  await paste(page, context, 'status\tnote\nShipped\t"Big" Al\n');
+  await expect(app.count).toHaveText("2");
+  await expect(app.cell("right", "note", 1)).toHaveValue('"Big" Al');
+  await paste(page, context, "order_id,z\n1001,a\n");
+  await expect(app.count).toHaveText("1");
+});
+
+test("a refused name gives way to the old one", async ({ app, page }) => {
+  const name = app.table("left").getByLabel("Name of column 1");
+  await name.click();
+  await page.keyboard.type("status");
+  await expect(app.alert).toContainText("Another column");
+  await page.keyboard.press("Enter");
+  await expect(name).toHaveValue("order_id");
+});
+
+test("a new key compares like with like, and removing one keeps the focus", async ({ app, page }) => {
+  await app.button("Add key").click();
+  await expect(page.getByLabel("Left key 2")).toHaveValue("status");
+  await page.getByLabel("Left key 2").selectOption("order_id");
+  await expect(page.getByRole("status")).toContainText("text column `customer_name`");
+  await app.button("Remove key 2").click();
+  await expect(app.button("Add key")).toBeFocused();
+});
+
+test("fast typing down a slow table goes into the right cells", async ({ app, page, context }) => {
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+  await app.cell("left", "n", 1).click();
+  await (await context.newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: 4 });
+  const typed = Array.from({ length: 24 }, (_, row) => `${900 + row}`);
+  await page.keyboard.type(typed.join("\n"));
+  for (const row of [13, 18, 24]) await expect(app.cell("left", "n", row)).toHaveValue(typed[row - 1]);
+});
+
+test("typing after scrolling away goes on in the chosen cell", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+  await app.cell("left", "n", 2).click();
+  await page.keyboard.type("7");
+  await page.mouse.wheel(0, 9000);
+  await expect(app.cell("left", "n", 3)).toHaveCount(0);
+  await page.keyboard.type("89");
+  await expect(app.cell("left", "n", 2)).toHaveValue("789");
+  await expect(app.cell("left", "n", 3)).toHaveValue("2");
 });

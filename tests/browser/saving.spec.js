@@ -51,6 +51,8 @@ test("two tabs do not overwrite each other", async ({ app, page, context, site }
   await name(app).fill("first tab");
   const saved = await page.evaluate(() => Object.values(localStorage).join());
   expect([saved.includes("first tab"), saved.includes("second tab")]).toEqual([true, true]);
+  await second.reload();
+  await expect(name(playground(second))).toHaveValue("second tab");
 });
 
 test("a damaged link or autosave gets a message and loses nothing", async ({ app, page }) => {

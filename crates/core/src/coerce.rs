@@ -18,6 +18,7 @@ pub fn common_type(a: DataType, b: DataType) -> Option<DataType> {
     use DataType::*;
     match (a, b) {
         _ if a == b => Some(a),
+        (Void, other) | (other, Void) => Some(other),
         (String, other) | (other, String) => Some(match other {
             Int => BigInt,
             Decimal { .. } => Double,
@@ -59,7 +60,8 @@ pub(crate) fn widen(column: &Arc<Column>, to: DataType) -> Result<Arc<Column>> {
     Ok(Arc::new(wide))
 }
 
-pub(crate) fn widen_value(value: Value<'_>, to: DataType) -> Result<Value<'_>> {
+/// Casts a value to a [`common_type`] of its own. Only text can fail.
+pub fn widen_value(value: Value<'_>, to: DataType) -> Result<Value<'_>> {
     Ok(match (value, to) {
         (Value::String(text), _) => parse(text, to).map_err(|failure| failure.error(text, to))?,
         (Value::Int(number), DataType::BigInt) => Value::BigInt(number.into()),

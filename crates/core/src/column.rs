@@ -84,6 +84,15 @@ impl Column {
         self.len() == 0
     }
 
+    /// The memory that the values take.
+    pub fn bytes(&self) -> usize {
+        match &self.data {
+            Data::Words(words) => size_of_val(&words[..]),
+            Data::Decimals(decimals) => size_of_val(&decimals[..]),
+            Data::Text { ends, text } => size_of_val(&ends[..]) + text.len(),
+        }
+    }
+
     /// Whether any row is NULL.
     pub fn has_nulls(&self) -> bool {
         !self.nulls.is_empty()

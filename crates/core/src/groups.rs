@@ -30,6 +30,23 @@ pub(crate) struct Groups {
     members: OnceLock<Members>,
 }
 
+/// Rows sorted into groups of equal keys, as `groupBy` does. Groups are numbered by first appearance.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Grouping {
+    /// Each row's group.
+    pub ids: Vec<u32>,
+    /// Each group's first row.
+    pub first_rows: Vec<u32>,
+}
+
+impl Grouping {
+    /// Groups `rows` rows by these columns, which must be that long. With none, all rows are one group.
+    pub fn new(keys: Vec<Arc<Column>>, rows: usize) -> Self {
+        let Groups { ids, first_rows, .. } = Groups::new(keys, rows);
+        Self { ids, first_rows }
+    }
+}
+
 #[derive(Debug)]
 enum Index {
     /// One integer-like column whose values lie close together: the slot is the key minus the least key.
@@ -144,7 +161,7 @@ fn dense_slot(column: &Column, row: usize, least: i64, slots: usize) -> Option<u
 }
 
 /// The one form of a double among those that Spark groups together.
-pub(crate) fn canonical(number: f64) -> f64 {
+pub fn canonical(number: f64) -> f64 {
     if number.is_nan() { f64::NAN } else { number + 0.0 }
 }
 

@@ -42,11 +42,11 @@ mod table;
 mod types;
 mod value;
 
-pub use coerce::common_type;
+pub use coerce::{common_type, widen_value};
 pub use column::Column;
 pub use distinct::Distinct;
 pub use error::{Error, Result};
-pub use groups::GroupCache;
+pub use groups::{GroupCache, Grouping, canonical};
 pub use join::{
     Condition, Fate, Join, JoinType, JoinView, KeyCount, KeyPair, Ledger, Lineage, Origin, OutputColumn, Relationship,
     Side, SideCounts,

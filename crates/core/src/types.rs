@@ -38,6 +38,8 @@ pub enum DataType {
     Date,
     /// An instant, to the microsecond.
     Timestamp,
+    /// The type of a bare NULL in code. No table is loaded with it.
+    Void,
 }
 
 impl DataType {
@@ -64,6 +66,7 @@ impl fmt::Display for DataType {
             Self::Boolean => "boolean",
             Self::Date => "date",
             Self::Timestamp => "timestamp",
+            Self::Void => "void",
         })
     }
 }

@@ -1,21 +1,34 @@
-use joinlens_core::Result;
-
-use crate::fields::{Field, Fields};
-
 /// The cells that a spreadsheet put on the clipboard. Rows may differ in length; an empty cell is `None`.
-pub fn read_pasted(text: &str) -> Result<Vec<Vec<Option<String>>>> {
-    let mut rows: Vec<Vec<Option<String>>> = Vec::new();
-    let mut take = |field: Field<'_>| {
-        rows.extend((0..field.blank_lines).map(|_| vec![None]));
-        let cell = field.text.map(str::to_owned);
-        match rows.last_mut() {
-            Some(row) if field.position > 0 => row.push(cell),
-            _ => rows.push(vec![cell]),
+///
+/// This is not CSV: spreadsheets quote only the cells that hold a tab or a line break, and leave `"Big" Al` as it is.
+pub fn read_pasted(text: &str) -> Vec<Vec<Option<String>>> {
+    let (mut rest, mut rows, mut row) = (text.trim_start_matches('\u{feff}'), Vec::new(), Vec::new());
+    while !rest.is_empty() || !row.is_empty() {
+        let (cell, after) = quoted(rest).unwrap_or_else(|| {
+            let (cell, after) = rest.split_at(rest.find(ENDS).unwrap_or(rest.len()));
+            ((!cell.is_empty()).then(|| cell.to_owned()), after)
+        });
+        row.push(cell);
+        if !after.starts_with('\t') {
+            rows.push(std::mem::take(&mut row));
         }
-        Ok(())
-    };
-    let mut fields = Fields::new(b'\t');
-    fields.push(text.trim_start_matches('\u{feff}').as_bytes(), &mut take)?;
-    fields.push(&[], &mut take)?;
-    Ok(rows)
+        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
+    }
+    rows
+}
+
+const ENDS: [char; 3] = ['\t', '\r', '\n'];
+
+/// The cell and what follows it, if the text starts with one that is properly quoted.
+fn quoted(text: &str) -> Option<(Option<String>, &str)> {
+    let (inner, mut end) = (text.strip_prefix('"')?, 0);
+    loop {
+        end += inner[end..].find('"')?;
+        let after = &inner[end + 1..];
+        if !after.starts_with('"') {
+            return (after.is_empty() || after.starts_with(ENDS))
+                .then(|| (Some(inner[..end].replace("\"\"", "\"")), after));
+        }
+        end += 2;
+    }
 }

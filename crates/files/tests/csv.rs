@@ -127,7 +127,8 @@ fn a_decimal_cell_is_never_rounded() {
 
 #[test]
 fn a_paste_keeps_empty_lines_and_ragged_rows() {
-    assert_eq!(shown(&read_pasted("1\t\"a\nb\"\r\n\r\n2\t\t5\" disk\r\n").unwrap()), "1|a\nb/∅/2|∅|5\" disk");
+    assert_eq!(shown(&read_pasted("1\t\"a\nb\"\r\n\r\n2\t\t5\" disk\r\n")), "1|a\nb/∅/2|∅|5\" disk");
+    assert_eq!(shown(&read_pasted("\"Big\" Al\t\"a\t\"\"b\"\n\"open\t")), "\"Big\" Al|a\t\"b/\"open|∅");
 }
 
 #[test]

@@ -17,6 +17,8 @@ pub fn build_tools(shell: &mut Shell) -> Result<()> {
     trunk(shell)?;
     wasm_opt(shell)?;
     wasm_bindgen(shell)?;
+    // Trunk is run offline, so that it uses these tools, and then so is its cargo.
+    run_within(15, &mut shell.command("cargo fetch --locked")?)?;
     if shell.output("npm ls --silent --depth=0").is_none() {
         step("Installing npm packages");
         run_within(15, &mut shell.command("npm ci")?)?;

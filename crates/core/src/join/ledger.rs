@@ -125,6 +125,18 @@ pub enum Relationship {
     ManyToMany,
 }
 
+impl Relationship {
+    /// A side repeats a key when a row of the other side has several matches.
+    pub fn of(sides: [SideCounts; 2]) -> Self {
+        match Side::BOTH.map(|side| sides[side.other()].matched_many > 0) {
+            [false, false] => Self::OneToOne,
+            [false, true] => Self::OneToMany,
+            [true, false] => Self::ManyToOne,
+            [true, true] => Self::ManyToMany,
+        }
+    }
+}
+
 impl fmt::Display for Relationship {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(["one-to-one", "one-to-many", "many-to-one", "many-to-many"][*self as usize])
@@ -185,13 +197,7 @@ impl Ledger {
 
     /// Which sides repeat a key that matches.
     pub fn relationship(&self) -> Relationship {
-        // A side repeats a key when a row of the other side has several matches.
-        match Side::BOTH.map(|side| self.sides[side.other()].matched_many > 0) {
-            [false, false] => Relationship::OneToOne,
-            [false, true] => Relationship::OneToMany,
-            [true, false] => Relationship::ManyToOne,
-            [true, true] => Relationship::ManyToMany,
-        }
+        Relationship::of(self.sides)
     }
 
     /// Every key of either side, by number.

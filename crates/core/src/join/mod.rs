@@ -6,12 +6,14 @@ mod view;
 
 use std::sync::Arc;
 
+use condition::ResolvedKey;
 pub use condition::{Condition, KeyPair};
 pub use kind::{JoinType, Side};
 pub use ledger::{Fate, KeyCount, Ledger, Relationship, SideCounts};
 pub use output::{Origin, OutputColumn};
 pub use view::{JoinView, Lineage};
 
+use crate::coerce::widen;
 use crate::{GroupCache, Result, Table};
 
 /// Two tables with their keys paired, ready to be counted or read under any [`JoinType`].
@@ -29,7 +31,7 @@ use crate::{GroupCache, Result, Table};
 #[derive(Debug, Clone)]
 pub struct Join {
     tables: [Table; 2],
-    keys: Vec<condition::ResolvedKey>,
+    keys: Vec<ResolvedKey>,
     merges_keys: bool,
     ledger: Arc<Ledger>,
 }
@@ -50,7 +52,14 @@ impl Join {
             let table = &tables[side];
             let columns = keys.iter().map(|key| table.columns()[key.columns[side]].clone()).collect();
             cache.groups(columns, &types, table.rows()).map_err(|mut error| {
-                error.message += &format!(" It is a text key of the {side} table, compared with a key of that type.");
+                let fails = |key: &&ResolvedKey| widen(&table.columns()[key.columns[side]], key.data_type).is_err();
+                if let Some(key) = keys.iter().find(fails) {
+                    let [own, other] = [side, side.other()].map(|side| &tables[side].names()[key.columns[side]]);
+                    error.message += &format!(
+                        " It is in the {side} table's text column `{own}`, which Spark casts to compare it with \
+                         `{other}`. Mend the value, make both columns text, or choose other keys."
+                    );
+                }
                 error
             })
         });

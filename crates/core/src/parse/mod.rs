@@ -44,6 +44,7 @@ pub fn parse(text: &str, data_type: DataType) -> Result<Value<'_>, ParseFailure>
     let java_trimmed = || text.trim_matches(|c| c <= ' ');
     let trimmed = || text.trim_matches(|c| c <= ' ' || c == '\x7f');
     match data_type {
+        DataType::Void => Err(ParseFailure::Invalid),
         DataType::String => Ok(Value::String(text)),
         DataType::Int => trimmed().parse().map(Value::Int).map_err(|_| ParseFailure::Invalid),
         DataType::BigInt => trimmed().parse().map(Value::BigInt).map_err(|_| ParseFailure::Invalid),

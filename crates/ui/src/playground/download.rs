@@ -33,6 +33,15 @@ enum State {
 pub fn Download(props: &DownloadProps) -> Html {
     let (state, button) = (use_state(|| State::Idle), use_node_ref());
     let running = use_memo((), |()| Cell::new(false));
+    // A failure was about the result that was on show then.
+    use_effect_with(props.scene.clone(), {
+        let state = state.clone();
+        move |_| {
+            if matches!(*state, State::Failed(_)) {
+                state.set(State::Idle);
+            }
+        }
+    });
     let onclick = {
         let (client, scene) = (props.client.clone(), props.scene.clone());
         let (state, button, running) = (state.clone(), button.clone(), running.clone());

@@ -2,6 +2,8 @@
 
 use joinlens_core::{JoinType, Side, same_name};
 use joinlens_scenario::{Edit, Scenario};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::shown::Shown;
@@ -12,7 +14,12 @@ type Pair = [String; 2];
 pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<Edit>) -> Html {
     let keys = &scenario.join().on;
     let set_aside = scenario.join().how == JoinType::Cross;
-    let set_keys = |keys: Vec<Pair>| edit.reform(move |_: MouseEvent| Edit::SetKeys(keys.clone()));
+    let set_keys = |keys: Vec<Pair>| {
+        edit.reform(move |event: MouseEvent| {
+            keep_focus(&event);
+            Edit::SetKeys(keys.clone())
+        })
+    };
     let names = |side: Side| scenario.sheet(side).columns.iter().map(|column| column.name.clone());
 
     let key = |(at, pair): (usize, &Pair)| {
@@ -52,10 +59,7 @@ pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<
 
     let suggested = shown.iter().flat_map(|shown| &shown.picture.suggestions).map(|suggestion| &suggestion.columns);
     let unused: Vec<&Pair> = suggested.filter(|pair| !keys.contains(pair)).collect();
-    let fresh =
-        |side: Side| names(side).find(|name| keys.iter().all(|pair| pair[side] != *name)).or(names(side).next());
-    let added =
-        unused.first().map_or_else(|| Side::BOTH.map(|side| fresh(side).unwrap_or_default()), |&pair| pair.clone());
+    let added = unused.first().map_or_else(|| comparable_pair(scenario), |&pair| pair.clone());
     let suggestion = |pair: &Pair| {
         let label = if pair[0] == pair[1] { pair[0].clone() } else { pair.join(" = ") };
         html! {
@@ -75,4 +79,20 @@ pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<
             }
         </div>
     }
+}
+
+/// Two columns of one type that are not keys yet, if there are such.
+fn comparable_pair(scenario: &Scenario) -> Pair {
+    let [left, right] = Side::BOTH.map(|side| {
+        let columns = scenario.sheet(side).columns.iter();
+        columns.filter(move |column| scenario.join().on.iter().all(|pair| pair[side] != column.name))
+    });
+    let twins = left.into_iter().find_map(|a| Some([a, right.clone().find(|b| a.data_type == b.data_type)?]));
+    twins.unwrap_or_else(|| Side::BOTH.map(|side| &scenario.sheet(side).columns[0])).map(|column| column.name.clone())
+}
+
+/// The pressed button may be about to go; the one that adds a key never does.
+fn keep_focus(event: &MouseEvent) -> Option<()> {
+    let keys = event.target_dyn_into::<Element>()?.closest(".keys").ok()??;
+    keys.query_selector("[aria-label='Add key']").ok()??.unchecked_into::<HtmlElement>().focus().ok()
 }

@@ -64,7 +64,7 @@ pub fn Playground(PlaygroundProps { store, client }: &PlaygroundProps) -> Html {
         html! {
             <SourceTable {side} sheet={scenario.sheet(side).clone()} join={scenario.join().clone()}
                 shown={shown.cloned()} window={windows[side]} {light} pointer={pointer.clone()}
-                dispatch={dispatch.clone()} onscroll={scroll[side].clone()} onfiles={opener.open.clone()} />
+                dispatch={dispatch.clone()} onscroll={scroll[side].clone()} onreplace={opener.open.clone()} />
         }
     };
     let [matches, offspring] = small.map_or_else(Default::default, |shown| {

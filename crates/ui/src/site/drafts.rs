@@ -32,9 +32,10 @@ impl Draft {
         Some(Self { id: id.to_owned(), json: storage::read(&format!("{PREFIX}{id}"))? })
     }
 
-    /// The one that was last worked on.
+    /// The one that was last worked on in this tab, or else in any.
     pub fn current() -> Option<Self> {
-        Self::read(&storage::read(CURRENT)?)
+        let own = storage::of_this_tab().and_then(|tab| Self::read(&tab.get_item(CURRENT).ok()??));
+        own.or_else(|| Self::read(&storage::read(CURRENT)?))
     }
 }
 
@@ -72,6 +73,7 @@ impl Drafts {
         let id = before.filter(is_ours).map_or_else(unique_id, |before| before.draft.id);
         let draft = Draft { id, json: history.scenario().to_json() };
         let saved = storage::write(&format!("{PREFIX}{}", draft.id), &draft.json) && storage::write(CURRENT, &draft.id);
+        let _ = storage::of_this_tab().map(|tab| tab.set_item(CURRENT, &draft.id));
         self.0.retain(|other| !(other.unsaved && other.draft.id == draft.id));
         self.0.push(Document { name: history.document().clone(), draft, unsaved: !saved });
         saved

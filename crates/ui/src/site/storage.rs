@@ -6,6 +6,11 @@ fn local() -> Option<Storage> {
     gloo::utils::window().local_storage().ok()?
 }
 
+/// What only this tab sees. It lasts through a reload.
+pub fn of_this_tab() -> Option<Storage> {
+    gloo::utils::window().session_storage().ok()?
+}
+
 pub fn read(key: &str) -> Option<String> {
     local()?.get_item(key).ok()?
 }

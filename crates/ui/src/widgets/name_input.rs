@@ -10,7 +10,8 @@ pub struct NameInputProps {
     pub tabindex: Option<AttrValue>,
 }
 
-/// Edits a name in place. While it has the focus it shows what was typed, even a name that was refused.
+/// Edits a name in place. While it has the focus it shows what was typed, even a name that was refused;
+/// leaving such a name brings back the one from before the typing.
 #[component]
 pub fn NameInput(props: &NameInputProps) -> Html {
     let typed = use_state_eq(|| None::<String>);
@@ -26,13 +27,25 @@ pub fn NameInput(props: &NameInputProps) -> Html {
             onrename.emit(text);
         }
     };
+    let before = use_mut_ref(|| props.name.clone());
+    let onfocus = {
+        let (before, name) = (before.clone(), props.name.clone());
+        move |_| drop(before.replace(name.clone()))
+    };
     let shown = (*typed).clone().unwrap_or_else(|| props.name.clone());
+    let (refused, onrename) = (shown != props.name, props.onrename.clone());
+    let onblur = move |_| {
+        typed.set(None);
+        if refused {
+            onrename.emit(before.borrow().clone());
+        }
+    };
     html! {
         <span class="name">
             <span aria-hidden="true">{ &shown }</span>
-            <input aria-label={&props.label} aria-invalid={(shown != props.name).then_some("true")} value={shown.clone()}
+            <input aria-label={&props.label} aria-invalid={refused.then_some("true")} value={shown.clone()}
                 tabindex={props.tabindex.clone()} spellcheck="false" autocomplete="off" autocapitalize="off"
-                {oninput} onblur={move |_| typed.set(None)} />
+                {oninput} {onfocus} {onblur} />
         </span>
     }
 }

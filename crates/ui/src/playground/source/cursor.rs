@@ -5,7 +5,7 @@ use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::SourceTableProps;
-use crate::widgets::RowWindow;
+use crate::widgets::{RowWindow, render_now};
 
 /// The header's two lines are rows too, above row 0.
 pub const NAME_ROW: i64 = -2;
@@ -23,7 +23,7 @@ pub struct Position {
 pub struct Cursor {
     /// Where the user last was, if that is on screen.
     pub selected: Option<Position>,
-    /// The one cell that Tab enters the table by.
+    /// The one cell that Tab enters the table by. While it has the focus, it stays even if it is scrolled away.
     pub entry: Position,
     /// Records a cell that got the focus by itself.
     pub select: Callback<Position>,
@@ -40,18 +40,25 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
     let last = Position { row: window.total as i64 - 1, column: props.sheet.columns.len() - 1 };
     let within = |at: Position| Position { row: at.row.min(last.row), column: at.column.min(last.column) };
     let wanted = within(chosen.unwrap_or(Position { row: 0, column: 0 }));
-    let entry =
+    let nearest =
         Position { row: u64::try_from(wanted.row).map_or(wanted.row, |row| window.nearest(row) as i64), ..wanted };
 
-    // Undo or scrolling can take away the focused cell; the nearest one then takes the focus.
-    let had_focus = find(card, "table :focus").is_some();
-    // A file's cell is read-only until its text arrives, which is then selected.
-    let was_waiting = find(card, "table :focus[readonly]").is_some();
+    let focused = find(card, "table :focus");
+    let entry = if focused.is_some() { wanted } else { nearest };
+    let input = focused.clone().and_then(|element| element.dyn_into::<HtmlInputElement>().ok());
+    // A file's cell is empty until its text arrives, which is then selected.
+    let was_waiting = input.as_ref().is_some_and(|input| input.has_attribute("aria-busy") && input.value().is_empty());
+    let caret = input.and_then(|input| Some((input.selection_start().ok()??, input.selection_end().ok()??, input)));
     use_effect({
         let (card, wants_focus) = (card.clone(), wants_focus.clone());
         move || {
-            if wants_focus.take() || was_waiting || (had_focus && find(&card, "table :focus").is_none()) {
+            let (moved, lost) = (wants_focus.take(), focused.is_some() && find(&card, "table :focus").is_none());
+            if moved || lost || was_waiting {
                 focus(&card, "table [tabindex='0']");
+            }
+            // Scrolling can move the row in the DOM, which must not disturb the typing in it.
+            if let Some((start, end, input)) = caret.filter(|_| lost && !moved && !was_waiting) {
+                let _ = input.set_selection_range(start, end);
             }
         }
     });
@@ -67,9 +74,17 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
                 onscroll.emit(window.first_showing(row));
             }
             select.emit(at);
+            render_now();
         })
     };
-    Cursor { selected: chosen.and((entry == wanted).then_some(entry)), entry, select, go_to, card: card.clone(), last }
+    Cursor {
+        selected: chosen.and((nearest == wanted).then_some(wanted)),
+        entry,
+        select,
+        go_to,
+        card: card.clone(),
+        last,
+    }
 }
 
 impl Cursor {

@@ -73,7 +73,7 @@ fn fate_counts(props: &SourceTableProps) -> Html {
     items.into_iter().filter(|item| item.0 > 0).map(item).collect()
 }
 
-pub fn problems(props: &SourceTableProps, cursor: &Cursor, paste_problem: &UseStateHandle<Option<String>>) -> Html {
+pub fn problems(props: &SourceTableProps, cursor: &Cursor) -> Html {
     let misfit = |misfits: &Misfits| {
         let at = misfits.column as usize;
         let column = props.sheet.columns.get(at)?;
@@ -96,13 +96,5 @@ pub fn problems(props: &SourceTableProps, cursor: &Cursor, paste_problem: &UseSt
         Some(html! { <Notice {message}><button {onclick}>{ format!("Make {} text", column.name) }</button></Notice> })
     };
     let misfits = props.shown.iter().flat_map(|shown| &shown.picture.sources[props.side].misfits);
-    let dismiss = paste_problem.setter();
-    html! {
-        <>
-            { misfits.take(SHOWN_MISFITS).filter_map(misfit).collect::<Html>() }
-            if let Some(message) = (**paste_problem).clone() {
-                <Notice {message} ondismiss={move |()| dismiss.set(None)} />
-            }
-        </>
-    }
+    misfits.take(SHOWN_MISFITS).filter_map(misfit).collect()
 }

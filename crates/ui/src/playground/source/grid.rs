@@ -4,13 +4,15 @@ use joinlens_core::{DataType, Side};
 use joinlens_engine::page::Part;
 use joinlens_files::{is_missing, read_cell, read_pasted};
 use joinlens_scenario::{Cell, Row, SheetColumn, SheetEdit};
+use js_sys::Array;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, HtmlInputElement};
+use web_sys::{ClipboardEvent, File, HtmlInputElement};
 use yew::prelude::*;
 
 use super::SourceTableProps;
 use super::cursor::{Cursor, NAME_ROW, Position, TYPE_ROW};
 use crate::playground::light::{Spot, only, row_classes};
+use crate::playground::open_files::Incoming;
 use crate::playground::shown::Shown;
 use crate::widgets::{NameInput, Select, cell_text};
 use crate::words::{counted, number};
@@ -28,19 +30,24 @@ const TYPES: [&str; 10] = [
     "timestamp",
 ];
 
-pub fn grid(props: &SourceTableProps, cursor: &Cursor, paste_problem: UseStateSetter<Option<String>>) -> Html {
+pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
     let SourceTableProps { side, sheet, join, window, pointer, .. } = props;
     let is_key =
         |column: usize| join.uses_keys() && join.on.iter().any(|pair| sheet.column_named(&pair[*side]) == Some(column));
     let keys: Vec<bool> = (0..sheet.columns.len()).map(is_key).collect();
-    let rows = sheet.rows_from(window.first as u32).zip(window.rows());
+    let mut rows: Vec<_> = sheet.rows_from(window.first as u32).zip(window.rows()).collect();
+    if let Some(away) = u64::try_from(cursor.entry.row).ok().filter(|row| !window.rows().contains(row)) {
+        let at = if away < window.first { 0 } else { rows.len() };
+        rows.splice(at..at, sheet.rows_from(away as u32).next().map(|row| (row, away)));
+    }
     let onkeydown = {
         let cursor = cursor.clone();
         move |event: KeyboardEvent| cursor.on_key(&event)
     };
     let onpaste = {
-        let (at, edit) = (cursor.entry, props.edit());
-        move |event: Event| paste_problem.set(paste(event.unchecked_ref(), at, &edit))
+        let (at, edit, side, name) = (cursor.entry, props.edit(), *side, sheet.name.clone());
+        let replace = props.onreplace.reform(move |table| (side, vec![table]));
+        move |event: Event| paste(event.unchecked_ref(), at, &name, &edit, &replace).unwrap_or_default()
     };
     let nobody = *side == Side::Right
         && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());
@@ -54,7 +61,7 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor, paste_problem: UseStateSe
                     <th class="copies" title="How many times each row is in the result"><span class="unseen">{ "Times in the result" }</span></th>
                 </tr>
             </thead>
-            <tbody>{ rows.map(|(row, at)| table_row(props, cursor, &keys, at as u32, row)).collect::<Html>() }</tbody>
+            <tbody>{ rows.into_iter().map(|(row, at)| table_row(props, cursor, &keys, at as u32, row)).collect::<Html>() }</tbody>
             if nobody {
                 <tfoot aria-hidden="true"><tr><td class="nobody" colspan={(keys.len() + 2).to_string()}>{ "no match" }</td></tr></tfoot>
             }
@@ -108,9 +115,10 @@ fn table_row(props: &SourceTableProps, cursor: &Cursor, keys: &[bool], at: u32, 
     let key = shown.and_then(|shown| shown.key_of(side, at));
     let gone = shown.and_then(|shown| copies(shown, side, at)) == Some(0);
     let selected = cursor.selected.is_some_and(|selected| selected.row == i64::from(at));
+    let away = !props.window.rows().contains(&u64::from(at));
     html! {
         <tr key={at} aria-rowindex={(at + 2).to_string()} onmousemove={props.pointer.over(spot)} onfocusin={props.pointer.focused(spot)}
-            class={classes!(key.map(|key| row_classes(key, only(side, at), props.light)), gone.then_some("gone"), selected.then_some("selected"))}>
+            class={classes!(key.map(|key| row_classes(key, only(side, at), props.light)), gone.then_some("gone"), away.then_some("away"), selected.then_some("selected"))}>
             <th scope="row" class="number">{ number(at + 1) }</th>
             { (0..keys.len()).map(|column| cell(props, cursor, at, column, text_of(props, row, column), keys[column])).collect::<Html>() }
             <td class="copies">{ shown.map(|shown| badge(shown, side, at)) }</td>
@@ -148,7 +156,9 @@ fn cell(
     let drawn = text.map(|text| cell_text(text.filter(|text| !is_missing(text, *data_type))));
     // An input drops line breaks, so they are edited as signs.
     let multiline = typed.is_some_and(|text| text.contains(['\n', '\r']));
+    let (onscroll, showing) = (props.onscroll.clone(), props.window.first_showing(row.into()));
     let oninput = props.typing().reform(move |event: InputEvent| {
+        onscroll.emit(showing);
         let text = event.target_unchecked_into::<HtmlInputElement>().value();
         let text = if multiline { text.replace('↵', "\n").replace('␍', "\r") } else { text };
         SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) }
@@ -158,7 +168,7 @@ fn cell(
             <span class={classes!("text", is_key.then_some("chip"))} aria-hidden="true">{ drawn }</span>
             <input aria-label={format!("{name}, row {}", row + 1)} aria-invalid={misfit.then_some("true")}
                 title={misfit.then(|| misfit_reason(*data_type))} placeholder={(text == Some(None)).then_some("NULL")}
-                value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")} readonly={text.is_none()}
+                value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")} aria-busy={text.is_none().then_some("true")}
                 tabindex={tabindex(cursor, at)} spellcheck="false" autocomplete="off" autocapitalize="off"
                 {oninput} onfocusin={on_enter(cursor, at)} onmousedown={select_on_first_click} />
         </td>
@@ -188,17 +198,25 @@ pub fn badge(shown: &Shown, side: Side, row: u32) -> Html {
     html! { <span key={copies} {class} title={reason}>{ format!("×{}", number(copies)) }</span> }
 }
 
-/// Pastes a block of cells, and returns what was wrong with it, if anything. One value is left to the input.
-fn paste(event: &ClipboardEvent, at: Position, edit: &Callback<SheetEdit>) -> Option<String> {
+/// Pastes a block of cells. One value is left to the input.
+fn paste(
+    event: &ClipboardEvent,
+    at: Position,
+    table: &str,
+    edit: &Callback<SheetEdit>,
+    replace: &Callback<Incoming>,
+) -> Option<()> {
     let text = event.clipboard_data()?.get_data("text/plain").ok().filter(|text| text.contains(['\t', '\n', '\r']))?;
     event.prevent_default();
-    match (read_pasted(&text), u32::try_from(at.row)) {
-        (Err(error), _) => return Some(format!("Nothing was pasted. {}", error.message)),
-        (Ok(block), Ok(row)) => edit.emit(SheetEdit::Paste { row, column: at.column, block }),
-        (Ok(block), Err(_)) => edit.emit(match &block[..] {
-            [only] if only.len() == 1 => SheetEdit::RenameColumn(at.column, only[0].clone().unwrap_or_default()),
-            _ => SheetEdit::PasteTable(block),
-        }),
+    let block = read_pasted(&text);
+    match (u32::try_from(at.row), &block[..]) {
+        (Ok(row), _) => edit.emit(SheetEdit::Paste { row, column: at.column, block }),
+        (_, [only]) if only.len() == 1 => edit.emit(SheetEdit::RenameColumn(at.column, only[0].clone()?)),
+        _ if text.contains('\t') => replace.emit(Incoming::Block(block)),
+        // Not from a spreadsheet, so it is read as a file with this text would be.
+        _ => replace.emit(Incoming::File(
+            File::new_with_str_sequence(&Array::of1(&text.into()), &format!("{table}.csv")).ok()?,
+        )),
     }
-    None
+    Some(())
 }

@@ -10,10 +10,11 @@ use cursor::Cursor;
 pub use grid::badge;
 use joinlens_core::Side;
 use joinlens_scenario::{Action, Edit, JoinStep, Sheet, SheetEdit};
-use web_sys::{File, FileList, HtmlInputElement};
+use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::light::{Light, Pointer};
+use super::open_files::Incoming;
 use super::shown::Shown;
 use crate::widgets::{NameInput, RowWindow, Scroller, icon};
 
@@ -28,7 +29,7 @@ pub struct SourceTableProps {
     pub pointer: Pointer,
     pub dispatch: Callback<Action>,
     pub onscroll: Callback<u64>,
-    pub onfiles: Callback<(Side, Vec<File>)>,
+    pub onreplace: Callback<(Side, Vec<Incoming>)>,
 }
 
 impl SourceTableProps {
@@ -48,7 +49,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
     let SourceTableProps { side, sheet, window, .. } = props;
     let (side, card) = (*side, use_node_ref());
     let cursor: Cursor = cursor::use_cursor(props, &card);
-    let (dragging, paste_problem) = (use_state_eq(|| false), use_state_eq(|| None));
+    let dragging = use_state_eq(|| false);
 
     // In a wide file the key may be far to the right.
     let first_key = props.join.on.first().and_then(|pair| sheet.column_named(&pair[side]));
@@ -57,8 +58,11 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
         move |(column, ..)| column.iter().for_each(|&column| cursor::reveal_column(&card, column))
     });
 
-    let open = props.onfiles.reform(move |list: Option<FileList>| {
-        (side, list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect())
+    let open = props.onreplace.reform(move |list: Option<FileList>| {
+        (
+            side,
+            list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).map(Incoming::File).collect(),
+        )
     });
     let onpick = {
         let open = open.clone();
@@ -94,14 +98,14 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
                 </label>
             </header>
             <Scroller window={*window} onscroll={props.onscroll.clone()}>
-                { grid::grid(props, &cursor, paste_problem.setter()) }
+                { grid::grid(props, &cursor) }
                 if window.total == 0 {
                     <p class="empty">{ if sheet.left_out.is_some() { "The rows were left out of the link" } else { "No rows" } }</p>
                 }
             </Scroller>
             { footer::tools(props, &cursor) }
             { footer::fates(props) }
-            { footer::problems(props, &cursor, &paste_problem) }
+            { footer::problems(props, &cursor) }
         </section>
     }
 }

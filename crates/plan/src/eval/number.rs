@@ -1,0 +1,85 @@
+use joinlens_core::{DataType, Error, Result, Value};
+
+use super::{Decimal, misplaced};
+use crate::Arithmetic::{self, Add, Divide, Multiply, Remainder, Subtract};
+
+pub(super) fn overflow(data_type: DataType) -> Error {
+    Error::new("ARITHMETIC_OVERFLOW", format!("The result does not fit {data_type}. Cast to a wider type first."))
+}
+
+fn by_zero(op: Arithmetic) -> Error {
+    let code = if op == Divide { "DIVIDE_BY_ZERO" } else { "REMAINDER_BY_ZERO" };
+    Error::new(code, "Division by zero. Guard it with when() or CASE, or divide by nullif(divisor, 0).")
+}
+
+pub(super) fn integer(number: impl TryInto<i64>, data_type: DataType) -> Option<Value<'static>> {
+    let number = number.try_into().ok()?;
+    if data_type == DataType::Int { number.try_into().ok().map(Value::Int) } else { Some(Value::BigInt(number)) }
+}
+
+pub(crate) fn arithmetic(op: Arithmetic, a: Value<'_>, b: Value<'_>, data_type: DataType) -> Result<Value<'static>> {
+    let divides = matches!(op, Divide | Remainder);
+    let (a, b): (i128, i128) = match (a, b) {
+        (Value::Int(a), Value::Int(b)) => (a.into(), b.into()),
+        (Value::BigInt(a), Value::BigInt(b)) => (a.into(), b.into()),
+        (Value::Double(_), Value::Double(0.0)) if divides => return Err(by_zero(op)),
+        (Value::Double(a), Value::Double(b)) => {
+            return Ok(Value::Double(match op {
+                Add => a + b,
+                Subtract => a - b,
+                Multiply => a * b,
+                Divide => a / b,
+                Remainder => a % b,
+            }));
+        }
+        _ => return decimal_arithmetic(op, Decimal::of(a).zip(Decimal::of(b)).ok_or_else(misplaced)?, data_type),
+    };
+    let exact = match op {
+        Add => a + b,
+        Subtract => a - b,
+        Multiply => a * b,
+        Remainder => a.checked_rem(b).ok_or_else(|| by_zero(op))?,
+        Divide => return Err(misplaced()),
+    };
+    integer(exact, data_type).ok_or_else(|| overflow(data_type))
+}
+
+fn decimal_arithmetic(op: Arithmetic, (a, b): (Decimal, Decimal), data_type: DataType) -> Result<Value<'static>> {
+    let DataType::Decimal { scale: result_scale, .. } = data_type else { return Err(misplaced()) };
+    let scale = a.scale.max(b.scale);
+    let exact = match op {
+        Divide | Remainder if b.is_zero() => return Err(by_zero(op)),
+        Add => Decimal { unscaled: a.at_scale(scale) + b.at_scale(scale), scale },
+        Subtract => Decimal { unscaled: a.at_scale(scale) - b.at_scale(scale), scale },
+        Remainder => Decimal { unscaled: a.at_scale(scale) % b.at_scale(scale), scale },
+        Multiply => Decimal { unscaled: a.unscaled * b.unscaled, scale: a.scale + b.scale },
+        Divide => a.divided(&b, result_scale.into()),
+    };
+    exact.fit(data_type)
+}
+
+/// Changes the sign of any number if `always`, else of a negative one.
+pub(super) fn negate(value: Value<'_>, always: bool) -> Result<Value<'static>> {
+    let exact = |number: i128| if always { -number } else { number.abs() };
+    let fitted = |number: i128, data_type| integer(exact(number), data_type).ok_or_else(|| overflow(data_type));
+    match value {
+        Value::Int(number) => fitted(number.into(), DataType::Int),
+        Value::BigInt(number) => fitted(number.into(), DataType::BigInt),
+        Value::Double(number) => Ok(Value::Double(if always { -number } else { number.abs() })),
+        Value::Decimal { unscaled, scale } => Ok(Value::Decimal { unscaled: exact(unscaled), scale }),
+        _ => Err(misplaced()),
+    }
+}
+
+pub(super) fn round(value: Value<'_>, places: i32, data_type: DataType) -> Result<Value<'static>> {
+    // No number has digits further out than this.
+    let places = places.clamp(-400, 400);
+    let rounded = Decimal::of(value).map(|exact| exact.rounded(places.min(exact.scale)));
+    match (value, rounded) {
+        (Value::Double(number), rounded) => Ok(Value::Double(rounded.map_or(number, |exact| exact.to_double()))),
+        (Value::Decimal { .. }, Some(rounded)) => rounded.fit(data_type),
+        (_, rounded) => {
+            rounded.and_then(|exact| integer(exact.truncated(), data_type)).ok_or_else(|| overflow(data_type))
+        }
+    }
+}

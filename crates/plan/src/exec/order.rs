@@ -1,0 +1,75 @@
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use joinlens_core::{Column, DataType, Grouping, Result, Value};
+
+use super::{Batch, Demand, Executor, Sink};
+use crate::{Expr, Op, Plan, SortOrder, compare};
+
+struct SortKeys(Vec<(Arc<Column>, SortOrder)>);
+
+impl SortKeys {
+    fn compare(&self, a: u32, b: u32) -> Ordering {
+        let by_key = self.0.iter().map(|(column, order)| {
+            let (a, b) = (column.get(a as usize), column.get(b as usize));
+            let reversed = if a == Value::Null || b == Value::Null { !order.nulls_first } else { order.descending };
+            if reversed { compare(b, a) } else { compare(a, b) }
+        });
+        by_key.into_iter().find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+}
+
+impl Executor {
+    /// Rows that tie stay in their order.
+    fn sorted<'a>(
+        &self,
+        batch: &Batch,
+        keys: impl Iterator<Item = (&'a Expr, SortOrder)>,
+    ) -> Result<(Vec<u32>, SortKeys)> {
+        self.spend(batch.rows, batch.rows.max(1).ilog2() as usize)?;
+        let column = |(expr, order): (&Expr, _)| {
+            self.spend(batch.rows, expr.size()).and_then(|()| Ok((batch.compute(expr)?, order)))
+        };
+        let keys = SortKeys(keys.map(column).collect::<Result<_>>()?);
+        let mut rows: Vec<u32> = (0..batch.rows as u32).collect();
+        rows.sort_by(|&a, &b| keys.compare(a, b));
+        Ok((rows, keys))
+    }
+
+    pub(super) fn sort(
+        &self,
+        input: &Plan,
+        keys: &[(Expr, SortOrder)],
+        demand: &Demand,
+        sink: Sink<'_>,
+    ) -> Result<bool> {
+        let batch = self.collect(input, &demand.clone().and(keys.iter().map(|(expr, _)| expr)))?;
+        let (rows, _) = self.sorted(&batch, keys.iter().map(|(expr, order)| (expr, *order)))?;
+        self.send(&batch, rows.into_iter().map(Ok), &demand.needed, sink)
+    }
+
+    pub(super) fn number_rows(&self, input: &Plan, row_number: &Expr, demand: &Demand) -> Result<Batch> {
+        let Op::RowNumber(orders) = &row_number.op else { unreachable!("only row_number numbers rows") };
+        let (partition, ordering) = row_number.args.split_at(row_number.args.len() - orders.len());
+        let mut batch = self.collect(input, &demand.below(input, false).and(&row_number.args))?;
+        self.spend_on(batch.rows, partition)?;
+        let groups = Grouping::new(batch.compute_all(partition)?, batch.rows);
+        let (rows, keys) = self.sorted(&batch, ordering.iter().zip(orders.iter().copied()))?;
+
+        let (mut numbers, mut latest) = (vec![0; batch.rows], vec![None::<u32>; groups.first_rows.len()]);
+        let differ = |a: u32, b: u32| {
+            batch.present().any(|column| compare(column.get(a as usize), column.get(b as usize)).is_ne())
+        };
+        for row in rows {
+            let previous = latest[groups.ids[row as usize] as usize].replace(row);
+            numbers[row as usize] = previous.map_or(1, |previous| numbers[previous as usize] + 1);
+            if previous.is_some_and(|previous| keys.compare(previous, row).is_eq() && differ(previous, row)) {
+                self.note(
+                    "row_number met rows that tie in the window's order. Spark does not define which comes first.",
+                );
+            }
+        }
+        batch.columns.push(Some(Arc::new(Column::from_values(DataType::Int, numbers.into_iter().map(Value::Int)))));
+        Ok(batch)
+    }
+}

@@ -1,0 +1,200 @@
+use joinlens_core::{DataType, Error, Value};
+
+use crate::Datum;
+
+/// A place in the source, counted from 1. Columns count UTF-16 units, as editors in a browser do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Place {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    pub fn error(self, code: &'static str, message: impl Into<String>) -> Error {
+        self.locate(Error::new(code, message))
+    }
+
+    /// Puts an error here, unless it already has a place.
+    pub fn locate(self, error: Error) -> Error {
+        if error.line.is_some() { error } else { error.at(self.line, self.column) }
+    }
+}
+
+/// A typed expression. Its arguments have already been cast to what the operator takes.
+#[derive(Debug, Clone)]
+pub struct Expr {
+    pub op: Op,
+    pub args: Vec<Expr>,
+    pub data_type: DataType,
+    pub nullable: bool,
+    pub place: Place,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Op {
+    Slot(usize),
+    Literal(Datum<'static>),
+    /// To the expression's type. A `lenient` cast gives NULL where the other fails.
+    Cast {
+        lenient: bool,
+    },
+    Arithmetic(Arithmetic),
+    Negate,
+    Abs,
+    Round(i32),
+    Compare(Comparison),
+    NullSafeEqual,
+    And,
+    Or,
+    Not,
+    IsNull,
+    /// The first argument among the others.
+    In,
+    /// Conditions and values in turn, then perhaps a last value.
+    Case,
+    Coalesce,
+    Trim {
+        start: bool,
+        end: bool,
+    },
+    Lower,
+    Upper,
+    Length,
+    Concat,
+    PadLeft,
+    /// Text, what to find in it, and what to put there.
+    Replace,
+    Like,
+    AddDays {
+        backwards: bool,
+    },
+    /// Only in [`Plan::aggregate`](crate::Plan::aggregate).
+    Aggregate {
+        kind: AggregateKind,
+        distinct: bool,
+    },
+    /// Only in [`Plan::number_rows`](crate::Plan::number_rows). The arguments are the partition's keys, then one
+    /// for each of these orders.
+    RowNumber(Vec<SortOrder>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AggregateKind {
+    Count,
+    Sum,
+    Min,
+    Max,
+    Average,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SortOrder {
+    pub descending: bool,
+    pub nulls_first: bool,
+}
+
+impl SortOrder {
+    /// With NULLs where Spark puts them by default.
+    pub fn new(descending: bool) -> Self {
+        Self { descending, nulls_first: !descending }
+    }
+}
+
+/// The same computation, wherever it was written.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.op == other.op && self.data_type == other.data_type && self.args == other.args
+    }
+}
+
+impl Expr {
+    /// NULL if any argument can be.
+    pub fn new(op: Op, args: Vec<Self>, data_type: DataType, place: Place) -> Self {
+        Self { nullable: args.iter().any(|arg| arg.nullable), op, args, data_type, place }
+    }
+
+    pub fn literal(datum: Datum<'static>, data_type: DataType, place: Place) -> Self {
+        Self { nullable: datum.is_null(), op: Op::Literal(datum), args: Vec::new(), data_type, place }
+    }
+
+    pub fn boolean(truth: bool, place: Place) -> Self {
+        Self::literal(Datum::Plain(Value::Boolean(truth)), DataType::Boolean, place)
+    }
+
+    pub fn with_nullable(self, nullable: bool) -> Self {
+        Self { nullable, ..self }
+    }
+
+    /// A reference to the slot that holds this expression's value.
+    pub fn stored_in(&self, slot: usize) -> Self {
+        Self {
+            op: Op::Slot(slot),
+            args: Vec::new(),
+            data_type: self.data_type,
+            nullable: self.nullable,
+            place: self.place,
+        }
+    }
+
+    pub fn slot(&self) -> Option<usize> {
+        if let Op::Slot(slot) = self.op { Some(slot) } else { None }
+    }
+
+    /// The first part, outermost first, for which `test` holds.
+    pub fn find(&self, test: &impl Fn(&Op) -> bool) -> Option<&Self> {
+        if test(&self.op) { Some(self) } else { self.args.iter().find_map(|arg| arg.find(test)) }
+    }
+
+    /// The number of parts.
+    pub fn size(&self) -> usize {
+        1 + self.args.iter().map(Self::size).sum::<usize>()
+    }
+
+    pub fn depth(&self) -> usize {
+        1 + self.args.iter().map(Self::depth).max().unwrap_or(0)
+    }
+
+    pub fn reads(&self, test: impl Fn(usize) -> bool) -> bool {
+        self.find(&|op| matches!(*op, Op::Slot(slot) if test(slot))).is_some()
+    }
+
+    pub(crate) fn mark_slots(&self, needed: &mut [bool]) {
+        if let Op::Slot(slot) = self.op {
+            needed[slot] = true;
+        }
+        self.args.iter().for_each(|arg| arg.mark_slots(needed));
+    }
+
+    pub fn map_slots(mut self, map: &impl Fn(usize) -> usize) -> Self {
+        if let Op::Slot(slot) = &mut self.op {
+            *slot = map(*slot);
+        }
+        self.args = self.args.into_iter().map(|arg| arg.map_slots(map)).collect();
+        self
+    }
+
+    /// The conditions that this one joins with AND.
+    pub fn conjuncts(self) -> Vec<Self> {
+        if self.op == Op::And { self.args.into_iter().flat_map(Self::conjuncts).collect() } else { vec![self] }
+    }
+}

@@ -1,0 +1,253 @@
+use std::rc::Rc;
+
+use joinlens_core::{DataType, Error, JoinType, Result, Side, Table};
+
+use crate::{Expr, SortOrder};
+
+/// These bound the executor's recursion, and plans that double by joining themselves again and again.
+const MAX_DEPTH: usize = 300;
+const MAX_NODES: usize = 3_000;
+const MAX_SLOTS: usize = 20_000;
+
+/// A tree of operators. Cloning shares it.
+#[derive(Debug, Clone)]
+pub struct Plan(Rc<Measured>);
+
+#[derive(Debug)]
+struct Measured {
+    node: Node,
+    types: Vec<DataType>,
+    depth: usize,
+    nodes: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum Node {
+    Scan(Table),
+    Range {
+        start: i64,
+        step: i64,
+        rows: u64,
+    },
+    /// The input's slots, then one for each expression.
+    Extend(Plan, Vec<Expr>),
+    /// The rows for which every condition is true.
+    Filter(Plan, Vec<Expr>),
+    Join(JoinNode),
+    /// One slot for each key, then one for each aggregate.
+    Aggregate {
+        input: Plan,
+        keys: Vec<Expr>,
+        aggregates: Vec<Expr>,
+    },
+    /// The input's slots, then the row's number.
+    NumberRows(Plan, Expr),
+    /// The first row for each value of these slots.
+    Deduplicate(Plan, Vec<usize>),
+    Sort(Plan, Vec<(Expr, SortOrder)>),
+    Limit {
+        input: Plan,
+        skip: u64,
+        rows: u64,
+    },
+    /// Each input with the slots that it supplies.
+    Union(Vec<(Plan, Vec<usize>)>),
+}
+
+/// Conditions read the left slots and then the right ones, whatever the join gives out.
+#[derive(Debug)]
+pub(crate) struct JoinNode {
+    pub inputs: [Plan; 2],
+    pub kind: JoinKind,
+    pub conditions: Vec<Expr>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum JoinKind {
+    /// The left slots and, unless it is a semi or anti join, the right ones.
+    Rows(JoinType),
+    /// The left slots, and whether the row has a match.
+    Exists,
+}
+
+impl JoinKind {
+    pub(crate) fn pairs_rows(self) -> bool {
+        matches!(self, Self::Rows(how) if how.pairs_rows())
+    }
+
+    pub(crate) fn keeps_unmatched(self, side: Side) -> bool {
+        match self {
+            Self::Rows(how) => how.keeps_unmatched(side),
+            Self::Exists => side == Side::Left,
+        }
+    }
+}
+
+impl Plan {
+    fn new(node: Node, types: Vec<DataType>) -> Result<Self> {
+        let inputs: Vec<&Self> = match &node {
+            Node::Scan(_) | Node::Range { .. } => Vec::new(),
+            Node::Join(join) => join.inputs.iter().collect(),
+            Node::Union(inputs) => inputs.iter().map(|(input, _)| input).collect(),
+            Node::Extend(input, _)
+            | Node::Filter(input, _)
+            | Node::Aggregate { input, .. }
+            | Node::NumberRows(input, _)
+            | Node::Deduplicate(input, _)
+            | Node::Sort(input, _)
+            | Node::Limit { input, .. } => vec![input],
+        };
+        let depth = 1 + inputs.iter().map(|input| input.0.depth).max().unwrap_or(0);
+        let nodes = 1 + inputs.iter().map(|input| input.0.nodes).sum::<usize>();
+        if depth > MAX_DEPTH || nodes > MAX_NODES || types.len() > MAX_SLOTS {
+            let limits = format!("{MAX_DEPTH} steps in a row, {MAX_NODES} in all, and {MAX_SLOTS} columns");
+            return Err(Error::new("LIMIT_EXCEEDED", format!("The query is too large. The limits are {limits}.")));
+        }
+        Ok(Self(Rc::new(Measured { node, types, depth, nodes })))
+    }
+
+    pub(crate) fn node(&self) -> &Node {
+        &self.0.node
+    }
+
+    /// The type of each slot.
+    pub fn types(&self) -> &[DataType] {
+        &self.0.types
+    }
+
+    pub fn width(&self) -> usize {
+        self.0.types.len()
+    }
+
+    fn types_with(&self, more: &[Expr]) -> Vec<DataType> {
+        self.types().iter().copied().chain(more.iter().map(|expr| expr.data_type)).collect()
+    }
+
+    pub fn scan(table: Table) -> Result<Self> {
+        let types = table.columns().iter().map(|column| column.data_type()).collect();
+        Self::new(Node::Scan(table), types)
+    }
+
+    /// The numbers from `start` up to, or down to, `end`, without it.
+    pub fn range(start: i64, end: i64, step: i64) -> Result<Self> {
+        if step == 0 {
+            return Err(Error::new("INVALID_ARGUMENT", "The step of a range cannot be 0."));
+        }
+        let rows = if (end > start) == (step > 0) { end.abs_diff(start).div_ceil(step.unsigned_abs()) } else { 0 };
+        Self::new(Node::Range { start, step, rows }, vec![DataType::BigInt])
+    }
+
+    /// Returns the slot of each expression too. One that is only a slot adds nothing.
+    pub fn extend(&self, exprs: Vec<Expr>) -> Result<(Self, Vec<usize>)> {
+        let (mut added, mut slots) = (Vec::new(), Vec::new());
+        for expr in exprs {
+            slots.push(expr.slot().unwrap_or_else(|| {
+                added.push(expr);
+                self.width() + added.len() - 1
+            }));
+        }
+        if added.is_empty() {
+            return Ok((self.clone(), slots));
+        }
+        let types = self.types_with(&added);
+        Ok((Self::new(Node::Extend(self.clone(), added), types)?, slots))
+    }
+
+    /// As in Spark, conditions move down as far as they can: a filtered cross join is then a join on keys.
+    pub fn filter(&self, conditions: Vec<Expr>) -> Result<Self> {
+        let mut kept: Vec<Expr> = conditions.into_iter().flat_map(Expr::conjuncts).collect();
+        if kept.is_empty() {
+            return Ok(self.clone());
+        }
+        let below = match self.node() {
+            Node::Filter(input, earlier) => return input.filter(earlier.iter().cloned().chain(kept).collect()),
+            Node::Extend(input, exprs) => {
+                let lower = take_for(&mut kept, Side::Left, input.width());
+                Self::new(Node::Extend(input.filter(lower)?, exprs.clone()), self.types().to_vec())?
+            }
+            Node::Join(JoinNode { inputs, kind, conditions }) => {
+                let (mut inputs, mut conditions, split) = (inputs.clone(), conditions.clone(), inputs[0].width());
+                let padded = |side: Side| kind.keeps_unmatched(side.other());
+                for side in
+                    Side::BOTH.into_iter().filter(|&side| !padded(side) && (side == Side::Left || kind.pairs_rows()))
+                {
+                    inputs[side] = inputs[side].filter(take_for(&mut kept, side, split))?;
+                }
+                if kind.pairs_rows() && !Side::BOTH.into_iter().any(padded) {
+                    conditions.append(&mut kept);
+                }
+                Self::new(Node::Join(JoinNode { inputs, kind: *kind, conditions }), self.types().to_vec())?
+            }
+            _ => self.clone(),
+        };
+        if kept.is_empty() { Ok(below) } else { Self::new(Node::Filter(below, kept), self.types().to_vec()) }
+    }
+
+    pub fn join(&self, right: &Self, kind: JoinKind, conditions: Vec<Expr>) -> Result<Self> {
+        let mut conditions: Vec<Expr> = conditions.into_iter().flat_map(Expr::conjuncts).collect();
+        let mut inputs = [self.clone(), right.clone()];
+        for side in Side::BOTH.into_iter().filter(|&side| !kind.keeps_unmatched(side)) {
+            inputs[side] = inputs[side].filter(take_for(&mut conditions, side, self.width()))?;
+        }
+        let added = match kind {
+            JoinKind::Exists => &[DataType::Boolean],
+            _ if kind.pairs_rows() => right.types(),
+            _ => &[][..],
+        };
+        Self::new(Node::Join(JoinNode { inputs, kind, conditions }), [self.types(), added].concat())
+    }
+
+    pub fn aggregate(&self, keys: Vec<Expr>, aggregates: Vec<Expr>) -> Result<Self> {
+        let types = keys.iter().chain(&aggregates).map(|expr| expr.data_type).collect();
+        Self::new(Node::Aggregate { input: self.clone(), keys, aggregates }, types)
+    }
+
+    pub fn number_rows(&self, row_number: Expr) -> Result<Self> {
+        let types = self.types_with(std::slice::from_ref(&row_number));
+        Self::new(Node::NumberRows(self.clone(), row_number), types)
+    }
+
+    pub fn deduplicate(&self, slots: Vec<usize>) -> Result<Self> {
+        Self::new(Node::Deduplicate(self.clone(), slots), self.types().to_vec())
+    }
+
+    pub fn sort(&self, keys: Vec<(Expr, SortOrder)>) -> Result<Self> {
+        Self::new(Node::Sort(self.clone(), keys), self.types().to_vec())
+    }
+
+    pub fn limit(&self, skip: u64, rows: u64) -> Result<Self> {
+        Self::new(Node::Limit { input: self.clone(), skip, rows }, self.types().to_vec())
+    }
+
+    /// The inputs' slots must agree in number and type.
+    pub fn union(inputs: Vec<(Self, Vec<usize>)>) -> Result<Self> {
+        let types =
+            inputs.iter().take(1).flat_map(|(input, slots)| slots.iter().map(|&slot| input.types()[slot])).collect();
+        Self::new(Node::Union(inputs), types)
+    }
+
+    /// Whether a sort decides the order of the rows.
+    pub(crate) fn is_sorted(&self) -> bool {
+        match self.node() {
+            Node::Sort(..) | Node::Range { .. } | Node::Scan(_) => true,
+            Node::Extend(input, _) | Node::Filter(input, _) | Node::Limit { input, .. } => input.is_sorted(),
+            _ => false,
+        }
+    }
+}
+
+/// Removes the conditions that read only one side of `split`, and numbers their slots for that side.
+pub(crate) fn take_for(conditions: &mut Vec<Expr>, side: Side, split: usize) -> Vec<Expr> {
+    conditions
+        .extract_if(.., |condition| is_of(condition, side, split))
+        .map(|expr| rebased(expr, side, split))
+        .collect()
+}
+
+pub(crate) fn is_of(expr: &Expr, side: Side, split: usize) -> bool {
+    !expr.reads(|slot| (slot < split) != (side == Side::Left))
+}
+
+pub(crate) fn rebased(expr: Expr, side: Side, split: usize) -> Expr {
+    if side == Side::Left { expr } else { expr.map_slots(&|slot| slot - split) }
+}

@@ -10,8 +10,10 @@ await build({
     site: "www/js/site.ts",
     joinlens: "www/js/joinlens.ts",
     worker: "www/js/worker.ts",
+    editor: "www/js/editor.ts",
     styles: "www/styles/site.css",
     ui: `${outdir}/ui.js`,
+    panels: `${outdir}/panels.js`,
     engine: `${outdir}/engine.js`,
   },
   outdir,
@@ -20,7 +22,7 @@ await build({
   format: "esm",
   target: ["es2022", "chrome123", "firefox125", "safari17.5"],
   minify: process.env.TRUNK_PROFILE === "release",
-  external: ["./ui.js", "node:*"],
+  external: ["./ui.js", "./panels.js", "./editor.js", "node:*"],
   logLevel: "warning",
 });
 // Node reads .js files as modules only under such a package.json.

@@ -23,6 +23,10 @@ for (const [colorScheme, width] of [["light", 1360], ["dark", 1360], ["light", 3
     await app.link();
     await expectFinished(page, "sharing");
     await page.keyboard.press("Escape");
+    await app.button("Run").click({ timeout: 20_000 });
+    await page.getByRole("list", { name: "Steps" }).getByRole("button").click();
+    await expect(page.getByTestId("step-count")).toHaveText("9");
+    await expectFinished(page, "a run");
     await app.open("left", largeCsv);
     await expect(app.count).toHaveText("20,003");
     await expectFinished(page, "a large file");

@@ -2,24 +2,30 @@
 
 import json
 import os
+import sys
+import tempfile
+import time
 from pathlib import Path
 
 from pyspark.sql import SparkSession
 
 RECORDED = Path(__file__).parent / "recorded"
+SETTINGS = {
+    "spark.master": "local[2]",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.default.parallelism": "1",
+    "spark.sql.shuffle.partitions": "2",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.warehouse.dir": str(Path(tempfile.gettempdir(), "joinlens-warehouse")),
+}
 
 
 def start():
-    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
-    spark = (
-        SparkSession.builder.master("local[2]")
-        .config("spark.driver.bindAddress", "127.0.0.1")
-        .config("spark.ui.enabled", "false")
-        .config("spark.ui.showConsoleProgress", "false")
-        .config("spark.sql.shuffle.partitions", "2")
-        .config("spark.sql.session.timeZone", "UTC")
-        .getOrCreate()
-    )
+    os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "TZ": "UTC", "LC_ALL": "C.UTF-8", "PYSPARK_PYTHON": sys.executable}
+    time.tzset()
+    spark = SparkSession.builder.config(map=SETTINGS).getOrCreate()
     spark.sparkContext.setLogLevel("OFF")
     return spark
 

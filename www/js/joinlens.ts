@@ -49,6 +49,10 @@ export async function createEngine(): Promise<Engine> {
       return call("rows", { spec: checked(spec), offset: count(offset, "offset"), limit: count(limit, "limit") });
     },
 
+    async run(code, options) {
+      return call("run", { code, language: only(options, "options", ["language"]).language });
+    },
+
     close() {
       closed = true;
       connection.stop(CLOSED);

@@ -51,6 +51,14 @@ export interface Rows {
   rows: Value[][];
 }
 
+export type Language = "pyspark" | "scala" | "sql";
+
+export interface Printed {
+  output: string;
+  /** Where Spark leaves the answer undefined, and the output is one of those that it could give. */
+  notes: string[];
+}
+
 export interface Engine {
   /** A CSV file's text or bytes, or an array of row objects. Replaces a table of the same name. */
   load(name: string, data: string | Uint8Array | Blob | object[], options?: LoadOptions): Promise<Loaded>;
@@ -59,5 +67,7 @@ export interface Engine {
   /** Counts without building the result. */
   join(spec: JoinSpec): Promise<Report>;
   rows(spec: JoinSpec, window: { offset: number | bigint; limit: number }): Promise<Rows>;
+  /** Loaded tables are variables, and are visible to `spark.table` and to SQL. Each run starts clean. */
+  run(code: string, options: { language: Language }): Promise<Printed>;
   close(): void;
 }

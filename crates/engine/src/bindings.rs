@@ -8,7 +8,8 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 use crate::api::Catalog;
-use crate::page::Page;
+use crate::code::Runner;
+use crate::page::{Page, PictureRequest};
 
 type JsResult<T> = std::result::Result<T, JsValue>;
 
@@ -17,6 +18,7 @@ type JsResult<T> = std::result::Result<T, JsValue>;
 pub struct Engine {
     catalog: Catalog,
     page: Page,
+    runner: Runner,
     reader: Option<CsvReader>,
 }
 
@@ -43,7 +45,7 @@ impl Engine {
 
     /// Answers one request, or throws a plain `{ code, message, line, column }`.
     pub fn call(&mut self, method: &str, request: JsValue) -> JsResult<JsValue> {
-        let Self { catalog, page, reader } = self;
+        let Self { catalog, page, runner, reader } = self;
         let mut file = || reader.take().ok_or_else(no_file)?.finish();
         match method {
             "start" => Ok(JsValue::NULL),
@@ -52,8 +54,15 @@ impl Engine {
             "edit" => answer(request, |request| catalog.edit(&request)),
             "join" => answer(request, |spec| catalog.join(&spec)),
             "rows" => answer(request, |request| catalog.rows(&request)),
+            "run" => answer(request, |request| catalog.run(&request)),
             "openFile" => answer(request, |request| Ok(page.open_file(request, file()?))),
-            "picture" => answer(request, |request| page.picture(&request)),
+            "picture" => answer(request, |request: PictureRequest| match &request.scene.stage {
+                Some(stage) => runner.picture(stage, &request),
+                None => page.picture(&request),
+            }),
+            "runInPage" => answer(request, |request| runner.run(page, request)),
+            "stages" => answer(request, |run: String| runner.stages(&run)),
+            "stageScene" => answer(request, |stage| runner.scene(stage)),
             "export" => answer(request, |request| page.export(&request)),
             _ => Err(thrown(Error::new("INVALID_ARGUMENT", format!("The engine has no method `{method}`.")))),
         }

@@ -6,5 +6,7 @@
 pub mod api;
 #[cfg(feature = "full")]
 pub mod bindings;
+#[cfg(feature = "full")]
+pub mod code;
 mod joiner;
 pub mod page;

@@ -1,1 +1,66 @@
+//! Runs PySpark, Scala and SQL, and prints what Spark prints.
+//!
+//! ```text
+//! Python, Scala ─ script ─ api ─┐
+//!                               ├─ column, bind, frame ─ a plan ─ the executor ─ show
+//! SQL ─────────── sql ──────────┘
+//! ```
+//!
+//! ```
+//! use joinlens_core::{Column, Table};
+//! use joinlens_lang::{Language, run};
+//!
+//! let tables = [("t".to_owned(), Table::new([("k", Column::bigints([1, 1, 2]))])?)];
+//! assert_eq!(run(r#"print(t.join(t, "k").count())"#, Language::PySpark, &tables).output, "5\n");
+//! # Ok::<(), joinlens_core::Error>(())
+//! ```
 
+mod api;
+mod bind;
+mod column;
+mod escape;
+mod frame;
+mod number;
+mod pipeline;
+mod problem;
+mod script;
+mod session;
+mod show;
+mod sql;
+
+use joinlens_core::{Error, Result, Table};
+use joinlens_plan::Place;
+pub use joinlens_scenario::Language;
+pub use pipeline::{JoinInputs, Pipeline, Stage};
+use session::Session;
+
+const MAX_SOURCE_BYTES: usize = 500_000;
+
+/// What a program did, up to its error if it had one.
+#[derive(Default)]
+pub struct Run {
+    pub output: String,
+    /// Where Spark leaves the answer undefined.
+    pub notes: Vec<String>,
+    pub error: Option<Error>,
+    pub pipeline: Pipeline,
+}
+
+/// Runs a program from a clean start. The tables are its variables and its views.
+pub fn run(source: &str, language: Language, tables: &[(String, Table)]) -> Run {
+    let session = Session::new();
+    let error = execute(&session, source, language, tables).err().map(|error| Place::START.locate(error));
+    Run { notes: session.executor.notes(), pipeline: Pipeline::of(&session), output: session.output.take(), error }
+}
+
+fn execute(session: &Session, source: &str, language: Language, tables: &[(String, Table)]) -> Result<()> {
+    if source.len() > MAX_SOURCE_BYTES {
+        return Err(problem::too_much(
+            Place::START,
+            "The program is over the limit of 500,000 bytes. Open long data as a table.",
+        ));
+    }
+    tables.iter().try_for_each(|(name, table)| session.load(name, table))?;
+    let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    if language == Language::Sql { sql::run_script(session, &source) } else { script::run(session, &source, language) }
+}

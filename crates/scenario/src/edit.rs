@@ -3,7 +3,7 @@ use std::rc::Rc;
 use joinlens_core::{JoinType, Result, Side, same_name};
 
 use crate::sheet_edit::check_name;
-use crate::{Scenario, Sheet, SheetEdit};
+use crate::{Language, Scenario, Sheet, SheetEdit};
 
 /// A change to a scenario.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +20,8 @@ pub enum Edit {
     SetDistinct(Side, bool),
     /// Exchanges the tables, with their keys and distinct settings. The join type stays.
     Swap,
+    /// With no text, the controls write this language's code again.
+    SetCode(Language, Option<Rc<str>>),
 }
 
 impl Scenario {
@@ -59,6 +61,7 @@ impl Scenario {
             Edit::SetNullSafe(on) => next.join_mut().null_safe = on,
             Edit::SetDistinct(Side::Left, on) => next.join_mut().distinct_left = on,
             Edit::SetDistinct(Side::Right, on) => next.join_mut().distinct_right = on,
+            Edit::SetCode(language, ref text) => next.code.set(language, text.clone()),
             Edit::Swap => {
                 next.from = self.join().table.clone();
                 let join = next.join_mut();

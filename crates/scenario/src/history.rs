@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use joinlens_core::{Error, Side};
 
-use crate::{Edit, Scenario, SheetEdit};
+use crate::{Edit, Language, Scenario, SheetEdit};
 
 const MAX_UNDO: usize = 500;
 
@@ -40,8 +40,13 @@ struct Version {
     edited: bool,
 }
 
-/// A cell, a column's name (no row) or a table's name (no column either).
-type Place = (Side, Option<usize>, Option<u32>);
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Place {
+    Cell(Side, usize, u32),
+    ColumnName(Side, usize),
+    TableName(Side),
+    Code(Language),
+}
 
 impl History {
     pub fn new(document: Rc<str>, scenario: Rc<Scenario>) -> Self {
@@ -130,9 +135,10 @@ impl History {
 
 fn place_of(edit: &Edit) -> Option<Place> {
     match *edit {
-        Edit::Sheet(side, SheetEdit::SetCell { row, column, .. }) => Some((side, Some(column), Some(row))),
-        Edit::Sheet(side, SheetEdit::RenameColumn(column, _)) => Some((side, Some(column), None)),
-        Edit::RenameTable(side, _) => Some((side, None, None)),
+        Edit::Sheet(side, SheetEdit::SetCell { row, column, .. }) => Some(Place::Cell(side, column, row)),
+        Edit::Sheet(side, SheetEdit::RenameColumn(column, _)) => Some(Place::ColumnName(side, column)),
+        Edit::RenameTable(side, _) => Some(Place::TableName(side)),
+        Edit::SetCode(language, _) => Some(Place::Code(language)),
         _ => None,
     }
 }

@@ -13,6 +13,6 @@ mod stored;
 pub use edit::Edit;
 pub use history::{Action, History};
 pub use link::{Link, is_link};
-pub use scenario::{JoinStep, Scenario, Step};
+pub use scenario::{JoinStep, Language, Scenario, Step};
 pub use sheet::{Cell, FileRef, Row, Run, Sheet, SheetColumn};
 pub use sheet_edit::{Block, SheetEdit};

@@ -48,9 +48,10 @@ impl Scenario {
             }
             let with_rows = shared.tables.iter_mut().filter(|sheet| !sheet.rows.is_empty());
             let largest = with_rows.max_by_key(|sheet| serde_json::to_string(&sheet.rows).map_or(0, |json| json.len()));
-            leave_rows_out(
-                largest.ok_or(Error::new("LIMIT_EXCEEDED", "Even the column names are too long for a link."))?,
-            );
+            leave_rows_out(largest.ok_or(Error::new(
+                "LIMIT_EXCEEDED",
+                "Even with no rows, the code and the column names are too long for a link.",
+            ))?);
         }
     }
 

@@ -13,6 +13,41 @@ pub struct Scenario {
     pub(crate) tables: Vec<Rc<Sheet>>,
     pub(crate) from: String,
     pub(crate) steps: Vec<Step>,
+    pub(crate) code: Code,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    PySpark,
+    Scala,
+    Sql,
+}
+
+impl Language {
+    pub const ALL: [Self; 3] = [Self::PySpark, Self::Scala, Self::Sql];
+}
+
+/// The programs that the user has edited. In the other languages, the controls write the code.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Code {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pyspark: Option<Rc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scala: Option<Rc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sql: Option<Rc<str>>,
+}
+
+impl Code {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn set(&mut self, language: Language, text: Option<Rc<str>>) {
+        *[&mut self.pyspark, &mut self.scala, &mut self.sql][language as usize] = text;
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -71,6 +106,11 @@ impl Scenario {
 
     pub fn sheet(&self, side: Side) -> &Rc<Sheet> {
         &self.tables[self.position(side)]
+    }
+
+    /// The user's own program in this language, if they have written one.
+    pub fn code(&self, language: Language) -> Option<&Rc<str>> {
+        [&self.code.pyspark, &self.code.scala, &self.code.sql][language as usize].as_ref()
     }
 
     pub fn is_self_join(&self) -> bool {

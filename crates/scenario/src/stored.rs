@@ -6,6 +6,7 @@ use joinlens_core::{Error, Result, Table};
 use joinlens_files::MAX_COLUMNS;
 use serde::{Deserialize, Serialize};
 
+use crate::scenario::Code;
 use crate::sheet_edit::MAX_TYPED_CELLS;
 use crate::{Cell, Run, Scenario, Sheet, Step};
 
@@ -24,12 +25,15 @@ struct Stored {
     tables: Vec<Rc<Sheet>>,
     from: String,
     steps: Vec<Step>,
+    #[serde(default, skip_serializing_if = "Code::is_empty")]
+    code: Code,
 }
 
 impl Scenario {
     pub fn to_json(&self) -> String {
-        let Self { tables, from, steps } = self.clone();
-        serde_json::to_string(&Stored { version: VERSION, tables, from, steps }).expect("a scenario is plain data")
+        let Self { tables, from, steps, code } = self.clone();
+        serde_json::to_string(&Stored { version: VERSION, tables, from, steps, code })
+            .expect("a scenario is plain data")
     }
 
     pub fn from_json(json: &[u8]) -> Result<Self> {
@@ -37,8 +41,8 @@ impl Scenario {
         if serde_json::from_slice::<Versioned>(json).map_err(unreadable)?.version > VERSION {
             return Err(too_new());
         }
-        let Stored { tables, from, steps, .. } = serde_json::from_slice(json).map_err(unreadable)?;
-        let scenario = Self { tables, from, steps };
+        let Stored { tables, from, steps, code, .. } = serde_json::from_slice(json).map_err(unreadable)?;
+        let scenario = Self { tables, from, steps, code };
         scenario.check()?;
         Ok(scenario)
     }

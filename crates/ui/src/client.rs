@@ -1,11 +1,12 @@
 //! Sends each request to where its tables live: typed ones to the light engine in this thread, files to the full one.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
 use joinlens_core::{Error, Result};
 use joinlens_engine::page::{
-    ExportBatch, ExportRequest, FILE_NOT_OPEN, OpenFile, Page, Picture, PictureRequest, Scene,
+    ExportBatch, ExportRequest, FILE_NOT_OPEN, OPEN_FILES, OpenFile, Page, Picture, PictureRequest,
 };
 use joinlens_scenario::{FileRef, Sheet};
 use js_sys::Promise;
@@ -29,7 +30,9 @@ extern "C" {
     /// See `www/js/ui.d.ts`.
     pub type FileStore;
     #[wasm_bindgen(method)]
-    fn save(this: &FileStore, id: &str, blob: &Blob) -> Promise;
+    fn hold(this: &FileStore, id: &str, blob: &Blob);
+    #[wasm_bindgen(method)]
+    fn save(this: &FileStore, id: &str) -> Promise;
     #[wasm_bindgen(method)]
     fn load(this: &FileStore, id: &str) -> Promise;
     #[wasm_bindgen(method, js_name = keepOnly)]
@@ -60,9 +63,8 @@ struct CallFile {
 pub struct Client {
     light: RefCell<Page>,
     connection: Connection,
-    store: Option<FileStore>,
-    /// The files that have been opened, by id. The worker's copy is only a cache.
-    blobs: RefCell<Vec<(String, Blob)>>,
+    /// The files that have been opened. The worker's copy is only a cache.
+    store: FileStore,
 }
 
 impl PartialEq for Client {
@@ -72,8 +74,8 @@ impl PartialEq for Client {
 }
 
 impl Client {
-    pub fn new(connection: Connection, store: Option<FileStore>) -> Self {
-        Self { light: RefCell::default(), connection, store, blobs: RefCell::default() }
+    pub fn new(connection: Connection, store: FileStore) -> Self {
+        Self { light: RefCell::default(), connection, store }
     }
 
     /// For a scene with no files.
@@ -85,7 +87,7 @@ impl Client {
         if !request.scene.has_files() {
             return self.picture_now(request);
         }
-        self.call_with_files("picture", request, &request.scene, progress).await
+        self.call_with_files("picture", request, &request.scene.sheets, progress).await
     }
 
     pub async fn export(&self, request: &ExportRequest) -> Result<ExportBatch> {
@@ -94,14 +96,14 @@ impl Client {
             TimeoutFuture::new(0).await;
             return self.light.borrow_mut().export(request);
         }
-        self.call_with_files("export", request, &request.scene, &Callback::noop()).await
+        self.call_with_files("export", request, &request.scene.sheets, &Callback::noop()).await
     }
 
     pub async fn open(&self, file: &File, progress: &Callback<Progress>) -> Result<Sheet> {
         let request = OpenFile { id: unique_id(), name: file.name() };
         let sheet = self.read(&request, Blob::clone(file), None, progress).await?;
         if sheet.file.is_some() {
-            self.blobs.borrow_mut().push((request.id, Blob::clone(file)));
+            self.store.hold(&request.id, file);
         }
         Ok(sheet)
     }
@@ -113,47 +115,37 @@ impl Client {
 
     /// Keeps an opened file for the next visit. Returns false if the browser refused.
     pub async fn persist(&self, id: &str) -> bool {
-        match (&self.store, self.opened(id)) {
-            (Some(store), Some(blob)) => JsFuture::from(store.save(id, &blob)).await.is_ok(),
-            _ => true,
-        }
+        JsFuture::from(self.store.save(id)).await.is_ok()
     }
 
     /// Deletes the kept files that no saved work needs. A failure only leaves them there.
     pub async fn keep_only(&self, ids: Vec<String>) {
-        if let Some(store) = &self.store {
-            let _ = JsFuture::from(store.keep_only(ids)).await;
-        }
+        let _ = JsFuture::from(self.store.keep_only(ids)).await;
     }
 
-    async fn call_with_files<A: DeserializeOwned>(
+    /// Asks the full engine, which is first given the files of these sheets if it lacks them.
+    pub async fn call_with_files<A: DeserializeOwned>(
         &self,
         method: &str,
         request: &impl Serialize,
-        scene: &Scene,
+        sheets: &[Rc<Sheet>],
         progress: &Callback<Progress>,
     ) -> Result<A> {
-        loop {
+        for _ in 0..=2 * OPEN_FILES {
             let answer = self.call(&Call { method, request, file: None }, |_| {}).await;
             let wanted = answer.as_ref().err().filter(|error| error.code == FILE_NOT_OPEN);
-            let mut files = scene.sheets.iter().filter_map(|sheet| sheet.file.as_ref());
+            let mut files = sheets.iter().filter_map(|sheet| sheet.file.as_ref());
             let Some(file) = wanted.and_then(|error| files.find(|file| file.id == error.message)) else {
                 return answer;
             };
             let request = OpenFile { id: file.id.clone(), name: file.name.clone() };
             self.read(&request, self.blob(file).await?, Some(file.delimiter), progress).await?;
         }
-    }
-
-    fn opened(&self, id: &str) -> Option<Blob> {
-        self.blobs.borrow().iter().find(|(known, _)| known == id).map(|(_, blob)| blob.clone())
+        Err(Error::new("LIMIT_EXCEEDED", format!("At most {OPEN_FILES} large files are open at a time.")))
     }
 
     async fn blob(&self, file: &FileRef) -> Result<Blob> {
-        let mut blob = self.opened(&file.id);
-        if let (None, Some(store)) = (&blob, &self.store) {
-            blob = JsFuture::from(store.load(&file.id)).await.ok().and_then(|blob| blob.dyn_into().ok());
-        }
+        let blob = JsFuture::from(self.store.load(&file.id)).await.ok().and_then(|blob| blob.dyn_into().ok());
         blob.ok_or_else(|| {
             Error::new("FILE_MISSING", format!("This browser no longer has {}. Open it again.", file.name))
         })

@@ -5,5 +5,5 @@ pub mod client;
 pub mod playground;
 pub mod site;
 pub mod store;
-mod widgets;
-mod words;
+pub mod widgets;
+pub mod words;

@@ -32,6 +32,13 @@ pub fn join_title(join: &JoinStep) -> String {
     }
 }
 
+pub fn scene_title(scene: &Scene) -> String {
+    scene
+        .condition
+        .as_ref()
+        .map_or_else(|| join_title(&scene.join), |on| format!("{} join on {on}", join_name(scene.join.how)))
+}
+
 /// "a, b and c".
 pub fn list(mut items: Vec<String>) -> String {
     let last = items.pop().unwrap_or_default();
@@ -45,7 +52,7 @@ pub fn sentence(scene: &Scene, outcome: &Outcome) -> String {
     let rows = |side: Side| {
         counted(outcome.sides[side].rows, if scene.join.distinct()[side] { "distinct row" } else { "row" })
     };
-    if !scene.join.uses_keys() && how.pairs_rows() && left.rows > 0 && right.rows > 0 {
+    if !scene.has_condition() && how.pairs_rows() && left.rows > 0 && right.rows > 0 {
         let (left, right) = (rows(Side::Left), rows(Side::Right));
         return format!(
             "With no key, every row pairs with every row: {left} of {left_name} × {right} of {right_name}."

@@ -23,7 +23,8 @@ wasm_bindgen_test_configure!(run_in_browser);
 fn Host() -> Html {
     let store = use_reducer(|| Store(History::new("test".into(), Rc::new(EXAMPLES[0].scenario()))));
     // Typed tables never call the connection.
-    let client = use_memo((), |()| Client::new(js_sys::Object::new().unchecked_into(), None));
+    let client =
+        use_memo((), |()| Client::new(js_sys::Object::new().unchecked_into(), js_sys::Object::new().unchecked_into()));
     html! { <Playground {store} {client} /> }
 }
 

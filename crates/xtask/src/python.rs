@@ -38,6 +38,7 @@ pub fn record_spark(shell: &mut Shell) -> Result<()> {
     shell.set("PYTHONPATH", folder);
     step("Recording Spark's answers");
     shell.run("python3 tests/spark/record_joins.py")?;
+    shell.run("python3 tests/spark/record_programs.py")?;
     step("Replaying them");
-    shell.run("cargo test --package joinlens-engine --test spark")
+    shell.run("cargo test --package joinlens-engine --package joinlens-lang")
 }

@@ -110,6 +110,13 @@ impl Catalog {
         })
     }
 
+    #[cfg(feature = "full")]
+    pub fn run(&self, program: &Program) -> Result<Printed> {
+        let joinlens_lang::Run { output, notes, error, .. } =
+            joinlens_lang::run(&program.code, program.language, &self.tables);
+        error.map_or(Ok(Printed { output, notes }), Err)
+    }
+
     /// The result of a join between loaded tables.
     pub fn view(&mut self, spec: &JoinSpec) -> Result<Rc<JoinView>> {
         let how = spec.how.as_deref().map_or(Ok(JoinType::Inner), str::parse)?;

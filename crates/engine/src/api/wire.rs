@@ -1,6 +1,7 @@
 //! The JS API's requests and answers. `www/js/types.ts` has their public form.
 
 use joinlens_core::{DataType, Relationship, Value};
+use joinlens_scenario::Language;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -102,6 +103,18 @@ pub struct RowWindow {
 pub struct Rows {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Scalar>>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Program {
+    pub code: String,
+    pub language: Language,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Printed {
+    pub output: String,
+    pub notes: Vec<String>,
 }
 
 /// A cell as JavaScript holds it.

@@ -14,6 +14,7 @@ pub(super) struct Builder {
     columns: Vec<Rc<BuiltColumn>>,
 }
 
+#[derive(Clone)]
 pub(super) struct BuiltSheet {
     pub table: Table,
     pub misfits: Vec<Misfits>,
@@ -40,9 +41,9 @@ enum Piece {
 
 impl Builder {
     /// Each sheet comes with the text of its file, if it has one.
-    pub fn build(&mut self, sheets: [(&Sheet, Option<&Table>); 2]) -> Result<[BuiltSheet; 2]> {
+    pub fn build(&mut self, sheets: &[(&Sheet, Option<&Table>)]) -> Result<Vec<BuiltSheet>> {
         let mut used = Vec::new();
-        let [left, right] = sheets.map(|(sheet, file)| {
+        let tables = sheets.iter().map(|&(sheet, file)| {
             let first = used.len();
             for position in 0..sheet.columns.len() {
                 let recipe = Recipe::new(sheet, position, file)?;
@@ -55,8 +56,9 @@ impl Builder {
             let columns = sheet.columns.iter().zip(built).map(|(column, built)| (&column.name, built.column.clone()));
             Ok(BuiltSheet { table: Table::new(columns)?, misfits: misfits.collect() })
         });
+        let tables = tables.collect();
         self.columns = used;
-        Ok([left?, right?])
+        tables
     }
 }
 

@@ -1,19 +1,23 @@
 //! Answers the playground. Every request carries its whole scene, so all that is kept here is a cache.
 
 mod build;
-mod picture;
+pub(crate) mod picture;
+mod run_wire;
 mod wire;
+
+use std::rc::Rc;
 
 use build::{Builder, BuiltSheet};
 use joinlens_core::{Condition, Error, JoinType, KeySuggestion, Result, Side, Table, Value, suggest_keys};
 use joinlens_files::{CsvFile, write_csv_row};
 use joinlens_scenario::{FileRef, Sheet};
+pub use run_wire::*;
 pub use wire::*;
 
 use crate::joiner::{Joined, Joiner};
 
 /// Both sides' files, and one that is about to replace either.
-const OPEN_FILES: usize = 3;
+pub const OPEN_FILES: usize = 3;
 const SUGGESTIONS: usize = 3;
 const MAX_EXPORT_CELLS: u64 = 50_000_000;
 const EXPORT_BATCH_BYTES: usize = 256 << 10;
@@ -50,8 +54,12 @@ impl Page {
         let joined = crossed.as_ref().unwrap_or(&keyed);
         Ok(Picture {
             sizes: picture::sizes(keyed.as_ref().ok(), joined.as_ref().ok()),
-            sources: Side::BOTH
-                .map(|side| picture::source(request, side, files[side].as_ref(), &built[side], joined.as_ref().ok())),
+            sources: Side::BOTH.map(|side| Source {
+                misfits: built[side].misfits.clone(),
+                ..picture::source(request, side, files[side].as_ref(), |row| {
+                    picture::part(joined.as_ref().ok(), side, row)
+                })
+            }),
             suggestions: self.suggestions(scene, &built),
             outcome: joined.as_ref().map(|joined| picture::outcome(request, joined)).map_err(Error::clone),
         })
@@ -81,8 +89,19 @@ impl Page {
     fn build(&mut self, scene: &Scene) -> Result<([Option<Table>; 2], [BuiltSheet; 2])> {
         let [left, right] = Side::BOTH.map(|side| scene.sheets[side].file.as_ref().map(|file| self.file(&file.id)));
         let files = [left.transpose()?, right.transpose()?];
-        let built = self.builder.build(Side::BOTH.map(|side| (&*scene.sheets[side], files[side].as_ref())))?;
-        Ok((files, built))
+        let built = self.builder.build(&Side::BOTH.map(|side| (&*scene.sheets[side], files[side].as_ref())))?;
+        Ok((files, Side::BOTH.map(|side| built[side as usize].clone())))
+    }
+
+    /// The sheets that have their rows, as named tables.
+    pub fn tables(&mut self, sheets: &[Rc<Sheet>]) -> Result<Vec<(String, Table)>> {
+        let sheets = sheets.iter().filter(|sheet| sheet.left_out.is_none());
+        let files = sheets.clone().map(|sheet| sheet.file.as_ref().map(|file| self.file(&file.id)).transpose());
+        let files = files.collect::<Result<Vec<_>>>()?;
+        let built = self
+            .builder
+            .build(&sheets.clone().zip(&files).map(|(sheet, file)| (&**sheet, file.as_ref())).collect::<Vec<_>>())?;
+        Ok(sheets.zip(built).map(|(sheet, built)| (sheet.name.clone(), built.table)).collect())
     }
 
     fn file(&mut self, id: &str) -> Result<Table> {

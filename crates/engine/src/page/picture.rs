@@ -2,13 +2,12 @@
 
 use joinlens_core::{JoinType, Lineage, Side, Table, Value};
 
-use super::build::BuiltSheet;
 use super::{KeyLine, Outcome, Part, PictureRequest, ResultRow, Source, SourceRow, WINDOW_ROWS};
 use crate::joiner::Joined;
 
-const SHOWN_KEYS: usize = 100;
+pub const SHOWN_KEYS: usize = 100;
 
-pub(super) fn sizes(keyed: Option<&Joined>, shown: Option<&Joined>) -> Vec<Option<u64>> {
+pub fn sizes(keyed: Option<&Joined>, shown: Option<&Joined>) -> Vec<Option<u64>> {
     let size = |how| match how {
         JoinType::Cross => {
             shown.map(|joined| Side::BOTH.map(|side| joined.view.join().table(side).rows() as u64).iter().product())
@@ -18,27 +17,22 @@ pub(super) fn sizes(keyed: Option<&Joined>, shown: Option<&Joined>) -> Vec<Optio
     JoinType::ALL.map(size).into()
 }
 
-pub(super) fn source(
-    request: &PictureRequest,
-    side: Side,
-    file: Option<&Table>,
-    built: &BuiltSheet,
-    joined: Option<&Joined>,
-) -> Source {
+pub(super) fn part(joined: Option<&Joined>, side: Side, row: u32) -> Part {
+    let Some(joined) = joined else { return Part::Unknown };
+    let kept = joined.distinct[side].as_ref().map_or(Some(row), |distinct| distinct.kept_as(row));
+    kept.map_or(Part::Repeat, |row| Part::Keyed(joined.view.join().ledger().key_of(side, row)))
+}
+
+pub fn source(request: &PictureRequest, side: Side, file: Option<&Table>, part: impl Fn(u32) -> Part) -> Source {
     let offset = request.source_offsets[side];
-    let part = |row: u32| {
-        let Some(joined) = joined else { return Part::Unknown };
-        let kept = joined.distinct[side].as_ref().map_or(Some(row), |distinct| distinct.kept_as(row));
-        kept.map_or(Part::Repeat, |row| Part::Keyed(joined.view.join().ledger().key_of(side, row)))
-    };
     let texts =
         |(row, file): (u32, &Table)| (row, file.columns().iter().map(|texts| texts.get(row as usize).text()).collect());
     let rows = request.scene.sheets[side].rows_from(offset).zip(offset..offset.saturating_add(WINDOW_ROWS));
     let rows = rows.map(|(row, at)| SourceRow { file_cells: row.file_row.zip(file).map(texts), part: part(at) });
-    Source { offset, rows: rows.collect(), misfits: built.misfits.clone() }
+    Source { offset, rows: rows.collect(), misfits: Vec::new() }
 }
 
-pub(super) fn outcome(request: &PictureRequest, joined: &Joined) -> Outcome {
+pub fn outcome(request: &PictureRequest, joined: &Joined) -> Outcome {
     let Joined { view, distinct } = joined;
     let ledger = view.join().ledger();
     let texts = |values: Vec<Value<'_>>| values.into_iter().map(Value::text).collect();
@@ -56,6 +50,7 @@ pub(super) fn outcome(request: &PictureRequest, joined: &Joined) -> Outcome {
         repeats: Side::BOTH.map(|side| request.scene.sheets[side].row_count() - view.join().table(side).rows() as u32),
         key_count: ledger.keys().len() as u32,
         keys: keys.map(|count| KeyLine { count, values: texts(ledger.key_values(count)) }).collect(),
+        pairs: Vec::new(),
         columns: view.columns().to_vec(),
         offset: request.result_offset,
         rows: view.window(request.result_offset, WINDOW_ROWS as usize).into_iter().filter_map(result_row).collect(),

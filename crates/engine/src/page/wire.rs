@@ -6,6 +6,10 @@ use joinlens_core::{Error, KeyCount, KeySuggestion, Lineage, OutputColumn, Relat
 use joinlens_scenario::{JoinStep, Scenario, Sheet};
 use serde::{Deserialize, Serialize};
 
+use super::StageRef;
+
+/// The rows of each side whose matches an [`Outcome`] lists.
+pub const PAIRED_ROWS: u32 = u64::BITS;
 /// Rows in each window of a [`Picture`].
 pub const WINDOW_ROWS: u32 = 144;
 
@@ -17,11 +21,21 @@ pub const FILE_NOT_OPEN: &str = "FILE_NOT_OPEN";
 pub struct Scene {
     pub sheets: [Rc<Sheet>; 2],
     pub join: JoinStep,
+    /// Where it is in the last run of code, if it is not the scenario's own.
+    pub stage: Option<StageRef>,
+    /// As text, if it is more than equal keys.
+    pub condition: Option<String>,
 }
 
 impl Scene {
     pub fn of(scenario: &Scenario) -> Self {
-        Self { sheets: Side::BOTH.map(|side| scenario.sheet(side).clone()), join: scenario.join().clone() }
+        let sheets = Side::BOTH.map(|side| scenario.sheet(side).clone());
+        Self { sheets, join: scenario.join().clone(), stage: None, condition: None }
+    }
+
+    /// Whether anything decides what matches.
+    pub fn has_condition(&self) -> bool {
+        self.join.uses_keys() || self.condition.is_some()
     }
 
     pub fn has_files(&self) -> bool {
@@ -95,6 +109,8 @@ pub struct Outcome {
     pub key_count: u32,
     /// The keys with the most result rows, largest first.
     pub keys: Vec<KeyLine>,
+    /// Under a scene's `condition`, which no key explains: the matches among the first rows.
+    pub pairs: Vec<[u32; 2]>,
     pub columns: Vec<OutputColumn>,
     pub offset: u64,
     pub rows: Vec<ResultRow>,

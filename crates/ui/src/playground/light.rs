@@ -49,7 +49,8 @@ impl Pointer {
 /// The rows that are lit: those with one key, narrowed on each side to all, one or none of them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Light {
-    key: u32,
+    /// `None` under a condition that no key explains.
+    key: Option<u32>,
     rows: [Rows; 2],
 }
 
@@ -57,36 +58,58 @@ pub struct Light {
 enum Rows {
     All,
     One(u32),
+    /// Of the first rows, one bit each.
+    Among(u64),
     None,
 }
 
 impl Light {
     pub fn on(spot: Spot, shown: &Shown) -> Option<Self> {
+        if shown.scene.condition.is_some() {
+            return Self::on_pairs(spot, shown);
+        }
         let partners = |key: KeyCount, side: Side| if key.matches(side) > 0 { Rows::All } else { Rows::None };
         Some(match spot {
-            Spot::Key(key) => Self { key, rows: [Rows::All; 2] },
+            Spot::Key(key) => Self { key: Some(key), rows: [Rows::All; 2] },
             Spot::Source(side, row) => {
                 let key = shown.key_of(side, row)?;
                 let mut rows = [partners(key, side); 2];
                 rows[side] = Rows::One(row);
-                Self { key: key.id, rows }
+                Self { key: Some(key.id), rows }
             }
             Spot::Result(row) => {
                 let ResultRow { lineage, key, .. } = shown.result_row(row)?;
                 let rows = Side::BOTH.map(|side| lineage.row(side).map_or(partners(*key, side.other()), Rows::One));
-                Self { key: key.id, rows }
+                Self { key: Some(key.id), rows }
             }
         })
     }
 
+    fn on_pairs(spot: Spot, shown: &Shown) -> Option<Self> {
+        let lineage = match spot {
+            Spot::Key(row) => only(Side::Left, row),
+            Spot::Source(side, row) => only(side, row),
+            Spot::Result(row) => shown.result_row(row)?.lineage,
+        };
+        let partners = |side: Side| Rows::Among(lineage.row(side).map_or(0, |row| shown.partners(side, row)));
+        Some(Self {
+            key: None,
+            rows: Side::BOTH.map(|side| lineage.row(side).map_or_else(|| partners(side.other()), Rows::One)),
+        })
+    }
+
     pub fn has_key(self, key: KeyCount) -> bool {
-        self.key == key.id
+        self.key.map_or(self.rows[Side::Left] == Rows::One(key.id), |own| own == key.id)
     }
 
     /// Whether all the source rows that are named are lit.
     pub fn has_rows(self, key: KeyCount, rows: Lineage) -> bool {
-        let has = |side: Side| rows.row(side).is_none_or(|row| [Rows::All, Rows::One(row)].contains(&self.rows[side]));
-        self.has_key(key) && Side::BOTH.into_iter().all(has)
+        let has = |side: Side| match (rows.row(side), self.rows[side]) {
+            // In a pair, the other row decides.
+            (Some(row), Rows::Among(bits)) => rows.row(side.other()).is_some() || bits.unbounded_shr(row) & 1 == 1,
+            (row, lit) => row.is_none_or(|row| [Rows::All, Rows::One(row)].contains(&lit)),
+        };
+        self.key.is_none_or(|own| own == key.id) && Side::BOTH.into_iter().all(has)
     }
 }
 

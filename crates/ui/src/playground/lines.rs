@@ -27,7 +27,10 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
     let keyed = |side: Side| {
         (0..shown.scene.sheets[side].row_count()).filter_map(move |row| Some((row, shown.key_of(side, row)?)))
     };
-    let partners = |key: KeyCount| keyed(Side::Right).filter(move |(_, other)| key.can_match && other.id == key.id);
+    let partners = |left: u32| {
+        let bits = shown.partners(Side::Left, left);
+        (0..u64::BITS).filter(move |right| bits >> right & 1 == 1)
+    };
     // The "no match" row under the right table.
     let nobody = (right_rows.end - right_rows.start) as f32 + 0.5;
     let line = |key: KeyCount, rows: Lineage, path: String, style: Option<&'static str>| {
@@ -38,7 +41,7 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
     let mut matches = Vec::new();
     for (left, key) in keyed(Side::Left) {
         let (from, on_screen) = (height(left.into(), left_rows), left_rows.contains(&u64::from(left)));
-        for (right, _) in partners(key).filter(|&(right, _)| on_screen || right_rows.contains(&u64::from(right))) {
+        for right in partners(left).filter(|&right| on_screen || right_rows.contains(&u64::from(right))) {
             let rows = Lineage { left: Some(left), right: Some(right) };
             let style = (shown.scene.join.how.copies(Side::Left, 1) == 0 || !on_screen).then_some("faint");
             matches.push(line(key, rows, curve(from, height(right.into(), right_rows)), style));
@@ -55,7 +58,7 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
     let offspring = result_rows.clone().filter_map(|at| {
         let row = shown.result_row(at)?;
         // A semi join's row has no right row: its line runs through the match that let it in.
-        let through = row.lineage.right.or_else(|| partners(row.key).next().map(|(right, _)| right));
+        let through = row.lineage.right.or_else(|| partners(row.lineage.left?).next());
         let from = through.map_or(nobody, |right| height(right.into(), right_rows));
         let style = (through.is_none() || row.lineage.left.is_none()).then_some("unmatched");
         Some(line(row.key, row.lineage, curve(from, height(at, result_rows)), style))

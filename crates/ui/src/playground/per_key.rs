@@ -47,14 +47,15 @@ pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
             </li>
         }
     };
+    let (title, unit) = if shown.scene.condition.is_some() { ("Per left row", "row") } else { ("Per key", "key") };
     let [left, right] = shown.scene.sheets.each_ref().map(|sheet| &sheet.name);
     html! {
-        <section class="per-key card" aria-label="Per key">
+        <section class="per-key card" aria-label={format!("{title}{}", if shown.scene.stage.is_some() { " of the step" } else { "" })}>
             <header>
-                <h2>{ "Per key" }</h2>
+                <h2>{ title }</h2>
                 <p>{ format!("rows in {left} × rows in {right}; a dot is a result row") }</p>
                 if outcome.keys.len() > FIRST_KEYS {
-                    <p class="end">{ format!("The largest {} of {}", keys.len(), counted(outcome.key_count, "key")) }</p>
+                    <p class="end">{ format!("The largest {} of {}", keys.len(), counted(outcome.key_count, unit)) }</p>
                     <button aria-expanded={expanded.to_string()} onclick={let expanded = expanded.clone(); move |_| expanded.set(!*expanded)}>
                         { if *expanded { "Show fewer" } else { "Show more" } }
                     </button>
@@ -90,7 +91,7 @@ fn note(key: KeyCount, how: JoinType, share: f64) -> String {
         (true, true, _) => match (share * 1000.0).round() as u32 {
             0 => "under 0.1% of the result".to_owned(),
             tenths @ 1..100 => format!("{}.{}% of the result", tenths / 10, tenths % 10),
-            tenths => format!("{}% of the result", tenths / 10),
+            tenths => format!("{}% of the result", ((tenths + 5) / 10).min(99 + u32::from(share == 1.0))),
         },
         (true, false, 0) => "a match: dropped".to_owned(),
         (true, false, _) => format!("a match: {} kept", counted(output, "row")),

@@ -19,7 +19,8 @@ pub struct ResultTableProps {
     pub light: Option<Light>,
     pub pointer: Pointer,
     pub onscroll: Callback<u64>,
-    pub client: Rc<Client>,
+    /// With one, the result can be downloaded.
+    pub client: Option<Rc<Client>>,
 }
 
 #[component]
@@ -64,11 +65,13 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
 
     let joined = shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?)));
     html! {
-        <section class="result card" aria-label="Result">
+        <section class="result card" aria-label={if props.client.is_some() { "Result" } else { "Output of the step" }}>
             <header>
                 <h2>{ "Result" }</h2>
                 <p>{ joined.map(|_| counted(window.total, "row")) }</p>
-                <Download client={props.client.clone()} scene={joined.map(|(shown, _)| shown.scene.clone())} />
+                if let Some(client) = props.client.clone() {
+                    <Download {client} scene={joined.map(|(shown, _)| shown.scene.clone())} />
+                }
             </header>
             if let Some((shown, outcome)) = joined {
                 <Scroller {window} onscroll={onscroll.clone()}>

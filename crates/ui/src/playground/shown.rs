@@ -4,7 +4,9 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use joinlens_core::{Error, KeyCount, Result, Side};
-use joinlens_engine::page::{Outcome, Part, Picture, PictureRequest, ResultRow, Scene, SourceRow, WINDOW_ROWS};
+use joinlens_engine::page::{
+    Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, Scene, SourceRow, WINDOW_ROWS,
+};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -55,6 +57,19 @@ impl Shown {
 
     pub fn key_of(&self, side: Side, row: u32) -> Option<KeyCount> {
         if let Part::Keyed(key) = self.source_row(side, row)?.part { Some(key) } else { None }
+    }
+
+    /// The first rows of the other side that a source row matches, one bit each.
+    pub fn partners(&self, side: Side, row: u32) -> u64 {
+        let pairs = self.outcome().into_iter().flat_map(|outcome| &outcome.pairs);
+        let key = self.key_of(side, row).filter(|key| key.can_match && self.scene.condition.is_none());
+        let by_key = (0..PAIRED_ROWS)
+            .filter(|&other| key.zip(self.key_of(side.other(), other)).is_some_and(|(a, b)| a.id == b.id));
+        pairs
+            .filter(|pair| pair[side] == row)
+            .map(|pair| pair[side.other()])
+            .chain(by_key)
+            .fold(0, |bits, row| bits | 1 << row)
     }
 
     pub fn result_row(&self, row: u64) -> Option<&ResultRow> {

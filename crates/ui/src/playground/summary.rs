@@ -2,7 +2,7 @@ use joinlens_core::Side;
 use yew::prelude::*;
 
 use super::shown::Shown;
-use crate::words::{counted, join_title, number, sentence};
+use crate::words::{counted, number, scene_title, sentence};
 
 #[derive(Properties, PartialEq)]
 pub struct SummaryProps {
@@ -27,13 +27,13 @@ pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
                     <span class="before">{ counted(scene.sheets[Side::Left].row_count(), "row") }</span>
                     <span class="arrow">{ " → " }</span>
                     <span>
-                        <span><b key={outcome.row_count} data-testid="result-count">{ number(outcome.row_count) }</b></span>
+                        <span><b key={outcome.row_count} data-testid={if scene.stage.is_some() { "step-count" } else { "result-count" }}>{ number(outcome.row_count) }</b></span>
                         { if outcome.row_count == 1 { " row " } else { " rows " } }
                     </span>
-                    if scene.join.uses_keys() && outcome.sides[Side::Left].most_matches > 0 {
+                    if scene.has_condition() && outcome.sides[Side::Left].most_matches > 0 {
                         <span class="tag">{ outcome.relationship.to_string() }{ " " }</span>
                     }
-                    <span class="title">{ join_title(&scene.join) }</span>
+                    <span class="title">{ scene_title(scene) }</span>
                 </p>
                 <p class="sentence">{ sentence(scene, outcome) }</p>
             </>

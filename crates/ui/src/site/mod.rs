@@ -4,6 +4,7 @@ mod address;
 mod drafts;
 mod examples;
 mod menu;
+mod panels;
 mod share;
 mod storage;
 mod theme;
@@ -19,6 +20,7 @@ use gloo::utils::window;
 use joinlens_core::Error;
 use joinlens_scenario::{Action, History, Scenario};
 use menu::Menu;
+pub use panels::{PanelEdit, Panels};
 use share::Share;
 use theme::ThemeButton;
 use wasm_bindgen::JsCast;
@@ -38,16 +40,18 @@ const FILE_NOT_KEPT: &str = "This browser's storage is full or blocked, so it ha
 #[derive(Properties, PartialEq)]
 pub struct SiteProps {
     pub client: Rc<Client>,
+    pub panels: Panels,
 }
 
 #[component]
-pub fn Site(SiteProps { client }: &SiteProps) -> Html {
+pub fn Site(SiteProps { client, panels }: &SiteProps) -> Html {
     let drafts = use_mut_ref(Drafts::default);
     let start = use_memo((), |()| first_document(&mut drafts.borrow_mut()));
     let store = use_reducer(|| Store(start.0.clone()));
     let (notice, saved) = (use_state_eq(|| start.1.clone()), use_state_eq(|| true));
     let dispatch = use_callback(store.dispatcher(), |action, store| store.dispatch(action));
 
+    panels::use_panels(panels, &store);
     use_effect_with((store.document().clone(), store.scenario().clone()), {
         let (store, drafts, saved) = (store.clone(), drafts.clone(), saved.setter());
         move |(_, scenario)| {
@@ -97,10 +101,6 @@ pub fn Site(SiteProps { client }: &SiteProps) -> Html {
                 }
                 <Playground {store} client={client.clone()} />
             </main>
-            <footer class="bottom">
-                <p>{ "Apache Spark’s semantics, in your browser. No data leaves this page." }</p>
-                <p>{ "In a table: arrows, Tab and Enter move; F2 edits; Esc leaves. Paste a block into a cell, or a whole table into a column’s name." }</p>
-            </footer>
         </>
     }
 }

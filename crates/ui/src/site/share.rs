@@ -2,22 +2,12 @@ use std::rc::Rc;
 
 use joinlens_core::Result;
 use joinlens_scenario::{Link, Scenario};
-use js_sys::Promise;
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlInputElement;
-use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::address;
+use crate::widgets::copy;
 use crate::words::list;
-
-#[wasm_bindgen]
-extern "C" {
-    // Caught, because pages served over plain HTTP have no clipboard.
-    #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
-    fn write_clipboard(text: &str) -> std::result::Result<Promise, JsValue>;
-}
 
 #[derive(Properties, PartialEq)]
 pub struct ShareProps {
@@ -38,14 +28,11 @@ pub fn Share(ShareProps { scenario }: &ShareProps) -> Html {
         Err(error) => html! { <p class="warning">{ &error.message }</p> },
         Ok(Link { fragment, left_out }) => {
             let url = address::without_fragment() + fragment;
-            let copy = {
+            let onclick = {
                 let (url, status) = (url.clone(), status.setter());
                 move |_| {
-                    let (writing, status) = (write_clipboard(&url), status.clone());
-                    spawn_local(async move {
-                        let copied = async { JsFuture::from(writing?).await }.await.is_ok();
-                        status.set(if copied { "Copied." } else { "The browser refused. Select the link and copy it." });
-                    });
+let status = status.clone();
+copy(&url, move |words| status.set(words));
                 }
             };
             html! {
@@ -54,7 +41,7 @@ pub fn Share(ShareProps { scenario }: &ShareProps) -> Html {
                     <div class="link">
                         <input aria-label="Share link" readonly=true value={url}
                             onfocus={|event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select()} />
-                        <button class="primary" onclick={copy}>{ "Copy link" }</button>
+                        <button class="primary" {onclick}>{ "Copy link" }</button>
                     </div>
                     if !left_out.is_empty() {
                         <p class="warning">{ format!("Too large to include: {}. The link holds the columns but no rows, so send the data too.", list(left_out.clone())) }</p>

@@ -1,5 +1,6 @@
 //! Small parts that know nothing of joins.
 
+mod clipboard;
 mod name_input;
 mod notice;
 mod scroller;
@@ -8,6 +9,7 @@ mod text;
 
 use std::task::{Context, Waker};
 
+pub use clipboard::copy;
 pub use name_input::NameInput;
 pub use notice::{Notice, ProgressBar};
 pub use scroller::{RowWindow, Scroller};

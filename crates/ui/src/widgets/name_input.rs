@@ -8,6 +8,7 @@ pub struct NameInputProps {
     pub onrename: Callback<String>,
     #[prop_or_default]
     pub tabindex: Option<AttrValue>,
+    pub readonly: bool,
 }
 
 /// Edits a name in place. While it has the focus it shows what was typed, even a name that was refused;
@@ -44,7 +45,7 @@ pub fn NameInput(props: &NameInputProps) -> Html {
         <span class="name">
             <span aria-hidden="true">{ &shown }</span>
             <input aria-label={&props.label} aria-invalid={refused.then_some("true")} value={shown.clone()}
-                tabindex={props.tabindex.clone()} spellcheck="false" autocomplete="off" autocapitalize="off"
+                tabindex={props.tabindex.clone()} readonly={props.readonly} spellcheck="false" autocomplete="off" autocapitalize="off"
                 {oninput} {onfocus} {onblur} />
         </span>
     }

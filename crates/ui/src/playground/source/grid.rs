@@ -46,7 +46,7 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
     };
     let onpaste = {
         let (at, edit, side, name) = (cursor.entry, props.edit(), *side, sheet.name.clone());
-        let replace = props.onreplace.reform(move |table| (side, vec![table]));
+        let replace = props.callbacks().onreplace.reform(move |table| (side, vec![table]));
         move |event: Event| paste(event.unchecked_ref(), at, &name, &edit, &replace).unwrap_or_default()
     };
     let nobody = *side == Side::Right
@@ -98,13 +98,13 @@ fn heading(props: &SourceTableProps, cursor: &Cursor, at: usize, column: &SheetC
     html! {
         <th scope="col" class={classes!(column.data_type.is_numeric().then_some("numeric"), selected.then_some("selected"))}>
             <div onfocusin={on_enter(cursor, name)} onmousedown={select_on_first_click}>
-                <NameInput label={format!("Name of column {}", at + 1)} name={column.name.clone()} tabindex={tabindex(cursor, name)}
+                <NameInput label={format!("Name of column {}", at + 1)} name={column.name.clone()} tabindex={tabindex(cursor, name)} readonly={props.editing.is_none()}
                     onrename={props.typing().reform(move |name| SheetEdit::RenameColumn(at, name))} />
             </div>
             <span class="type" onfocusin={on_enter(cursor, kind)}>
                 <span aria-hidden="true">{ column.data_type.to_string() }</span>
                 <Select label={format!("Type of {}", column.name)} value={column.data_type.to_string()} tabindex={tabindex(cursor, kind)}
-                    options={TYPES.map(String::from).to_vec()} onchange={move |name| { retype.emit(name); }} />
+                    options={props.editing.iter().flat_map(|_| TYPES).map(String::from).collect::<Vec<_>>()} onchange={move |name| { retype.emit(name); }} />
             </span>
         </th>
     }
@@ -169,7 +169,7 @@ fn cell(
             <input aria-label={format!("{name}, row {}", row + 1)} aria-invalid={misfit.then_some("true")}
                 title={misfit.then(|| misfit_reason(*data_type))} placeholder={(text == Some(None)).then_some("NULL")}
                 value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")} aria-busy={text.is_none().then_some("true")}
-                tabindex={tabindex(cursor, at)} spellcheck="false" autocomplete="off" autocapitalize="off"
+                tabindex={tabindex(cursor, at)} readonly={props.editing.is_none()} spellcheck="false" autocomplete="off" autocapitalize="off"
                 {oninput} onfocusin={on_enter(cursor, at)} onmousedown={select_on_first_click} />
         </td>
     }

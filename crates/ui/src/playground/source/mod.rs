@@ -27,20 +27,30 @@ pub struct SourceTableProps {
     pub window: RowWindow,
     pub light: Option<Light>,
     pub pointer: Pointer,
-    pub dispatch: Callback<Action>,
+    pub editing: Option<Editing>,
     pub onscroll: Callback<u64>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Editing {
+    pub dispatch: Callback<Action>,
     pub onreplace: Callback<(Side, Vec<Incoming>)>,
 }
 
 impl SourceTableProps {
+    /// For a table that can only be read, callbacks that do nothing.
+    fn callbacks(&self) -> Editing {
+        self.editing.clone().unwrap_or_default()
+    }
+
     fn edit(&self) -> Callback<SheetEdit> {
         let side = self.side;
-        self.dispatch.reform(move |edit| Action::Edit(vec![Edit::Sheet(side, edit)]))
+        self.callbacks().dispatch.reform(move |edit| Action::Edit(vec![Edit::Sheet(side, edit)]))
     }
 
     fn typing(&self) -> Callback<SheetEdit> {
         let side = self.side;
-        self.dispatch.reform(move |edit| Action::Type(Edit::Sheet(side, edit)))
+        self.callbacks().dispatch.reform(move |edit| Action::Type(Edit::Sheet(side, edit)))
     }
 }
 
@@ -58,7 +68,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
         move |(column, ..)| column.iter().for_each(|&column| cursor::reveal_column(&card, column))
     });
 
-    let open = props.onreplace.reform(move |list: Option<FileList>| {
+    let open = props.callbacks().onreplace.reform(move |list: Option<FileList>| {
         (
             side,
             list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).map(Incoming::File).collect(),
@@ -83,19 +93,22 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
             }
         }
     };
-    let title = ["Left table", "Right table"][side];
+    let is_editable = props.editing.is_some();
+    let title = if is_editable { ["Left table", "Right table"] } else { ["Left input", "Right input"] }[side];
     html! {
-        <section class={classes!("source", "card", side.to_string(), dragging.then_some("dragging"))} aria-label={title}
+        <section class={classes!("source", "card", side.to_string(), (*dragging && is_editable).then_some("dragging"))} aria-label={title}
             ref={card} ondragover={drag(true, Callback::noop())} ondragleave={drag(false, Callback::noop())} ondrop={drag(false, open)}>
             <header>
                 <h2>
                     <NameInput label={format!("{title} name")} name={sheet.name.clone()}
-                        onrename={props.dispatch.reform(move |name| Action::Type(Edit::RenameTable(side, name)))} />
+                        onrename={props.callbacks().dispatch.reform(move |name| Action::Type(Edit::RenameTable(side, name)))} readonly={!is_editable} />
                 </h2>
-                <label class="button quiet end" title="Pick a CSV file, or drop one on this table">
-                    { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }{ "Open CSV" }
-                    <input class="unseen" type="file" accept=".csv,.tsv,.txt,text/csv" aria-label={format!("Open CSV as the {side} table")} onchange={onpick} />
-                </label>
+                if is_editable {
+                    <label class="button quiet end" title="Pick a CSV file, or drop one on this table">
+                        { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }{ "Open CSV" }
+                        <input class="unseen" type="file" accept=".csv,.tsv,.txt,text/csv" aria-label={format!("Open CSV as the {side} table")} onchange={onpick} />
+                    </label>
+                }
             </header>
             <Scroller window={*window} onscroll={props.onscroll.clone()}>
                 { grid::grid(props, &cursor) }
@@ -103,7 +116,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
                     <p class="empty">{ if sheet.left_out.is_some() { "The rows were left out of the link" } else { "No rows" } }</p>
                 }
             </Scroller>
-            { footer::tools(props, &cursor) }
+            if is_editable { { footer::tools(props, &cursor) } }
             { footer::fates(props) }
             { footer::problems(props, &cursor) }
         </section>

@@ -1,0 +1,51 @@
+//! The picture of a join on any condition. No key groups its rows, so each left row stands for one.
+
+use std::cmp::Reverse;
+
+use joinlens_core::{Condition, Join, JoinType, Lineage, Result, Side, Table, Value};
+use joinlens_plan::Matches;
+
+use crate::page::picture::{SHOWN_KEYS, source};
+use crate::page::{KeyLine, Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, WINDOW_ROWS};
+
+pub fn picture(request: &PictureRequest, tables: &[Table; 2], matches: &Matches) -> Result<Picture> {
+    let how = request.scene.join.how;
+    // The product has the same columns, and reads the same cells for a pair.
+    let product = Join::new(&tables[0], &tables[1], &Condition::Always)?.view(how);
+    let result_row = |lineage: Lineage| {
+        let key = Side::BOTH.into_iter().find_map(|side| Some(matches.key_of(side, lineage.row(side)?)))?;
+        Some(ResultRow { lineage, key, cells: product.values(lineage).into_iter().map(Value::text).collect() })
+    };
+    let mut keys: Vec<_> = (0..tables[0].rows() as u32).map(|row| matches.key_of(Side::Left, row)).collect();
+    keys.sort_by_key(|key| Reverse(key.output(how)));
+    let line =
+        |&count: &joinlens_core::KeyCount| KeyLine { count, values: vec![Some(format!("row {}", count.id + 1))] };
+    let size =
+        |how| if how == JoinType::Cross { product.join().ledger().rows(how) } else { matches.rows(how).count() as u64 };
+    let first_rows =
+        matches.pairs().iter().take_while(|pair| pair[0] < PAIRED_ROWS).filter(|pair| pair[1] < PAIRED_ROWS);
+    let outcome = Outcome {
+        row_count: size(how),
+        relationship: matches.relationship(),
+        sides: Side::BOTH.map(|side| matches.side(side)),
+        repeats: [0; 2],
+        key_count: keys.len() as u32,
+        keys: keys.iter().take(SHOWN_KEYS).map(line).collect(),
+        pairs: first_rows.copied().collect(),
+        columns: product.columns().to_vec(),
+        offset: request.result_offset,
+        rows: matches
+            .rows(how)
+            .skip(request.result_offset as usize)
+            .take(WINDOW_ROWS as usize)
+            .filter_map(result_row)
+            .collect(),
+    };
+    Ok(Picture {
+        sources: Side::BOTH
+            .map(|side| source(request, side, Some(&tables[side]), |row| Part::Keyed(matches.key_of(side, row)))),
+        suggestions: Vec::new(),
+        sizes: JoinType::ALL.map(|how| Some(size(how))).into(),
+        outcome: Ok(outcome),
+    })
+}

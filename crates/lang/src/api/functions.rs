@@ -1,0 +1,80 @@
+//! `pyspark.sql.functions` and its Scala twin, and windows.
+
+use std::rc::Rc;
+
+use joinlens_core::Result;
+
+use super::column::{branch, sort_order};
+use super::{Arg, Args};
+use crate::column::{Col, Kind};
+use crate::problem::{did_you_mean, spark_names, unsupported};
+use crate::script::{Interpreter, Val};
+use crate::sql;
+
+pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
+    let (name, place) = (args.name.clone(), args.place);
+    if let Some(order) = sort_order(&name) {
+        return args.take(["col columnName"])?[0].column_or_name()?.wrapped(Kind::Order(order), place).map(Val::Column);
+    }
+    // In Scala, only the aggregates take a column by its name.
+    let column = |arg: &Arg| if arg.is_python() { arg.column_or_name() } else { arg.column() };
+    let constants = |args: &[Arg]| {
+        let rest = args[1..].iter().filter_map(Arg::given).map(Arg::literal);
+        [column(&args[0])].into_iter().chain(rest).collect::<Result<Vec<_>>>()
+    };
+    let (name, operands) = match &*name {
+        "broadcast" => return args.take(["df"])?[0].frame()?.hinted(place).map(Val::Frame),
+        "col" | "column" => {
+            let [name] = args.take(["col colName"])?;
+            if name.is_python() && matches!(name.value, Val::Column(_)) {
+                return Err(name.place.error("NOT_ITERABLE", "This is a Column already. Leave out col(…)."));
+            }
+            return Col::named(&name.text()?, name.place).map(Val::Column);
+        }
+        "lit" => return args.take(["col literal"])?[0].literal().map(Val::Column),
+        "expr" => {
+            let [text] = args.take(["str expr"])?;
+            return sql::column(script.session, &text.text()?, text.origin()).map(Val::Column);
+        }
+        "when" => return Col::new(Kind::Case, branch(args)?, place).map(Val::Column),
+        "countDistinct" | "count_distinct" | "sum_distinct" | "sumDistinct" => {
+            let kind =
+                Kind::Call { name: if name.starts_with("sum") { "sum" } else { "count" }.to_owned(), distinct: true };
+            return Col::new(kind, args.columns()?, place).map(Val::Column);
+        }
+        "count" | "sum" | "min" | "max" | "avg" => {
+            (&*name, vec![args.take(["col e columnName"])?[0].column_or_name()?])
+        }
+        "mean" => ("avg", vec![args.take(["col e columnName"])?[0].column_or_name()?]),
+        "coalesce" | "concat" | "nvl" | "ifnull" | "nullif" | "trim" | "ltrim" | "rtrim" | "lower" | "upper"
+        | "length" | "abs" | "isnull" | "isnotnull" | "replace" | "row_number" | "not" => {
+            (&*name, args.rest()?.iter().map(column).collect::<Result<_>>()?)
+        }
+        "to_date" => (&*name, constants(&args.take(["col e", "format fmt?"])?)?),
+        "round" => (&*name, constants(&args.take(["col e", "scale?"])?)?),
+        "lpad" => (&*name, constants(&args.take(["col str", "len", "pad"])?)?),
+        "regexp_replace" => (&*name, constants(&args.take(["string e", "pattern", "replacement"])?)?),
+        "date_add" | "date_sub" => {
+            let [start, days] = args.take(["start", "days"])?;
+            (&*name, vec![column(&start)?, if days.is_text() { column(&days) } else { days.literal() }?])
+        }
+        _ if spark_names("functions").any(|known| known == name) => {
+            return Err(unsupported(place, format!("the function {name}")));
+        }
+        _ => {
+            return Err(place.error(
+                "NAME_ERROR",
+                format!("Spark has no function `{name}`.{}", did_you_mean(&name, spark_names("functions"))),
+            ));
+        }
+    };
+    Col::call(name, operands, place).map(Val::Column)
+}
+
+pub fn window(partition: &Rc<[Col]>, order: &Rc<[Col]>, args: Args) -> Result<Val> {
+    match &*args.name {
+        "partitionBy" => Ok(Val::Window(args.columns()?.into(), order.clone())),
+        "orderBy" => Ok(Val::Window(partition.clone(), args.columns()?.into())),
+        name => Err(unsupported(args.place, format!("Window.{name}"))),
+    }
+}

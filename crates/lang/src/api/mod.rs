@@ -1,0 +1,98 @@
+//! What programs can call: Spark's API as PySpark and Scala spell it, and a little of each language's own.
+
+mod args;
+mod builtins;
+mod column;
+mod create;
+mod frame;
+mod functions;
+mod grouped;
+mod lists;
+mod missing;
+mod paths;
+mod results;
+mod texts;
+
+pub use args::{Arg, Args};
+pub use column::{column_binary, column_unary};
+pub use create::{cast_value, type_of};
+use joinlens_core::{Error, Result};
+use joinlens_plan::Place;
+pub use lists::{contains, dict, equal};
+pub use paths::{global, path};
+
+use crate::problem::{did_you_mean, spark_names, unsupported, wrong_type};
+use crate::script::{Interpreter, Val};
+
+/// `owner.name` with no brackets after it, which in Scala is a call.
+pub fn member(script: &mut Interpreter<'_>, owner: &Val, name: &str, place: Place) -> Result<Val> {
+    match property(script, owner, name, place)? {
+        Some(value) => Ok(value),
+        None if !script.is_python() => method(script, owner, Args::new(name, Vec::new(), place, script.language)),
+        None => match owner {
+            Val::Frame(frame) if !spark_names("frames").any(|known| known == name) => {
+                frame::attribute(script, frame, name, place)
+            }
+            _ => Err(unsupported(place, format!("`.{name}` of {} without brackets after it", owner.kind()))),
+        },
+    }
+}
+
+fn property(script: &mut Interpreter<'_>, owner: &Val, name: &str, place: Place) -> Result<Option<Val>> {
+    match owner {
+        Val::Path(owner) => paths::member(script, owner, name, place).map(Some),
+        Val::Frame(frame) => results::property(script, frame, name, place),
+        Val::Items(items) => Ok(lists::property(script, items, name)),
+        _ => Ok(None),
+    }
+}
+
+/// `owner.name(…)`.
+pub fn method(script: &mut Interpreter<'_>, owner: &Val, args: Args) -> Result<Val> {
+    if let Val::Path(path) = owner {
+        return paths::call(script, &format!("{path}.{}", args.name), args);
+    }
+    if let Some(value) = property(script, owner, &args.name, args.place)? {
+        return apply(script, &value, args);
+    }
+    match owner {
+        Val::Frame(frame) => frame::method(script, frame, args),
+        Val::Grouped(frame, keys) => grouped::method(script, frame, keys, args).map(Val::Frame),
+        Val::Missing(frame) => missing::method(script, frame, args).map(Val::Frame),
+        Val::Column(col) => column::method(script, col, args).map(Val::Column),
+        Val::Window(partition, order) => functions::window(partition, order, args),
+        Val::Schema(columns) => create::schema_method(columns, args),
+        Val::Items(_) => lists::method(script, owner, args),
+        _ => texts::method(script, owner, args),
+    }
+}
+
+/// `callee(…)`.
+pub fn apply(script: &mut Interpreter<'_>, callee: &Val, args: Args) -> Result<Val> {
+    match callee {
+        Val::Path(path) => paths::call(script, path, args),
+        Val::Type(_) if args.is_empty() => Ok(callee.clone()),
+        Val::Function(_) => Err(unsupported(args.place, "a call of a function of your own")),
+        Val::Frame(_) | Val::Items(_) if !script.is_python() => index(script, callee, args.renamed("apply")),
+        _ => Err(wrong_type(args.place, format!("This is {}, which cannot be called.", callee.kind()))),
+    }
+}
+
+/// `owner[…]`.
+pub fn index(script: &mut Interpreter<'_>, owner: &Val, args: Args) -> Result<Val> {
+    match owner {
+        Val::Frame(frame) if args.name == "apply" => frame::index(script, frame, args),
+        Val::Items(items) => lists::index(script, items, args),
+        _ => Err(unsupported(args.place, format!("indexing {}", owner.kind()))),
+    }
+}
+
+/// Tells a member that Spark has from a misspelt one. `kinds` are the lists of PySpark's names and of Scala's.
+fn no_member(owner: &str, kinds: [&str; 2], args: &Args) -> Error {
+    let (name, known) = (&args.name, || spark_names(kinds[usize::from(!args.is_python())]));
+    if known().any(|known| known == name) {
+        return unsupported(args.place, format!("{owner}.{name}"));
+    }
+    let code = if args.is_python() && owner == "DataFrame" { "ATTRIBUTE_NOT_SUPPORTED" } else { "NAME_ERROR" };
+    args.place.error(code, format!("A {owner} has no `{name}`.{}", did_you_mean(name, known())))
+}

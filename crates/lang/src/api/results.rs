@@ -1,0 +1,117 @@
+//! What a DataFrame tells, prints and gives back.
+
+use std::rc::Rc;
+
+use joinlens_core::{Result, Value};
+use joinlens_plan::Place;
+
+use super::{Arg, Args, no_member};
+use crate::frame::Frame;
+use crate::script::{Interpreter, Shape, Val};
+use crate::show::{self, Layout};
+
+const MAX_COLLECTED: usize = 1_000_000;
+
+/// What Spark gives as a list in Python and as an Array in Scala.
+fn sequence(script: &Interpreter<'_>, values: Vec<Val>, place: Place) -> Result<Val> {
+    script.items(if script.is_python() { Shape::List } else { Shape::Series }, values, place)
+}
+
+pub fn property(script: &Interpreter<'_>, frame: &Frame, name: &str, place: Place) -> Result<Option<Val>> {
+    let fields = frame.fields.iter();
+    Ok(Some(match name {
+        "na" => Val::Missing(frame.clone()),
+        "columns" => sequence(script, fields.map(|field| Val::Text(field.name.clone(), None)).collect(), place)?,
+        "dtypes" if script.is_python() => {
+            let pairs =
+                fields.map(|field| vec![Val::Text(field.name.clone(), None), Val::text(&field.data_type.to_string())]);
+            sequence(script, pairs.map(|pair| script.items(Shape::Tuple, pair, place)).collect::<Result<_>>()?, place)?
+        }
+        "schema" => {
+            Val::Schema(fields.map(|field| (field.name.to_string(), field.data_type, field.nullable)).collect())
+        }
+        _ => return Ok(None),
+    }))
+}
+
+pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Val> {
+    let (name, place, session) = (args.name.clone(), args.place, script.session);
+    let rows = |limit: usize| rows(script, frame, limit, place);
+    match &*name {
+        "count" => return args.none().and_then(|()| Ok(Val::Plain(Value::BigInt(session.count(frame)?)))),
+        "isEmpty" => {
+            return args.none().and_then(|()| Ok(Val::boolean(session.count(&frame.limit(0, Some(1), place)?)? == 0)));
+        }
+        "collect" => return args.none().and_then(|()| sequence(script, rows(usize::MAX)?, place)),
+        "take" | "head" if !args.is_empty() => {
+            let first = frame.limit(0, Some(args.take(["num n"])?[0].whole()?), place)?;
+            return sequence(script, self::rows(script, &first, usize::MAX, place)?, place);
+        }
+        "first" | "head" => {
+            args.none()?;
+            let none = script.is_python().then_some(Val::NULL);
+            return rows(1)?.pop().or(none).ok_or_else(|| place.error("INDEX_ERROR", "The DataFrame has no rows."));
+        }
+        "show" => session.show(frame, layout(args)?)?,
+        "printSchema" => args.none().and_then(|()| session.print(&show::schema(&frame.fields)))?,
+        "createOrReplaceTempView" | "registerTempTable" => session.define(&view_name(args)?, frame.clone()),
+        "createTempView" => session.define_new(&view_name(args)?, frame.clone(), place)?,
+        _ => return Err(no_member("DataFrame", ["frames", "scala-frames"], &args)),
+    }
+    Ok(Val::NULL)
+}
+
+fn view_name(args: Args) -> Result<String> {
+    let [name] = args.take(["name viewName"])?;
+    let text = name.text()?;
+    match crate::column::name_parts(&text) {
+        Some(mut parts)
+            if parts.len() == 1 && (text.starts_with('`') || text.chars().all(|c| c.is_alphanumeric() || c == '_')) =>
+        {
+            Ok(parts.remove(0))
+        }
+        _ => Err(name.place.error(
+            "_LEGACY_ERROR_TEMP_1321",
+            format!("“{text}” is not a view's name. Use letters, digits and _, or backticks."),
+        )),
+    }
+}
+
+fn rows(script: &Interpreter<'_>, frame: &Frame, limit: usize, place: Place) -> Result<Vec<Val>> {
+    let width = frame.fields.len() + 1;
+    let (table, count) = script.session.take(frame, limit.min(MAX_COLLECTED / width + 1))?;
+    Val::check_size(count * width, place)?;
+    let names: Rc<[String]> = table.names().into();
+    let cell = |value| match value {
+        Value::Int(number) if script.is_python() => Val::Plain(Value::BigInt(number.into())),
+        other => Val::of(other),
+    };
+    script.session.spend(8 * table.columns().iter().map(|column| column.bytes()).sum::<usize>())?;
+    let row = |row| {
+        script.items(
+            Shape::Row(names.clone()),
+            table.columns().iter().map(|column| cell(column.get(row))).collect(),
+            place,
+        )
+    };
+    (0..count).map(row).collect()
+}
+
+fn layout(mut args: Args) -> Result<Layout> {
+    let starts_with_flag =
+        !args.is_python() && matches!(args.all.first(), Some((None, Arg { value: Val::Plain(Value::Boolean(_)), .. })));
+    if starts_with_flag {
+        args.all[0].0 = Some("truncate".to_owned());
+    }
+    let [rows, truncate, vertical] = args.take(["n numRows?", "truncate?", "vertical?"])?;
+    let count = |arg: &Arg| arg.whole().map(|number| usize::try_from(number.max(0)).unwrap_or(usize::MAX));
+    let default = Layout::default();
+    Ok(Layout {
+        rows: rows.given().map_or(Ok(default.rows), count)?,
+        truncate: truncate
+            .boolean_or(true)
+            .map(|cuts| if cuts { default.truncate } else { 0 })
+            .or_else(|_| count(&truncate))?,
+        vertical: vertical.boolean_or(false)?,
+    })
+}

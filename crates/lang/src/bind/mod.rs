@@ -1,0 +1,268 @@
+//! Turns a column as written into a typed expression over a frame's slots, and names it as Spark does.
+
+mod functions;
+mod names;
+mod operators;
+mod subquery;
+mod types;
+
+pub use functions::call;
+use joinlens_core::{DataType, Result};
+use joinlens_plan::{Expr, Op, Place, Plan, can_cast};
+pub use names::{Layer, UNRESOLVED};
+pub use types::converted;
+
+use crate::column::{Col, Kind, MAX_PARTS, too_large};
+use crate::frame::{Field, Frame};
+use crate::problem::unsupported;
+use crate::session::Session;
+
+/// Where the DataFrame API and SQL differ.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Frame,
+    Sql,
+}
+
+#[derive(Clone)]
+pub struct Bound {
+    pub expr: Expr,
+    /// What Spark calls a column that holds it.
+    pub name: String,
+    /// The column that it is, if it is nothing more.
+    pub field: Option<Field>,
+}
+
+impl Bound {
+    pub fn new(expr: Expr, name: String) -> Self {
+        Self { expr, name, field: None }
+    }
+
+    pub fn of(field: &Field, place: Place) -> Self {
+        Self { expr: field.value(place), name: field.name.to_string(), field: Some(field.clone()) }
+    }
+
+    /// The column of an output that holds this in a slot.
+    pub fn field_in(&self, slot: usize) -> Field {
+        match &self.field {
+            Some(field) => Field { slot, name: self.name.as_str().into(), ..field.clone() },
+            None => Field::new(&self.name, slot, self.expr.data_type, self.expr.nullable),
+        }
+    }
+}
+
+pub fn is_aggregate(expr: &Expr) -> bool {
+    expr.find(&|op| matches!(op, Op::Aggregate { .. })).is_some()
+}
+
+pub fn is_window(expr: &Expr) -> bool {
+    expr.find(&|op| matches!(op, Op::RowNumber(_))).is_some()
+}
+
+pub struct Binder<'a> {
+    session: &'a Session,
+    /// Where names are looked for, the nearest first.
+    layers: Vec<Layer<'a>>,
+    /// Takes the place of the first layer inside an aggregate.
+    in_aggregates: Option<Layer<'a>>,
+    /// The outputs named so far, which later ones may use.
+    aliases: Vec<Bound>,
+    /// The rows, with a slot added for each subquery. `None` where subqueries cannot be used.
+    plan: Option<Plan>,
+    qualifies: bool,
+}
+
+impl<'a> Binder<'a> {
+    pub fn over(session: &'a Session, layers: Vec<Layer<'a>>, plan: Option<Plan>) -> Self {
+        Self { session, layers, in_aggregates: None, aliases: Vec::new(), plan, qualifies: false }
+    }
+
+    pub fn of(session: &'a Session, frame: &'a Frame) -> Self {
+        Self::over(session, vec![Layer::new(&frame.fields), Layer::new(&frame.hidden)], Some(frame.plan.clone()))
+    }
+
+    /// For filters and sorts, which may use columns that earlier steps dropped.
+    pub fn seeing_dropped(session: &'a Session, frame: &'a Frame) -> Self {
+        let mut binder = Self::of(session, frame);
+        let earlier = std::iter::successors(Some(frame), |frame| frame.inputs.first().filter(|_| frame.sees_input));
+        binder.layers.extend(earlier.skip(1).map(|frame| Layer::new(&frame.fields)));
+        binder
+    }
+
+    pub fn preferring(mut self, outside_aggregates: Layer<'a>, inside: Layer<'a>) -> Self {
+        self.layers.insert(0, outside_aggregates);
+        Self { in_aggregates: Some(inside), ..self }
+    }
+
+    /// Names columns with their tables, for people to read.
+    pub fn qualifying(self) -> Self {
+        Self { qualifies: true, ..self }
+    }
+
+    pub fn plan(&self) -> Result<Plan> {
+        self.plan
+            .clone()
+            .ok_or_else(|| joinlens_core::Error::new("UNSUPPORTED", "JoinLens does not run a subquery here."))
+    }
+
+    /// Binds the columns of a select.
+    pub fn outputs(&mut self, cols: &[Col], style: Style) -> Result<Vec<Bound>> {
+        let mut outputs = Vec::new();
+        for col in self.expand(cols)? {
+            let mut inner = &col;
+            while let Kind::Alias(_) = inner.kind {
+                inner = &inner.args[0];
+            }
+            let mut bound = self.bind(inner)?;
+            if let Some(name) = given_name(&col, style) {
+                bound = Bound::new(bound.expr, name.to_owned());
+            }
+            if let Kind::Alias(_) = col.kind {
+                self.aliases.push(bound.clone());
+            }
+            outputs.push(bound);
+        }
+        Ok(outputs)
+    }
+
+    /// Binds what must be a boolean; `code` is the error class if it is not.
+    pub fn condition(&mut self, col: &Col, code: &'static str) -> Result<Bound> {
+        let bound = self.bind(col)?;
+        if is_window(&bound.expr) {
+            let message = "A condition cannot hold a window function. Make it a column first, and filter on that.";
+            return Err(col.place.error("WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE", message));
+        }
+        if bound.expr.data_type != DataType::Boolean {
+            return Err(col.place.error(
+                code,
+                format!(
+                    "A condition must be boolean, but {} is {}. Compare it with something.",
+                    bound.name, bound.expr.data_type
+                ),
+            ));
+        }
+        Ok(bound)
+    }
+
+    pub fn bind(&mut self, col: &Col) -> Result<Bound> {
+        let bound = self.bind_part(col).map_err(|error| col.place.locate(error))?;
+        self.session.spend(20 + 4 * bound.name.len()).map_err(|error| col.place.locate(error))?;
+        Ok(bound)
+    }
+
+    fn bind_all(&mut self, cols: &[Col]) -> Result<Vec<Bound>> {
+        let bound = cols.iter().map(|col| self.bind(col)).collect::<Result<Vec<_>>>()?;
+        // An alias that is used twice doubles what it stands for.
+        if !self.aliases.is_empty()
+            && bound.iter().any(|arg| arg.expr.size() > MAX_PARTS || arg.expr.depth() > crate::column::MAX_DEPTH * 2)
+        {
+            return Err(too_large(cols[0].place));
+        }
+        Ok(bound)
+    }
+
+    fn bind_part(&mut self, col: &Col) -> Result<Bound> {
+        let place = col.place;
+        match &col.kind {
+            Kind::Name(parts) => self.resolve(parts, place),
+            Kind::Field(field, frame) => self.resolve_field(field, *frame, place),
+            Kind::Star(_) | Kind::Fields => Err(unsupported(place, "* inside an expression")),
+            Kind::Literal(datum, data_type) => {
+                Ok(Bound::new(Expr::literal(datum.clone(), *data_type, place), types::literal_name(datum.value())))
+            }
+            Kind::Alias(alias) => {
+                self.bind(&col.args[0]).map(|inner| Bound::new(inner.expr, format!("{} AS {alias}", inner.name)))
+            }
+            &Kind::Cast { to, lenient } => {
+                let inner = self.bind(&col.args[0])?;
+                can_cast(inner.expr.data_type, to)?;
+                let name = format!(
+                    "{}CAST({} AS {})",
+                    if lenient { "TRY_" } else { "" },
+                    inner.name,
+                    to.to_string().to_uppercase()
+                );
+                Ok(Bound::new(types::cast(inner.expr, to, lenient, place), name))
+            }
+            Kind::Call { name, distinct } => self.bind_call(name, *distinct, col),
+            Kind::Case => operators::case(self.bind_all(&col.args)?, place),
+            Kind::Order(_) => Err(unsupported(place, "asc or desc outside a sort")),
+            &Kind::Over(keys) => self.bind_window(&col.args[0], &col.args[1..=keys], &col.args[keys + 1..]),
+            Kind::Exists(_) | Kind::InQuery(_) => self.bind_membership(col, false),
+            Kind::Scalar(query) => self.bind_scalar(query, place),
+        }
+    }
+
+    fn bind_call(&mut self, name: &str, distinct: bool, col: &Col) -> Result<Bound> {
+        if let Some((test, true)) = col.as_membership() {
+            return self.bind_membership(test, true);
+        }
+        if col.args.iter().any(Col::has_in_query) {
+            match name {
+                "not" => return self.bind(&col.args[0].pushed_negation()?),
+                "and" | "or" => {}
+                _ => return Err(unsupported(col.place, "IN with a subquery here. Make it a condition of its own")),
+            }
+        }
+        let args = match &col.args[..] {
+            [star] if name == "count" && !distinct && matches!(star.kind, Kind::Star(None)) => {
+                vec![Col::int(1, col.place)]
+            }
+            args if name == "count" && distinct => self.expand(args)?,
+            args => args.to_vec(),
+        };
+        let swapped = self.in_aggregates.filter(|_| functions::aggregate_kind(name).is_some());
+        let outside = swapped.map(|inside| std::mem::replace(&mut self.layers[0], inside));
+        let args = self.bind_all(&args);
+        if let Some(outside) = outside {
+            self.layers[0] = outside;
+        }
+        call(name, distinct, args?, col.place)
+    }
+
+    fn bind_window(&mut self, function: &Col, partition: &[Col], order: &[Col]) -> Result<Bound> {
+        let place = function.place;
+        if !function.is_call("row_number") || !function.args.is_empty() {
+            return Err(unsupported(place, "window functions other than row_number"));
+        }
+        if order.is_empty() {
+            return Err(place.error(
+                "WINDOW_FUNCTION_FRAME_NOT_ORDERED",
+                "row_number needs a window with an order. Add orderBy, or ORDER BY.",
+            ));
+        }
+        let (keys, orders): (Vec<Col>, Vec<_>) =
+            order.iter().map(Col::sort_key).map(|(key, order)| (key.clone(), order)).unzip();
+        let (partition, keys) = (self.bind_all(partition)?, self.bind_all(&keys)?);
+        let sorted = keys.iter().zip(&orders).map(|(key, order)| {
+            format!(
+                "{} {} NULLS {}",
+                key.name,
+                if order.descending { "DESC" } else { "ASC" },
+                if order.nulls_first { "FIRST" } else { "LAST" }
+            )
+        });
+        let name = format!(
+            "row_number() OVER ({}ORDER BY {} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)",
+            if partition.is_empty() {
+                String::new()
+            } else {
+                format!("PARTITION BY {} ", functions::listed(&partition))
+            },
+            sorted.collect::<Vec<_>>().join(", ")
+        );
+        let args = partition.into_iter().chain(keys).map(|arg| arg.expr).collect();
+        Ok(Bound::new(Expr::new(Op::RowNumber(orders), args, DataType::Int, place).with_nullable(false), name))
+    }
+}
+
+/// An alias; or, for a cast of a column, that column's name. The DataFrame API sees through several casts.
+fn given_name(col: &Col, style: Style) -> Option<&str> {
+    match (&col.kind, col.args.first().map(|arg| &arg.kind)) {
+        (Kind::Alias(name), _) | (Kind::Cast { .. }, Some(Kind::Alias(name))) => Some(name),
+        (Kind::Cast { .. }, Some(Kind::Name(parts))) => parts.last().map(String::as_str),
+        (Kind::Cast { .. }, Some(Kind::Field(field, _))) => Some(&field.name),
+        (Kind::Cast { .. }, Some(Kind::Cast { .. })) if style == Style::Frame => given_name(&col.args[0], style),
+        _ => None,
+    }
+}

@@ -1,0 +1,191 @@
+//! Finds the column that a name means.
+
+use joinlens_core::{Error, Result, same_name};
+use joinlens_plan::{Expr, Place};
+
+use super::{Binder, Bound};
+use crate::column::{Col, Kind};
+use crate::frame::Field;
+use crate::problem::{did_you_mean, quoted};
+
+pub const UNRESOLVED: &str = "UNRESOLVED_COLUMN.WITH_SUGGESTION";
+/// The message of the error for a name that only an enclosing query has. Where we can, we then try a join.
+pub(super) const CORRELATED: &str = "JoinLens runs a subquery that uses the outer query's columns only after IN or \
+    EXISTS, one level deep, as a plain SELECT with those columns in its WHERE.";
+
+/// Columns that can be named.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    fields: &'a [Field],
+    /// What each stands for, if that is not its slot.
+    values: &'a [Expr],
+}
+
+impl<'a> Layer<'a> {
+    pub fn new(fields: &'a [Field]) -> Self {
+        Self { fields, values: &[] }
+    }
+
+    pub fn computed(fields: &'a [Field], values: &'a [Expr]) -> Self {
+        Self { fields, values }
+    }
+
+    pub(super) fn fields(self) -> &'a [Field] {
+        self.fields
+    }
+
+    fn bound(self, position: usize, place: Place) -> Bound {
+        let bound = Bound::of(&self.fields[position], place);
+        Bound { expr: self.values.get(position).cloned().unwrap_or(bound.expr), ..bound }
+    }
+}
+
+fn answers_to(field: &Field, parts: &[String]) -> bool {
+    match parts {
+        [name] => field.is_named(name),
+        [table, name] => field.is_named(name) && field.is_of(table),
+        _ => false,
+    }
+}
+
+impl Binder<'_> {
+    fn visible(&self) -> impl Iterator<Item = &Field> {
+        self.layers.iter().map(|layer| layer.fields).find(|fields| !fields.is_empty()).unwrap_or_default().iter()
+    }
+
+    pub fn lookup(&self, parts: &[String], place: Place) -> Result<Option<Bound>> {
+        for layer in &self.layers {
+            self.session.spend(layer.fields.len())?;
+            let found: Vec<usize> =
+                (0..layer.fields.len()).filter(|&at| answers_to(&layer.fields[at], parts)).collect();
+            let Some(&first) = found.first() else { continue };
+            if found.iter().any(|&at| layer.fields[at].id != layer.fields[first].id) {
+                let (name, meanings) = (parts.join("."), quoted(found.iter().map(|&at| layer.fields[at].full_name())));
+                let fix =
+                    "Say which, by an alias of its table (`l.k`) or as `df[\"k\"]`; or rename one before the join.";
+                return Err(
+                    place.error("AMBIGUOUS_REFERENCE", format!("`{name}` is ambiguous: it could be {meanings}. {fix}"))
+                );
+            }
+            let name = if self.qualifies { parts.join(".") } else { parts[parts.len() - 1].clone() };
+            return Ok(Some(Bound { name, ..layer.bound(first, place) }));
+        }
+        Ok(None)
+    }
+
+    pub(super) fn resolve(&self, parts: &[String], place: Place) -> Result<Bound> {
+        if let Some(bound) = self.lookup(parts, place)? {
+            return Ok(bound);
+        }
+        let mut aliases = self.aliases.iter().filter(|alias| matches!(parts, [name] if same_name(name, &alias.name)));
+        match (aliases.next(), aliases.next()) {
+            (Some(alias), None) => {
+                self.session.spend(100 * alias.expr.size())?;
+                return Ok(Bound::new(alias.expr.clone(), format!("lateralAliasReference({})", parts[0])));
+            }
+            (Some(_), Some(_)) => {
+                return Err(place.error(
+                    "AMBIGUOUS_LATERAL_COLUMN_ALIAS",
+                    format!("Two earlier columns are named `{}`.", parts[0]),
+                ));
+            }
+            _ => {}
+        }
+        Err(self.unresolved(parts, place))
+    }
+
+    fn unresolved(&self, parts: &[String], place: Place) -> Error {
+        if self.session.outer.borrow().iter().any(|field| answers_to(field, parts)) {
+            return place.error("UNSUPPORTED", CORRELATED);
+        }
+        let name = parts.join(".");
+        let is_column =
+            |length: usize| length < parts.len() && self.visible().any(|field| answers_to(field, &parts[..length]));
+        if is_column(1) || is_column(2) {
+            return place.error(
+                "INVALID_EXTRACT_BASE_FIELD_TYPE",
+                format!("`{name}` asks for a part of a column that has no parts."),
+            );
+        }
+        let names: Vec<String> = self
+            .visible()
+            .map(|field| if parts.len() > 1 { field.full_name() } else { field.name.to_string() })
+            .collect();
+        if names.is_empty() {
+            return place.error(
+                "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION",
+                format!("No column is named `{name}`: there are no columns here."),
+            );
+        }
+        let hint = match self.visible().any(|field| field.is_named(&name)) {
+            true => " Put a name with dots in backticks.".to_owned(),
+            false => did_you_mean(&name, names.iter().map(String::as_str)),
+        };
+        place.error(UNRESOLVED, format!("No column is named `{name}`.{hint} The columns are {}.", quoted(names)))
+    }
+
+    /// `frame` is the id of the frame that the column was taken from.
+    pub(super) fn resolve_field(&self, wanted: &Field, frame: Option<u64>, place: Place) -> Result<Bound> {
+        let name = &wanted.name;
+        self.session.spend(self.layers.iter().map(|layer| layer.fields.len() / 8).sum())?;
+        let mut renewed = self.visible().flat_map(|field| &field.formerly).filter(|(id, _)| *id == wanted.id);
+        if frame.is_some() && renewed.any(|(_, side)| side.any(&mut |part| Some(part.id()) == frame)) {
+            let fix = format!("Give each side an alias, and write col(\"b.{name}\").");
+            return Err(place.error(
+                "_LEGACY_ERROR_TEMP_1182",
+                format!("`{name}` is ambiguous: both sides of the join come from one DataFrame. {fix}"),
+            ));
+        }
+        for layer in &self.layers {
+            if let Some(position) = layer.fields.iter().position(|field| field.id == wanted.id) {
+                let name = if self.qualifies { layer.fields[position].full_name() } else { name.to_string() };
+                return Ok(Bound { name, ..layer.bound(position, place) });
+            }
+        }
+        Err(match self.visible().any(|field| field.is_named(name)) {
+            true => place.error(
+                "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_APPEAR_IN_OPERATION",
+                format!("This `{name}` belongs to another DataFrame. For the one here, write col(\"{name}\")."),
+            ),
+            false => place.error(
+                "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT",
+                format!("`{name}` belongs to another DataFrame, or was dropped. Join or select it first."),
+            ),
+        })
+    }
+
+    /// The columns, with each `*` replaced by those that it stands for.
+    pub fn expand(&self, cols: &[Col]) -> Result<Vec<Col>> {
+        let mut expanded = Vec::new();
+        for col in cols {
+            match &col.kind {
+                Kind::Fields => expanded.extend_from_slice(&col.args),
+                Kind::Star(table) => expanded.extend(self.star(table.as_deref(), col)?),
+                _ => expanded.push(col.clone()),
+            }
+            self.session.spend(expanded.len())?;
+        }
+        Ok(expanded)
+    }
+
+    fn star(&self, table: Option<&str>, star: &Col) -> Result<Vec<Col>> {
+        let [fields, hidden] = [0, 1].map(|at| self.layers.get(at).map_or(&[][..], |layer| layer.fields));
+        let mut chosen: Vec<&Field> = match table {
+            None => fields.iter().collect(),
+            Some(table) => hidden.iter().chain(fields).filter(|field| field.is_of(table)).collect(),
+        };
+        if let Some(table) = table.filter(|_| chosen.is_empty()) {
+            return Err(star.place.error(
+                "CANNOT_RESOLVE_STAR_EXPAND",
+                format!("No table here is named `{table}`. Give it that alias first."),
+            ));
+        }
+        for except in &star.args {
+            if let Kind::Name(parts) = &except.kind {
+                let gone = self.resolve(parts, except.place)?.field.map(|field| field.id);
+                chosen.retain(|field| Some(field.id) != gone);
+            }
+        }
+        Ok(chosen.into_iter().map(|field| Col::of(field, star.place)).collect())
+    }
+}

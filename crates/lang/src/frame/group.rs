@@ -1,0 +1,170 @@
+//! Aggregation. A later filter or sort may ask for aggregates of its own, so the frame keeps what it grouped.
+
+use std::rc::Rc;
+
+use joinlens_core::Result;
+use joinlens_plan::{Expr, Op, Place, Plan};
+
+use super::project::compute;
+use super::{Field, Frame, Shape, Step};
+use crate::bind::{Binder, Bound, Layer, Style, is_aggregate, is_window};
+use crate::column::Col;
+use crate::problem::unsupported;
+use crate::session::Session;
+
+pub enum GroupBy<'a> {
+    Keys(&'a [Col]),
+    /// Every output that is no aggregate.
+    All,
+}
+
+/// Every expression here reads the slots of `plan`, the rows before grouping.
+#[derive(Clone)]
+pub struct Groups {
+    input: Frame,
+    plan: Plan,
+    keys: Vec<Bound>,
+    fields: Vec<Field>,
+    outputs: Vec<Expr>,
+    having: Vec<Expr>,
+}
+
+impl Groups {
+    pub(super) fn new(input: &Frame, plan: Plan, keys: Vec<Bound>, outputs: Vec<Bound>) -> Self {
+        let fields = outputs.iter().map(|output| output.field_in(0)).collect();
+        let outputs = outputs.into_iter().map(|output| output.expr).collect();
+        Self { input: input.clone(), plan, keys, fields, outputs, having: Vec::new() }
+    }
+
+    pub(super) fn frame(self, place: Place) -> Result<Frame> {
+        let step = Step::Other("group", self.keys.iter().map(|key| key.name.as_str()).collect::<Vec<_>>().join(", "));
+        let input = self.input.clone();
+        self.shape(Vec::new(), step, &input, place)?.0.done()
+    }
+
+    /// The grouped rows, and a reference to each of `extra` in them.
+    fn shape(self, extra: Vec<Expr>, step: Step, input: &Frame, place: Place) -> Result<(Shape, Vec<Expr>)> {
+        let mut aggregates = Vec::new();
+        let mut lift = |exprs: &[Expr], late| {
+            exprs.iter().map(|expr| self.lift(expr, &mut aggregates, late)).collect::<Result<Vec<_>>>()
+        };
+        let (outputs, having, lifted) = (lift(&self.outputs, false)?, lift(&self.having, true)?, lift(&extra, true)?);
+        let plan = self.plan.aggregate(self.keys.iter().map(|key| key.expr.clone()).collect(), aggregates)?;
+        let (plan, slots) = compute(&plan.filter(having)?, [outputs, lifted].concat())?;
+
+        let fields = self.fields.iter().zip(&slots).map(|(field, &slot)| Field { slot, ..field.clone() }).collect();
+        let extra = extra.iter().zip(&slots[self.fields.len()..]).map(|(expr, &slot)| expr.stored_in(slot)).collect();
+        Ok((Shape { groups: Some(Rc::new(self)), ..Shape::new(plan, fields, step, vec![input.clone()], place) }, extra))
+    }
+
+    /// The expression over the grouped rows. A `late` one was written after the grouping, where columns are gone.
+    fn lift(&self, expr: &Expr, aggregates: &mut Vec<Expr>, late: bool) -> Result<Expr> {
+        if let Some(key) = self.keys.iter().position(|key| key.expr == *expr) {
+            return Ok(expr.stored_in(key));
+        }
+        match expr.op {
+            Op::Aggregate { .. } => {
+                let known = aggregates.iter().position(|other| other == expr).unwrap_or_else(|| {
+                    aggregates.push(expr.clone());
+                    aggregates.len() - 1
+                });
+                Ok(expr.stored_in(self.keys.len() + known))
+            }
+            Op::Slot(slot) => {
+                let field = self.input.fields.iter().chain(&self.input.hidden).find(|field| field.slot == slot);
+                let name = &field.ok_or_else(|| unsupported(expr.place, "a subquery beside an aggregate"))?.name;
+                let code = match (late, self.keys.is_empty()) {
+                    (true, _) => "UNRESOLVED_COLUMN.WITH_SUGGESTION",
+                    (_, true) => "MISSING_GROUP_BY",
+                    _ => "MISSING_AGGREGATION",
+                };
+                Err(expr.place.error(code, format!("`{name}` is neither grouped nor aggregated. Group by it, or use an aggregate such as max({name}).")))
+            }
+            _ => {
+                let args = expr.args.iter().map(|arg| self.lift(arg, aggregates, late)).collect::<Result<_>>()?;
+                Ok(Expr { op: expr.op.clone(), args, ..*expr })
+            }
+        }
+    }
+
+    /// Names are those of the outputs, and then those of the input.
+    fn binder<'a>(&'a self, session: &'a Session) -> Binder<'a> {
+        let layers = vec![
+            Layer::computed(&self.fields, &self.outputs),
+            Layer::new(&self.input.fields),
+            Layer::new(&self.input.hidden),
+        ];
+        Binder::over(session, layers, None)
+    }
+}
+
+impl Frame {
+    pub fn group(&self, session: &Session, by: GroupBy<'_>, cols: &[Col], style: Style, place: Place) -> Result<Self> {
+        let mut binder = Binder::of(session, self);
+        let outputs = binder.outputs(cols, style)?;
+        let mut keys = Vec::new();
+        match by {
+            GroupBy::All => keys.extend(outputs.iter().filter(|output| !is_aggregate(&output.expr)).cloned()),
+            GroupBy::Keys(cols) => {
+                for col in binder.expand(cols)? {
+                    keys.push(match col.ordinal() {
+                        Some(position) => output_at(&outputs, position, col.place)?,
+                        None => binder.bind(&col)?,
+                    });
+                }
+            }
+        }
+        if let Some(key) = keys.iter().find(|key| is_aggregate(&key.expr)) {
+            return Err(key
+                .expr
+                .place
+                .error("GROUP_BY_AGGREGATE", format!("The aggregate {} cannot be a grouping key.", key.name)));
+        }
+        if let Some(key) = keys.iter().find(|key| is_window(&key.expr)) {
+            return Err(unsupported(key.expr.place, "a window function as a grouping key"));
+        }
+        Groups::new(self, binder.plan()?, keys, outputs).frame(place)
+    }
+
+    /// Filters a frame of groups by a condition that may hold aggregates. In SQL's HAVING, a grouping column comes
+    /// before an output of the same name, and inside an aggregate so does every column of the input.
+    pub fn having(&self, session: &Session, condition: &Col, style: Style, place: Place) -> Result<Self> {
+        let Some(groups) = &self.groups else { return self.filter(session, condition, place) };
+        let key_fields: Vec<Field> = groups.keys.iter().filter_map(|key| key.field.clone()).collect();
+        let mut binder = groups.binder(session);
+        if style == Style::Sql {
+            binder = binder.preferring(Layer::new(&key_fields), Layer::new(&groups.input.fields));
+        }
+        let bound = binder.condition(condition, "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN")?;
+        let mut groups = Groups::clone(groups);
+        groups.having.push(bound.expr);
+        groups.shape(Vec::new(), Step::Other("filter", bound.name), self, place)?.0.done()
+    }
+
+    /// The same groups, with a slot for each of these expressions.
+    pub(super) fn regrouped(&self, session: &Session, groups: &Groups, cols: &[&Col]) -> Result<(Self, Vec<Bound>)> {
+        let mut binder = groups.binder(session);
+        let bound = cols.iter().map(|col| binder.bind(col)).collect::<Result<Vec<_>>>()?;
+        let (shape, exprs) = groups.clone().shape(
+            bound.iter().map(|bound| bound.expr.clone()).collect(),
+            Step::Hint,
+            self,
+            self.place,
+        )?;
+        Ok((shape.done()?, bound.into_iter().zip(exprs).map(|(bound, expr)| Bound { expr, ..bound }).collect()))
+    }
+}
+
+fn output_at(outputs: &[Bound], position: i32, place: Place) -> Result<Bound> {
+    match usize::try_from(position).ok().and_then(|position| outputs.get(position.checked_sub(1)?)) {
+        None => Err(place.error(
+            "GROUP_BY_POS_OUT_OF_RANGE",
+            format!("There is no column {position} to group by. Count from 1 to {}.", outputs.len()),
+        )),
+        Some(output) if is_aggregate(&output.expr) => Err(place.error(
+            "GROUP_BY_POS_AGGREGATE",
+            format!("Column {position} is an aggregate, so it cannot be a grouping key."),
+        )),
+        Some(output) => Ok(output.clone()),
+    }
+}

@@ -1,0 +1,98 @@
+//! The steps that choose, compute and rename columns.
+
+use joinlens_core::Result;
+use joinlens_plan::{Expr, Op, Place, Plan};
+
+use super::group::Groups;
+use super::{Field, Frame, Shape, Step};
+use crate::bind::{Binder, Bound, Style, is_aggregate};
+use crate::column::{Col, Kind};
+use crate::session::Session;
+
+/// Gives each expression a slot, numbering rows first where one asks for that.
+pub fn compute(plan: &Plan, mut exprs: Vec<Expr>) -> Result<(Plan, Vec<usize>)> {
+    fn number_rows(plan: &mut Plan, expr: &mut Expr) -> Result<()> {
+        expr.args.iter_mut().try_for_each(|arg| number_rows(plan, arg))?;
+        if matches!(expr.op, Op::RowNumber(_)) {
+            *plan = plan.number_rows(expr.clone())?;
+            *expr = expr.stored_in(plan.width() - 1);
+        }
+        Ok(())
+    }
+    let mut plan = plan.clone();
+    exprs.iter_mut().try_for_each(|expr| number_rows(&mut plan, expr))?;
+    plan.extend(exprs)
+}
+
+impl Frame {
+    pub fn select(&self, session: &Session, cols: &[Col], style: Style, place: Place) -> Result<Self> {
+        let mut binder = Binder::of(session, self);
+        let outputs = binder.outputs(cols, style)?;
+        let detail = outputs.iter().map(|output| output.name.as_str()).collect::<Vec<_>>().join(", ");
+        self.project(binder.plan()?, outputs, Step::Other("select", detail), place)
+    }
+
+    fn project(&self, plan: Plan, outputs: Vec<Bound>, step: Step, place: Place) -> Result<Self> {
+        if outputs.iter().any(|output| is_aggregate(&output.expr)) {
+            return Groups::new(self, plan, Vec::new(), outputs).frame(place);
+        }
+        let (plan, slots) = compute(&plan, outputs.iter().map(|output| output.expr.clone()).collect())?;
+        let fields = outputs.iter().zip(slots).map(|(output, slot)| output.field_in(slot)).collect();
+        Shape { fields, ..self.then(plan, step, place) }.done()
+    }
+
+    /// Each column replaces all that have its name, or else comes last.
+    pub fn with_columns(&self, session: &Session, added: &[(String, Col)], place: Place) -> Result<Self> {
+        let replacement = |field: &Field| added.iter().find(|(name, _)| field.is_named(name));
+        let kept = self
+            .fields
+            .iter()
+            .map(|field| replacement(field).map_or(Ok(Col::of(field, place)), |(name, col)| col.aliased(name)));
+        let new = added.iter().filter(|(name, _)| !self.fields.iter().any(|field| field.is_named(name)));
+        let cols = kept.chain(new.map(|(name, col)| col.aliased(name))).collect::<Result<Vec<_>>>()?;
+        let mut binder = Binder::of(session, self);
+        let outputs = binder.outputs(&cols, Style::Frame)?;
+        let detail = added.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        self.project(binder.plan()?, outputs, Step::Other("withColumn", detail), place)
+    }
+
+    /// A renamed column is a new one.
+    pub fn renamed(&self, mut new_name: impl FnMut(&Field) -> Option<String>, place: Place) -> Result<Self> {
+        let mut names = Vec::new();
+        let mut rename = |field: &Field| {
+            let Some(name) = new_name(field) else { return field.clone() };
+            names.push(name);
+            Field::new(&names[names.len() - 1], field.slot, field.data_type, field.nullable)
+        };
+        let fields = self.fields.iter().map(&mut rename).collect();
+        Shape { fields, ..self.then(self.plan.clone(), Step::Other("rename", names.join(", ")), place) }.done()
+    }
+
+    pub fn with_names(&self, names: Vec<String>, place: Place) -> Result<Self> {
+        if names.len() != self.fields.len() {
+            let message = format!("{} names were given for {} columns.", names.len(), self.fields.len());
+            return Err(place.error("ASSIGNMENT_ARITY_MISMATCH", message));
+        }
+        let mut names = names.into_iter();
+        let renamed = self.renamed(|_| names.next(), place)?;
+        Shape { step: Step::Hint, ..Shape::clone(&renamed) }.done()
+    }
+
+    /// A name drops every column that has it, and a column only itself. One that is not there is passed over.
+    pub fn drop(&self, session: &Session, names: &[String], cols: &[Col], place: Place) -> Result<Self> {
+        let mut ids = Vec::new();
+        for col in cols {
+            match &col.kind {
+                Kind::Field(field, _) => ids.push(field.id),
+                Kind::Name(parts) => ids.extend(
+                    Binder::of(session, self).lookup(parts, col.place)?.and_then(|bound| Some(bound.field?.id)),
+                ),
+                _ => {}
+            }
+        }
+        let goes = |field: &Field| ids.contains(&field.id) || names.iter().any(|name| field.is_named(name));
+        let (gone, fields): (Vec<_>, Vec<_>) = self.fields.iter().cloned().partition(goes);
+        let detail = gone.iter().map(|field| &*field.name).collect::<Vec<_>>().join(", ");
+        Shape { fields, ..self.then(self.plan.clone(), Step::Other("drop", detail), place) }.done()
+    }
+}

@@ -1,0 +1,223 @@
+//! The steps that choose, order and stack rows.
+
+use joinlens_core::{DataType, Error, JoinType, Result, common_type};
+use joinlens_plan::{Datum, Expr, Place, Plan};
+
+use super::project::compute;
+use super::{Field, Frame, On, Shape, Step};
+use crate::bind::{Binder, Bound, Style, UNRESOLVED, converted, is_aggregate};
+use crate::column::Col;
+use crate::problem::unsupported;
+use crate::session::Session;
+
+impl Frame {
+    pub fn filter(&self, session: &Session, condition: &Col, place: Place) -> Result<Self> {
+        let (joins, plain): (Vec<_>, Vec<_>) =
+            condition.conjuncts().into_iter().partition(|col| col.as_membership().is_some());
+        let plain = match joins.is_empty() {
+            true => vec![condition.clone()],
+            false => plain,
+        };
+        let filtered =
+            plain.iter().try_fold(self.clone(), |frame, condition| frame.filter_plainly(session, condition, place))?;
+        joins
+            .iter()
+            .filter_map(Col::as_membership)
+            .try_fold(filtered, |frame, (test, negated)| frame.keep_members(session, test, negated))
+    }
+
+    fn filter_plainly(&self, session: &Session, condition: &Col, place: Place) -> Result<Self> {
+        let mut binder = Binder::seeing_dropped(session, self);
+        let bound = binder.condition(condition, "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN");
+        if self.groups.is_some() && needs_groups(bound.as_ref().map(std::slice::from_ref)) {
+            return self.having(session, condition, Style::Frame, place);
+        }
+        let Bound { expr, name, .. } = bound?;
+        if is_aggregate(&expr) {
+            return Err(expr.place.error(
+                "INVALID_WHERE_CONDITION",
+                "A filter cannot hold an aggregate. Group first, and filter the groups (HAVING).",
+            ));
+        }
+        self.then(binder.plan()?.filter(vec![expr])?, Step::Other("filter", name), place).done()
+    }
+
+    pub fn sort(&self, session: &Session, cols: &[Col], place: Place) -> Result<Self> {
+        // Spark gives up on an ambiguous name here without saying why.
+        let renamed = |error: Error| {
+            if error.code == "AMBIGUOUS_REFERENCE" { Error { code: UNRESOLVED.into(), ..error } } else { error }
+        };
+        self.sort_by(session, cols, place).map_err(renamed)
+    }
+
+    fn sort_by(&self, session: &Session, cols: &[Col], place: Place) -> Result<Self> {
+        let by_position = |col: &Col| {
+            let Some(position) = col.ordinal() else { return Ok(col.clone()) };
+            let field = usize::try_from(position).ok().and_then(|position| self.fields.get(position.checked_sub(1)?));
+            let message = format!("There is no column {position} to sort by. Count from 1 to {}.", self.fields.len());
+            field
+                .map(|field| Col::of(field, col.place))
+                .ok_or_else(|| col.place.error("ORDER_BY_POS_OUT_OF_RANGE", message))
+        };
+        let keys = cols.iter().map(|col| by_position(col.sort_key().0)).collect::<Result<Vec<_>>>()?;
+        let mut binder = Binder::seeing_dropped(session, self);
+        let bound = keys.iter().map(|key| binder.bind(key)).collect::<Result<Vec<_>>>();
+        let (input, plan, bound) = match &self.groups {
+            Some(groups) if needs_groups(bound.as_deref()) => {
+                let (input, bound) = self.regrouped(session, groups, &keys.iter().collect::<Vec<_>>())?;
+                (input.clone(), input.plan.clone(), bound)
+            }
+            _ => (self.clone(), binder.plan()?, bound?),
+        };
+        if let Some(key) = bound.iter().find(|key| is_aggregate(&key.expr)) {
+            return Err(unsupported(key.expr.place, "a sort by an aggregate that does not follow its grouping"));
+        }
+
+        let orders = cols.iter().map(|col| col.sort_key().1);
+        let detail = bound
+            .iter()
+            .zip(orders.clone())
+            .map(|(key, order)| key.name.clone() + if order.descending { " DESC" } else { "" });
+        let step = Step::Other("sort", detail.collect::<Vec<_>>().join(", "));
+        let (plan, slots) = compute(&plan, bound.iter().map(|key| key.expr.clone()).collect())?;
+        let keys = bound.iter().zip(slots).map(|(key, slot)| key.expr.stored_in(slot)).zip(orders);
+        input.then(plan.sort(keys.collect())?, step, place).done()
+    }
+
+    pub fn limit(&self, skip: i64, rows: Option<i64>, place: Place) -> Result<Self> {
+        let count = |number: i64| {
+            u64::try_from(number).map_err(|_| {
+                place
+                    .error("INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE", format!("A number of rows cannot be {number}."))
+            })
+        };
+        let step =
+            rows.map_or_else(|| Step::Other("offset", skip.to_string()), |rows| Step::Other("limit", rows.to_string()));
+        self.then(self.plan.limit(count(skip)?, rows.map_or(Ok(u64::MAX), count)?)?, step, place).done()
+    }
+
+    pub fn distinct(&self, place: Place) -> Result<Self> {
+        let plan = self.plan.deduplicate(self.fields.iter().map(|field| field.slot).collect())?;
+        self.then(plan, Step::Other("distinct", String::new()), place).done()
+    }
+
+    pub fn drop_duplicates(&self, names: &[String], place: Place) -> Result<Self> {
+        let mut slots = Vec::new();
+        for name in names {
+            let before = slots.len();
+            slots.extend(self.fields.iter().filter(|field| field.is_named(name)).map(|field| field.slot));
+            if slots.len() == before {
+                return Err(self.no_such_name("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES", name, place));
+            }
+        }
+        self.then(self.plan.deduplicate(slots)?, Step::Other("dropDuplicates", names.join(", ")), place).done()
+    }
+
+    pub fn union(&self, other: &Self, place: Place) -> Result<Self> {
+        let [left, right] = self.widened_with(other, place)?;
+        let field = |(slot, (ours, theirs)): (usize, (&Field, &Field))| Field {
+            slot,
+            nullable: ours.nullable || theirs.nullable,
+            ..ours.clone()
+        };
+        let fields = left.fields.iter().zip(&right.fields).enumerate().map(field).collect();
+        let plan = Plan::union(
+            [&left, &right]
+                .map(|side| (side.plan.clone(), side.fields.iter().map(|field| field.slot).collect()))
+                .into(),
+        )?;
+        Shape::new(plan, fields, Step::Other("union", String::new()), vec![left, right], place).done()
+    }
+
+    pub fn union_by_name(&self, other: &Self, allow_missing: bool, place: Place) -> Result<Self> {
+        for frame in [self, other] {
+            let repeats =
+                |(at, field): &(usize, &Field)| frame.fields[..*at].iter().any(|earlier| earlier.is_named(&field.name));
+            if let Some((_, field)) = frame.fields.iter().enumerate().find(repeats) {
+                return Err(place.error(
+                    "COLUMN_ALREADY_EXISTS",
+                    format!("Two columns are named `{}`. Rename or drop one.", field.name),
+                ));
+            }
+        }
+        let extra = other.names().filter(|name| !self.fields.iter().any(|field| field.is_named(name)));
+        let names: Vec<&str> = self.names().chain(extra).collect();
+        let arrange = |frame: &Self, may_lack: bool| {
+            let (plan, nothing) = frame.plan.extend(vec![Expr::literal(Datum::NULL, DataType::Void, place)])?;
+            let field = |name: &&str| match frame.fields.iter().find(|field| field.is_named(name)) {
+                None if !may_lack => Err(frame.no_such_name("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES", name, place)),
+                found => Ok(found.cloned().unwrap_or_else(|| Field::new(name, nothing[0], DataType::Void, true))),
+            };
+            Shape { fields: names.iter().map(field).collect::<Result<_>>()?, ..frame.then(plan, Step::Hint, place) }
+                .done()
+        };
+        let right = arrange(other, allow_missing)?;
+        if allow_missing { arrange(self, true)? } else { self.clone() }.union(&right, place)
+    }
+
+    /// INTERSECT, or else EXCEPT: the distinct rows that the other frame has, or lacks.
+    pub fn compare_rows(&self, session: &Session, other: &Self, in_both: bool, place: Place) -> Result<Self> {
+        let [left, right] = self.widened_with(other, place)?;
+        let right = right.with_names(right.names().map(str::to_owned).collect(), place)?;
+        let mut same = Vec::new();
+        for (a, b) in left.fields.iter().zip(&right.fields) {
+            same.push(Col::call("<=>", vec![Col::of(a, place), Col::of(b, place)], place)?);
+        }
+        let kept = left
+            .join(session, &right, if in_both { JoinType::Semi } else { JoinType::Anti }, &On::all(same)?, place)?
+            .distinct(place)?;
+        let field = |(ours, theirs): (&Field, &Field)| Field {
+            nullable: ours.nullable && (theirs.nullable || !in_both),
+            ..ours.clone()
+        };
+        Shape::new(
+            kept.plan.clone(),
+            kept.fields.iter().zip(&right.fields).map(field).collect(),
+            Step::Hint,
+            vec![kept],
+            place,
+        )
+        .done()
+    }
+
+    /// Both frames, with each column cast to the type that it has in common with the other's in that position.
+    fn widened_with(&self, other: &Self, place: Place) -> Result<[Self; 2]> {
+        if self.fields.len() != other.fields.len() {
+            let message = format!(
+                "Both sides need as many columns, but they have {} and {}.",
+                self.fields.len(),
+                other.fields.len()
+            );
+            return Err(place.error("NUM_COLUMNS_MISMATCH", message));
+        }
+        let common = |(a, b): (&Field, &Field)| {
+            let message =
+                || format!("`{}` is {} and `{}` is {}. Cast one of them.", a.name, a.data_type, b.name, b.data_type);
+            common_type(a.data_type, b.data_type).ok_or_else(|| place.error("INCOMPATIBLE_COLUMN_TYPE", message()))
+        };
+        let types = self.fields.iter().zip(&other.fields).map(common).collect::<Result<Vec<_>>>()?;
+        let [left, right] = [self, other].map(|frame| {
+            let exprs: Vec<_> =
+                frame.fields.iter().zip(&types).map(|(field, &to)| converted(field.value(place), to)).collect();
+            let (plan, slots) = frame.plan.extend(exprs.clone())?;
+            let field = |((field, expr), slot): ((&Field, Expr), usize)| match slot == field.slot {
+                true => field.clone(),
+                false => Field::new(&field.name, slot, expr.data_type, expr.nullable),
+            };
+            Shape {
+                fields: frame.fields.iter().zip(exprs).zip(slots).map(field).collect(),
+                ..frame.then(plan, Step::Hint, place)
+            }
+            .done()
+        });
+        Ok([left?, right?])
+    }
+}
+
+/// Whether what was bound to a frame's outputs can only be had from the rows before its grouping.
+fn needs_groups(bound: std::result::Result<&[Bound], &Error>) -> bool {
+    bound.map_or_else(
+        |error| error.code == UNRESOLVED || error.code.starts_with("MISSING_ATTRIBUTES"),
+        |all| all.iter().any(|one| is_aggregate(&one.expr)),
+    )
+}

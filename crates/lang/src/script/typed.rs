@@ -1,0 +1,65 @@
+//! Scala's declared types: they widen numbers, and type the columns that no value does.
+
+use std::rc::Rc;
+
+use joinlens_core::{DataType, Result, Value};
+use joinlens_plan::Place;
+
+use super::{Items, Shape, TypeName, Val};
+use crate::problem::{unsupported, wrong_type};
+
+impl TypeName {
+    /// The column that holds this type, and whether it is nullable.
+    pub fn column(&self) -> Option<(DataType, bool)> {
+        Some(match (&*self.name, &self.parts[..]) {
+            ("Option", [inner]) if inner.parts.is_empty() => (inner.column()?.0, true),
+            ("Int", []) => (DataType::Int, false),
+            ("Long", []) => (DataType::BigInt, false),
+            ("Double", []) => (DataType::Double, false),
+            ("Boolean", []) => (DataType::Boolean, false),
+            ("Integer", []) => (DataType::Int, true),
+            ("String", []) => (DataType::String, true),
+            ("BigDecimal", []) => (DataType::Decimal { precision: 38, scale: 18 }, true),
+            ("Date" | "LocalDate", []) => (DataType::Date, true),
+            ("Timestamp", []) => (DataType::Timestamp, true),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn apply(&self, value: &Val, place: Place) -> Result<Val> {
+        let mismatch = || {
+            wrong_type(place, format!("This is {}, which does not fit the declared type {}.", value.kind(), self.name))
+        };
+        match (&*self.name, &self.parts[..], value) {
+            ("DataFrame" | "Column" | "StructType" | "WindowSpec" | "Row" | "SparkSession", [], _) => Ok(value.clone()),
+            ("Dataset", [row], _) if row.name == "Row" => Ok(value.clone()),
+            ("Seq" | "List" | "Array" | "Option" | "", parts @ [first, ..], Val::Items(items)) => {
+                let is_tuple = self.name.is_empty();
+                let shape_fits = is_tuple == (items.shape == Shape::Tuple)
+                    && (self.name == "Option") == (items.shape == Shape::Optional);
+                if !shape_fits || (is_tuple && parts.len() != items.values.len()) {
+                    return Err(mismatch());
+                }
+                let values =
+                    items.values.iter().zip(parts.iter().cycle()).map(|(value, part)| part.apply(value, place));
+                let mut items = Items::clone(items);
+                (items.values, items.declared) =
+                    (values.collect::<Result<_>>()?, Some(first.clone()).filter(|_| !is_tuple));
+                Ok(Val::Items(Rc::new(items)))
+            }
+            _ => {
+                let (data_type, nullable) =
+                    self.column().ok_or_else(|| unsupported(place, format!("the type {} here", self.name)))?;
+                Ok(match (value.value().filter(|_| self.parts.is_empty()).ok_or_else(mismatch)?, data_type) {
+                    (Value::Int(number), DataType::BigInt) => Val::Plain(Value::BigInt(number.into())),
+                    (Value::Int(_) | Value::BigInt(_), DataType::Double) => {
+                        Val::Plain(value.number().map_or(Value::Null, Value::Double))
+                    }
+                    (Value::Null, _) if nullable => Val::NULL,
+                    (own, _) if crate::api::type_of(own) == data_type => value.clone(),
+                    _ => return Err(mismatch()),
+                })
+            }
+        }
+    }
+}

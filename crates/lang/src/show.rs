@@ -1,0 +1,127 @@
+//! Tables and schemas as Spark prints them.
+
+use std::fmt::Write;
+
+use joinlens_core::{DataType, Table};
+use joinlens_plan::spark_text;
+
+use crate::frame::Field;
+
+const LEAST_WIDTH: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub rows: usize,
+    /// The most UTF-16 units in a cell; 0 for no limit.
+    pub truncate: usize,
+    pub vertical: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { rows: 20, truncate: 20, vertical: false }
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let pairs = [
+        ('\n', "\\n"),
+        ('\r', "\\r"),
+        ('\t', "\\t"),
+        ('\x0c', "\\f"),
+        ('\x08', "\\b"),
+        ('\x0b', "\\v"),
+        ('\x07', "\\a"),
+    ];
+    pairs.iter().fold(text.to_owned(), |text, (character, escape)| text.replace(*character, escape))
+}
+
+/// Java cuts between UTF-16 units, and prints half of a pair as `?`.
+fn truncated(text: String, limit: usize) -> String {
+    if limit == 0 || text.encode_utf16().nth(limit).is_none() {
+        return text;
+    }
+    let (kept, dots) = if limit < 4 { (limit, "") } else { (limit - 3, "...") };
+    char::decode_utf16(text.encode_utf16().take(kept)).map(|unit| unit.unwrap_or('?')).chain(dots.chars()).collect()
+}
+
+fn width(text: &str) -> usize {
+    let is_wide = |character: char| matches!(u32::from(character), 0x1100..=0x115f | 0x2e80..=0xa4cf | 0xac00..=0xd7a3 | 0xf900..=0xfaff | 0xfe10..=0xfe19 | 0xfe30..=0xfe6f | 0xff00..=0xff60 | 0xffe0..=0xffe6);
+    text.chars().map(|character| character.len_utf16() + usize::from(is_wide(character))).sum()
+}
+
+fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
+    texts.map(|text| width(text)).fold(LEAST_WIDTH, usize::max)
+}
+
+fn padded(text: &str, to: usize, on_left: bool) -> String {
+    let padding = " ".repeat(to - width(text));
+    if on_left { padding + text } else { format!("{text}{padding}") }
+}
+
+/// What `show` prints for `rows` rows, which may be one more than the layout shows. `None` past `max_bytes`.
+pub fn table(table: &Table, rows: usize, layout: Layout, max_bytes: usize) -> Option<String> {
+    let names: Vec<String> = table.names().iter().map(|name| escaped(name)).collect();
+    let shown = rows.min(layout.rows);
+    if shown.saturating_mul(names.len() + 1) > max_bytes / LEAST_WIDTH {
+        return None;
+    }
+    let row = |row| {
+        table.columns().iter().map(|column| truncated(escaped(&spark_text(column.get(row))), layout.truncate)).collect()
+    };
+    let cells: Vec<Vec<String>> = (0..shown).map(row).collect();
+    let mut text = if layout.vertical {
+        records(&names, &cells, max_bytes)
+    } else {
+        grid(&names, &cells, layout.truncate > 0, max_bytes)
+    }?;
+    if layout.vertical && shown == 0 {
+        text += "(0 rows)";
+    } else if rows > shown {
+        let _ = write!(text, "only showing top {shown} {}", if shown == 1 { "row" } else { "rows" });
+    }
+    Some(text + "\n")
+}
+
+fn grid(names: &[String], cells: &[Vec<String>], align_right: bool, max_bytes: usize) -> Option<String> {
+    let widths: Vec<usize> =
+        (0..names.len()).map(|at| widest(cells.iter().map(|row| &row[at]).chain([&names[at]]))).collect();
+    let line = |row: &[String]| {
+        format!(
+            "|{}|\n",
+            row.iter().zip(&widths).map(|(cell, &to)| padded(cell, to, align_right)).collect::<Vec<_>>().join("|")
+        )
+    };
+    let border = format!("+{}+\n", widths.iter().map(|&width| "-".repeat(width)).collect::<Vec<_>>().join("+"));
+    let fits = border.len().saturating_mul(cells.len()) <= max_bytes;
+    fits.then(|| {
+        format!("{border}{}{border}{}{border}", line(names), cells.iter().map(|row| line(row)).collect::<String>())
+    })
+}
+
+fn records(names: &[String], cells: &[Vec<String>], max_bytes: usize) -> Option<String> {
+    let (name_width, cell_width, mut text) = (widest(names.iter()), widest(cells.iter().flatten()), String::new());
+    for (number, row) in cells.iter().enumerate() {
+        let title = format!("-RECORD {number}");
+        let _ = writeln!(text, "{title}{}", "-".repeat((name_width + cell_width + 5).saturating_sub(title.len())));
+        for (name, cell) in names.iter().zip(row) {
+            let _ = writeln!(text, " {} | {} ", padded(name, name_width, false), padded(cell, cell_width, false));
+            if text.len() > max_bytes {
+                return None;
+            }
+        }
+    }
+    Some(text)
+}
+
+pub fn schema(fields: &[Field]) -> String {
+    let line = |field: &Field| {
+        let data_type = match field.data_type {
+            DataType::Int => "integer".to_owned(),
+            DataType::BigInt => "long".to_owned(),
+            other => other.to_string(),
+        };
+        format!(" |-- {}: {data_type} (nullable = {})\n", escaped(&field.name), field.nullable)
+    };
+    format!("root\n{}\n", fields.iter().map(line).collect::<String>())
+}

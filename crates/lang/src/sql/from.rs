@@ -1,0 +1,168 @@
+//! FROM: tables, inline rows and joins.
+
+use joinlens_core::{Column, DataType, JoinType, Result, Table, Value, common_type, same_name};
+use joinlens_plan::{Expr, Place, Plan, evaluate_constant};
+use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, JoinConstraint, JoinOperator, TableFactor};
+
+use super::Scope;
+use super::expr::name_parts;
+use crate::bind::{Binder, Style, converted};
+use crate::frame::{Frame, On, Step};
+use crate::problem::{syntax, unsupported};
+use crate::session::Session;
+
+pub fn no_columns(rows: i64, place: Place) -> Result<Frame> {
+    Frame::source(Plan::range(0, rows, 1)?, [], Step::Literal("values"), place)
+}
+
+pub fn aliased(frame: Frame, alias: Option<&ast::TableAlias>) -> Result<Frame> {
+    let Some(alias) = alias else { return Ok(frame) };
+    let place = super::place_of(alias.name.span.start);
+    let names: Vec<_> = alias.columns.iter().map(|column| column.name.value.clone()).collect();
+    if names.is_empty() { frame } else { frame.with_names(names, place)? }.alias(&alias.name.value, place)
+}
+
+impl Scope {
+    /// A comma is a join like any other: `a, b RIGHT JOIN c` joins `c` to the product.
+    pub(super) fn tables(&self, session: &Session, from: &[ast::TableWithJoins], place: Place) -> Result<Frame> {
+        let mut all = None::<Frame>;
+        for ast::TableWithJoins { relation, joins } in from {
+            let mut frame = self.table(session, relation)?;
+            if let Some(left) = all {
+                frame = left.join(session, &frame, JoinType::Cross, &On::Nothing, frame.place)?;
+            }
+            all = Some(joins.iter().try_fold(frame, |left, join| self.join(session, &left, join))?);
+        }
+        all.map_or_else(|| no_columns(1, place), Ok)
+    }
+
+    fn join(&self, session: &Session, left: &Frame, join: &ast::Join) -> Result<Frame> {
+        let right = self.table(session, &join.relation)?;
+        let place = self.place(&join.relation);
+        let (how, constraint) = match &join.join_operator {
+            JoinOperator::Join(on) | JoinOperator::Inner(on) => (JoinType::Inner, on),
+            JoinOperator::Left(on) | JoinOperator::LeftOuter(on) => (JoinType::Left, on),
+            JoinOperator::Right(on) | JoinOperator::RightOuter(on) => (JoinType::Right, on),
+            JoinOperator::FullOuter(on) => (JoinType::Full, on),
+            JoinOperator::CrossJoin(on) => (JoinType::Cross, on),
+            JoinOperator::Semi(on) | JoinOperator::LeftSemi(on) => (JoinType::Semi, on),
+            JoinOperator::Anti(on) | JoinOperator::LeftAnti(on) => (JoinType::Anti, on),
+            JoinOperator::RightSemi(_) | JoinOperator::RightAnti(_) => {
+                return Err(syntax(place, "Spark has no right semi or anti join. Swap the tables."));
+            }
+            _ => return Err(self.refuse(join)),
+        };
+        let on = match constraint {
+            JoinConstraint::On(condition) => On::Condition(self.column(condition)?, Style::Sql),
+            JoinConstraint::Using(names) => On::Names(names.iter().map(|name| name_parts(name).join(".")).collect()),
+            JoinConstraint::Natural if how.pairs_rows() && how != JoinType::Cross => On::Names(
+                left.names()
+                    .filter(|name| right.names().any(|other| same_name(name, other)))
+                    .map(str::to_owned)
+                    .collect(),
+            ),
+            JoinConstraint::None => On::Nothing,
+            _ => return Err(self.refuse(join)),
+        };
+        left.join(session, &right, how, &on, place)
+    }
+
+    fn table(&self, session: &Session, table: &TableFactor) -> Result<Frame> {
+        match table {
+            TableFactor::Table { name, alias, args, version: None, sample: None, with_hints, .. }
+                if with_hints.is_empty() =>
+            {
+                let (place, name) = (self.place(name), name_parts(name).join("."));
+                let frame = match (args, self.ctes.iter().rfind(|(known, _)| same_name(known, &name))) {
+                    (Some(args), _) if same_name(&name, "range") => self.range(session, &args.args, place)?,
+                    (Some(_), _) => return Err(self.refuse(table)),
+                    (_, Some((_, frame))) => frame.alias(&name, place)?,
+                    _ => session.table(&name, place)?,
+                };
+                aliased(frame, alias.as_ref())
+            }
+            TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {
+                let frame = self.query(session, subquery)?;
+                match alias {
+                    None => frame.alias("", frame.place),
+                    Some(alias)
+                        if matches!(*subquery.body, ast::SetExpr::Values(_))
+                            && ![0, frame.fields.len()].contains(&alias.columns.len()) =>
+                    {
+                        Err(frame.place.error(
+                            "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+                            "Each row needs one value for each name.",
+                        ))
+                    }
+                    Some(_) => aliased(frame, alias.as_ref()),
+                }
+            }
+            TableFactor::NestedJoin { table_with_joins, alias } => {
+                aliased(self.tables(session, std::slice::from_ref(table_with_joins), self.start)?, alias.as_ref())
+            }
+            _ => Err(self.refuse(table)),
+        }
+    }
+
+    fn constant(&self, session: &Session, expr: &ast::Expr) -> Result<Expr> {
+        Ok(Binder::over(session, Vec::new(), None).bind(&self.column(expr)?)?.expr)
+    }
+
+    pub(super) fn integer(&self, session: &Session, expr: &ast::Expr) -> Result<i64> {
+        match evaluate_constant(&self.constant(session, expr)?)?.value() {
+            Value::Int(number) => Ok(number.into()),
+            Value::BigInt(number) => Ok(number),
+            _ => Err(unsupported(self.place(expr), "anything but a whole number here")),
+        }
+    }
+
+    fn range(&self, session: &Session, args: &[FunctionArg], place: Place) -> Result<Frame> {
+        let number = |arg: &FunctionArg| match arg {
+            FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => self.integer(session, expr),
+            _ => Err(unsupported(place, "this argument of range")),
+        };
+        match args.iter().map(number).collect::<Result<Vec<_>>>()?[..] {
+            [end] => Frame::range(0, end, 1, place),
+            [start, end] => Frame::range(start, end, 1, place),
+            [start, end, step] | [start, end, step, _] => Frame::range(start, end, step, place),
+            _ => Err(place.error("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "range takes one to four numbers.")),
+        }
+    }
+
+    pub(super) fn values(&self, session: &Session, values: &ast::Values) -> Result<Frame> {
+        let place = values.rows.first().map_or(self.start, |row| self.place(row));
+        let row =
+            |row: &ast::Parens<Vec<ast::Expr>>| row.content.iter().map(|cell| self.constant(session, cell)).collect();
+        let rows: Vec<Vec<Expr>> = values.rows.iter().map(row).collect::<Result<_>>()?;
+        let width = rows.first().map_or(0, Vec::len);
+        if let Some(row) = rows.iter().find(|row| row.len() != width) {
+            let place = row.first().map_or(place, |cell| cell.place);
+            return Err(place.error(
+                "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+                format!("This row has {} values, but the first has {width}.", row.len()),
+            ));
+        }
+        let column = |at: usize| {
+            // Here Spark does not cast text to other types.
+            let widen = |common: DataType, row: &Vec<Expr>| {
+                let types = [common, row[at].data_type];
+                let mixes_text = types.contains(&DataType::String)
+                    && types.iter().any(|own| ![DataType::String, DataType::Void].contains(own));
+                common_type(types[0], types[1]).filter(|_| !mixes_text).ok_or_else(|| {
+                    let message =
+                        format!("Column {} mixes {} and {}. Cast them to one type.", at + 1, types[0], types[1]);
+                    row[at].place.error("INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE", message)
+                })
+            };
+            let mut column = Column::new(rows.iter().try_fold(DataType::Void, widen)?);
+            for row in &rows {
+                column.push(evaluate_constant(&converted(row[at].clone(), column.data_type()))?.value());
+            }
+            Ok((format!("col{}", at + 1), column))
+        };
+        let table = Table::new((0..width).map(column).collect::<Result<Vec<_>>>()?)?;
+        let columns =
+            table.names().iter().enumerate().map(|(at, name)| (name.as_str(), rows.iter().any(|row| row[at].nullable)));
+        Frame::source(Plan::scan(table.clone())?, columns, Step::Literal("values"), place)
+    }
+}

@@ -1,0 +1,67 @@
+//! SQL's literals and type names.
+
+use joinlens_core::{DataType, ParseFailure, Result, Value, parse};
+use joinlens_plan::Place;
+use sqlparser::ast;
+
+use crate::column::Col;
+use crate::number::{decimal, decimal_type};
+use crate::problem::{syntax, unsupported};
+
+/// How the names of Spark's other types start.
+const OTHER_TYPES: &str = "tinyint byte smallint short float real binary array map struct interval variant void \
+    char varchar timestamp_ntz time geo";
+
+pub fn data_type(written: &ast::DataType, place: Place) -> Result<DataType> {
+    let name = written.to_string().to_lowercase();
+    let alias =
+        ["numeric", "dec"].iter().find_map(|alias| name.strip_prefix(alias).filter(|rest| !rest.starts_with("imal")));
+    let known =
+        alias.map_or_else(|| name.replace("timestamp_ltz", "timestamp"), |digits| format!("decimal{digits}")).parse();
+    known.map_err(|error: joinlens_core::Error| {
+        match OTHER_TYPES.split_whitespace().any(|other| name.starts_with(other)) {
+            true => place.locate(error),
+            false => place
+                .error("UNSUPPORTED_DATATYPE", error.message.replace("JoinLens has. It has", "Spark has. Use one of")),
+        }
+    })
+}
+
+/// A number, perhaps with a minus sign and a suffix.
+pub fn number(text: &str, place: Place) -> Result<Col> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let out_of_range = || place.error("INVALID_NUMERIC_LITERAL_RANGE", format!("{text} is out of range for its type."));
+    let exact = || {
+        let (unscaled, scale) = decimal(digits).ok_or_else(|| unsupported(place, "numbers of more than 38 digits"))?;
+        Ok((Value::Decimal { unscaled, scale }, decimal_type(unscaled, scale)))
+    };
+    let (value, data_type) = match (&*text[digits.len()..].to_lowercase(), digits.parse::<i64>()) {
+        ("", Ok(number)) => i32::try_from(number)
+            .map_or((Value::BigInt(number), DataType::BigInt), |small| (Value::Int(small), DataType::Int)),
+        ("l", number) => (Value::BigInt(number.map_err(|_| out_of_range())?), DataType::BigInt),
+        ("", _) if !digits.contains(['e', 'E']) => exact()?,
+        ("bd", _) => exact()?,
+        ("" | "d", _) => (
+            Value::Double(digits.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(out_of_range)?),
+            DataType::Double,
+        ),
+        ("f" | "s" | "y", _) => return Err(unsupported(place, "float, smallint and tinyint")),
+        _ => return Err(syntax(place, format!("{text} is not a number."))),
+    };
+    Ok(Col::literal(value, data_type, place))
+}
+
+/// `DATE '…'` and `TIMESTAMP '…'`.
+pub fn typed(data_type: DataType, text: &str, place: Place) -> Result<Col> {
+    let is_relative = ["epoch", "now", "today", "tomorrow", "yesterday"].contains(&&*text.trim().to_lowercase());
+    match parse(text, data_type) {
+        _ if is_relative || !matches!(data_type, DataType::Date | DataType::Timestamp) => {
+            Err(unsupported(place, format!("the literal {data_type} '{text}'")))
+        }
+        Ok(value) => Ok(Col::literal(value, data_type, place)),
+        Err(ParseFailure::Invalid) => {
+            Err(place.error("INVALID_TYPED_LITERAL", format!("“{text}” is not a valid {data_type}.")))
+        }
+        Err(failure) => Err(place.locate(failure.error(text, data_type))),
+    }
+}

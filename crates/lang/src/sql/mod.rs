@@ -1,0 +1,216 @@
+//! Spark SQL: `sqlparser` reads it, and these modules make frames and columns of its trees.
+
+mod expr;
+mod from;
+mod literal;
+mod query;
+mod tokens;
+
+use std::rc::Rc;
+
+use joinlens_core::{DataType, Error, Result};
+use joinlens_plan::Place;
+pub use query::Subquery;
+use sqlparser::ast::Spanned;
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{IsOptional, Parser, ParserError};
+use sqlparser::tokenizer::Token;
+pub use tokens::Origin;
+use tokens::{Spark, place_of};
+
+use crate::column::Col;
+use crate::frame::Frame;
+use crate::problem::{MAX_NESTING, syntax, too_deep, unsupported};
+use crate::session::Session;
+use crate::show::Layout;
+
+/// Stands in a column's name for a subquery, whose name in Spark holds parts of its plan.
+pub const UNNAMED: &str = "(subquery)";
+/// Words that start a statement in Spark.
+const OTHER_STATEMENTS: &str = "ADD ALTER ANALYZE BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE DESC DESCRIBE \
+    DROP EXECUTE EXPLAIN FROM INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE RESET SET SHOW TABLE TRUNCATE UNCACHE UPDATE USE";
+
+/// What a tree is read with.
+#[derive(Clone)]
+struct Scope {
+    /// The WITH queries in reach, the nearest last.
+    ctes: Rc<Vec<(String, Frame)>>,
+    /// For what has no place of its own.
+    start: Place,
+}
+
+impl Scope {
+    fn place(&self, tree: &impl Spanned) -> Place {
+        Some(place_of(tree.span().start)).filter(|place| place.line > 0).unwrap_or(self.start)
+    }
+
+    fn refuse(&self, tree: &(impl Spanned + ToString)) -> Error {
+        let text = tree.to_string();
+        let short: String = text.trim().chars().take(60).collect();
+        unsupported(self.place(tree), format!("`{short}{}`", if short.len() < text.trim().len() { "…" } else { "" }))
+    }
+}
+
+struct Reader {
+    parser: Parser<'static>,
+    scope: Scope,
+    end: Place,
+}
+
+impl Reader {
+    fn new(text: &str, origin: Origin) -> Result<Self> {
+        let (tokens, end) = tokens::tokens(text, origin)?;
+        let is_word = |token: &Token, keyword| matches!(token, Token::Word(word) if word.keyword == keyword);
+        if let Some(pair) =
+            tokens.windows(2).find(|pair| pair[0].token == Token::Comma && is_word(&pair[1].token, Keyword::FROM))
+        {
+            return Err(place_of(pair[0].span.start).error("TRAILING_COMMA_IN_SELECT", "Remove the comma before FROM."));
+        }
+        if let Some(div) = tokens.iter().find(|token| is_word(&token.token, Keyword::DIV)) {
+            return Err(unsupported(place_of(div.span.start), "DIV"));
+        }
+        let parser = Parser::new(&Spark).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
+        Ok(Self { parser, scope: Scope { ctes: Rc::default(), start: origin.start() }, end })
+    }
+
+    fn of_query(text: &str, origin: Origin) -> Result<Self> {
+        Self::new(&tokens::substituted(text, origin.start())?, origin)
+    }
+
+    fn next_place(&self) -> Place {
+        Some(place_of(self.parser.peek_token_ref().span.start)).filter(|place| place.line > 0).unwrap_or(self.end)
+    }
+
+    fn read<T>(&mut self, read: impl FnOnce(&mut Parser<'static>) -> std::result::Result<T, ParserError>) -> Result<T> {
+        read(&mut self.parser).map_err(|error| {
+            let (ParserError::ParserError(message) | ParserError::TokenizerError(message)) = error else {
+                return too_deep(self.next_place());
+            };
+            // The parser gives the place only as text.
+            let located = message.rsplit_once(" at Line: ").and_then(|(message, place)| {
+                let (line, column) = place.split_once(", Column: ")?;
+                Some((message, Place { line: line.parse().ok()?, column: column.parse().ok()? }))
+            });
+            let (message, place) = located.unwrap_or((&message, self.next_place()));
+            syntax(
+                place,
+                message
+                    .replace("Expected: ", "Expected ")
+                    .replace("found: EOF", "found: the end")
+                    .replace(", found:", ", but found")
+                    + ".",
+            )
+        })
+    }
+
+    fn at_end(&self) -> bool {
+        self.parser.peek_token_ref().token == Token::EOF
+    }
+
+    fn expect_end(&self) -> Result<()> {
+        if self.at_end() {
+            Ok(())
+        } else {
+            Err(syntax(self.next_place(), format!("Expected the end, but found {}.", self.parser.peek_token_ref())))
+        }
+    }
+
+    fn skip_semicolons(&mut self) -> bool {
+        std::iter::from_fn(|| self.parser.consume_token(&Token::SemiColon).then_some(())).count() > 0
+    }
+
+    /// Runs the next statement, which gives a frame if it is a query.
+    fn statement(&mut self, session: &Session) -> Result<Option<Frame>> {
+        use Keyword::{AS, CREATE, OR, REPLACE, TEMP, TEMPORARY, VIEW};
+        self.scope.start = self.next_place();
+        let (first, place) = (self.parser.peek_token_ref().to_string().to_uppercase(), self.scope.start);
+        let mut creates = |start: &[Keyword]| {
+            [TEMP, TEMPORARY]
+                .into_iter()
+                .any(|temporary| self.parser.parse_keywords(&[start, &[temporary, VIEW]].concat()))
+        };
+        let view = match (creates(&[CREATE, OR, REPLACE]), creates(&[CREATE])) {
+            (false, false) if OTHER_STATEMENTS.split_whitespace().any(|word| word == first) => {
+                return Err(unsupported(place, format!("this {first} statement")));
+            }
+            (false, false) => None,
+            (replaces, _) => {
+                let name = self.read(Parser::parse_identifier)?.value;
+                let columns =
+                    self.read(|parser| parser.parse_parenthesized_column_list(IsOptional::Optional, false))?;
+                self.read(|parser| parser.expect_keyword(AS))?;
+                Some((name, columns, replaces))
+            }
+        };
+        let query = self.read(Parser::parse_query)?;
+        if !self.skip_semicolons() {
+            self.expect_end()?;
+        }
+        let mut frame = self.scope.query(session, &query).map_err(|error| place.locate(error))?;
+        let Some((name, columns, replaces)) = view else { return Ok(Some(frame)) };
+        if !columns.is_empty() {
+            frame = frame.with_names(columns.into_iter().map(|column| column.value).collect(), place)?;
+        }
+        if replaces {
+            session.define(&name, frame)
+        } else {
+            session.define_new(&name, frame, place)?
+        }
+        Ok(None)
+    }
+}
+
+/// Runs statements, and shows the result of each query.
+pub fn run_script(session: &Session, text: &str) -> Result<()> {
+    let mut reader = Reader::of_query(text, Origin::Verbatim(Place::START))?;
+    reader.skip_semicolons();
+    while !reader.at_end() {
+        if let Some(frame) = reader.statement(session)? {
+            session.show(&frame, Layout::default()).map_err(|error| reader.scope.start.locate(error))?;
+        }
+    }
+    Ok(())
+}
+
+/// `spark.sql`.
+pub fn run_statement(session: &Session, text: &str, origin: Origin) -> Result<Frame> {
+    session.spend(100 * text.len())?;
+    let mut reader = Reader::of_query(text, origin)?;
+    let frame = reader.statement(session)?;
+    reader.expect_end()?;
+    frame.map_or_else(|| from::no_columns(0, origin.start()), Ok)
+}
+
+/// `expr`, `selectExpr`, and a filter's text.
+pub fn column(session: &Session, text: &str, origin: Origin) -> Result<Col> {
+    session.spend(100 * text.len())?;
+    let mut reader = Reader::of_query(text, origin)?;
+    let item = reader.read(Parser::parse_select_item)?;
+    reader.expect_end()?;
+    reader.scope.item(&item)
+}
+
+pub fn data_type(text: &str, origin: Origin) -> Result<DataType> {
+    let mut reader = Reader::new(text, origin)?;
+    let data_type = reader.read(Parser::parse_data_type)?;
+    reader.expect_end()?;
+    literal::data_type(&data_type, origin.start())
+}
+
+/// The columns of `"id long, name string not null"`, each with whether it is nullable.
+pub fn schema(text: &str, origin: Origin) -> Result<Vec<(String, DataType, bool)>> {
+    let inner = text.trim().strip_prefix("struct<").and_then(|rest| rest.strip_suffix('>'));
+    let mut reader = inner
+        .map_or_else(|| Reader::new(text, origin), |inner| Reader::new(inner, Origin::Computed(origin.start())))?;
+    let mut columns = Vec::new();
+    loop {
+        let name = reader.read(Parser::parse_identifier)?.value;
+        let _ = reader.parser.consume_token(&Token::Colon);
+        let place = reader.next_place();
+        let data_type = literal::data_type(&reader.read(Parser::parse_data_type)?, place)?;
+        columns.push((name, data_type, !reader.parser.parse_keywords(&[Keyword::NOT, Keyword::NULL])));
+        if !reader.parser.consume_token(&Token::Comma) {
+            return reader.expect_end().map(|()| columns);
+        }
+    }
+}

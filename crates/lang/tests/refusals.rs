@@ -1,0 +1,117 @@
+//! What is refused, where, and that no input panics, overflows the stack or runs away.
+
+mod common;
+
+use common::{cases, tables};
+use joinlens_lang::Language::{self, PySpark, Scala, Sql};
+use joinlens_lang::run;
+use wasm_bindgen_test::wasm_bindgen_test;
+
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_dedicated_worker);
+
+fn outcome(code: &str, language: Language) -> String {
+    let done = run(code, language, &tables());
+    done.error.map_or(done.output, |error| {
+        format!("{} {}:{} {}", error.code, error.line.unwrap(), error.column.unwrap(), error.message)
+    })
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn errors_name_the_construct_its_place_and_the_fix() {
+    for (language, code, start, part) in [
+        (PySpark, "x = 1\nlt.groupBy('k').pivot('a')", "UNSUPPORTED 2:17", "pivot"),
+        (PySpark, "lt.select(F.explode('a'))", "UNSUPPORTED 1:13", "explode"),
+        (PySpark, "def f(df):\n    return df", "UNSUPPORTED 1:1", "`def`"),
+        (PySpark, "import pandas as pd\npd.read_csv('x')", "UNSUPPORTED 2:4", "pandas.read_csv"),
+        (PySpark, "spark.read.parquet('x')", "UNSUPPORTED 1:12", "spark.table"),
+        (PySpark, "lt.select(regexp_replace('a', '[a-z]', ''))", "UNSUPPORTED 1:11", "regexp_replace"),
+        (PySpark, "lt.join(rt, 'k'", "PARSE_SYNTAX_ERROR 1:8", "never closed"),
+        (PySpark, "lt\n  .join(rt)", "PARSE_SYNTAX_ERROR 2:3", "round brackets"),
+        (PySpark, "print(“a”)", "PARSE_SYNTAX_ERROR 1:7", "curly"),
+        (PySpark, "s = '😀'; lt.select('kk')", "UNRESOLVED_COLUMN.WITH_SUGGESTION 1:21", "Did you mean `k`?"),
+        (PySpark, "spark.sql('''SELECT *\n  FROM lt WHERE nope''')", "UNRESOLVED_COLUMN.WITH_SUGGESTION 2:17", "nope"),
+        (PySpark, "lt.join(rt, 'k').select('v')", "AMBIGUOUS_REFERENCE 1:25", "alias"),
+        (PySpark, "order.show()", "NAME_ERROR 1:1", "Did you mean `orders`?"),
+        (Scala, "case class A(k: Int)", "UNSUPPORTED 1:1", "`case`"),
+        (Scala, "lt.joinWith(rt, lit(true))", "UNSUPPORTED 1:4", "joinWith"),
+        (Scala, "lt.filter($\"k\" == 1)", "TYPE_ERROR 1:16", "==="),
+        (Scala, "val x =", "PARSE_SYNTAX_ERROR 1:8", "the end"),
+        (Sql, "SELECT *\r\nFROM lt WHERE", "PARSE_SYNTAX_ERROR 2:14", "the end"),
+        (Sql, "SELECT rank() OVER (ORDER BY k) FROM lt", "UNSUPPORTED 1:8", "window"),
+        (Sql, "INSERT INTO lt VALUES (1)", "UNSUPPORTED 1:1", "INSERT"),
+        (Sql, "SELECT 1 / (v - 10) FROM lt", "DIVIDE_BY_ZERO 1:8", "nullif"),
+    ] {
+        let said = outcome(code, language);
+        assert!(said.starts_with(&format!("{start} ")) && said.contains(part), "{code}\n{said}");
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn undefined_answers_are_noted() {
+    let notes = |code| run(code, PySpark, &tables()).notes.concat();
+    assert!(notes("customers.dropDuplicates(['customer_id']).show()").contains("does not define which"));
+    assert_eq!(
+        notes("customers.dropDuplicates().show(); print(customers.dropDuplicates(['customer_id']).count())"),
+        ""
+    );
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_huge_equality_join_is_counted_and_shown_without_being_built() {
+    let code = "a = spark.range(100000).withColumn('k', col('id') % 2)
+j = a.join(a.toDF('j', 'k'), 'k')
+print(j.count(), j.join(a.toDF('i', 'k'), 'k').count())
+j.show(1)";
+    assert!(outcome(code, PySpark).starts_with("5000000000 250000000000000\n+---+---+---+\n"));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn runaway_programs_are_refused() {
+    for (language, code) in [
+        (PySpark, "#".repeat(500_001)),
+        (PySpark, "s = 'ab'\nfor i in range(60): s = s + s".to_owned()),
+        (PySpark, "x = [1]\nfor i in range(60): x = [x, x]".to_owned()),
+        (PySpark, "r = range(2000)\nfor i in r:\n for j in r: pass".to_owned()),
+        (PySpark, "for i in range(10 ** 12): pass".to_owned()),
+        (PySpark, "c = col('k')\nfor i in range(60): c = c + c".to_owned()),
+        (PySpark, "for i in range(60): lt = lt.union(lt)".to_owned()),
+        (PySpark, "for i in range(9999): lt = lt.filter('true').distinct()".to_owned()),
+        (PySpark, "for i in range(9999): print('x' * 9999)".to_owned()),
+        (
+            Sql,
+            format!(
+                "WITH t0 AS (SELECT 1){} SELECT 1",
+                (0..40).map(|n| format!(", t{} AS (SELECT 1 FROM t{n}, t{n} b)", n + 1)).collect::<String>()
+            ),
+        ),
+    ] {
+        let said = outcome(&code, language);
+        assert!(said.starts_with("LIMIT_EXCEEDED"), "{code:.80}\n{said:.200}");
+    }
+}
+
+/// The quick form of the fuzzer in `crates/lang/fuzz`.
+#[wasm_bindgen_test(unsupported = test)]
+fn damaged_programs_fail_with_a_place() {
+    let (mut random, tables, mut failures) = (fastrand::Rng::with_seed(1), tables(), 0);
+    for (language, recording) in [
+        (PySpark, include_str!("../../../tests/spark/recorded/written.pyspark.txt")),
+        (Scala, include_str!("../../../tests/spark/recorded/written.scala.txt")),
+        (Sql, include_str!("../../../tests/spark/recorded/written.sql.txt")),
+    ] {
+        let words = |code| str::split_inclusive(code, |character: char| !character.is_alphanumeric()).collect();
+        let programs: Vec<Vec<&str>> =
+            cases(recording).iter().filter(|case| !case.code.contains("30000")).map(|case| words(case.code)).collect();
+        for _ in 0..1500 {
+            let [mut program, other] = [(); 2].map(|()| programs[random.usize(..programs.len())].clone());
+            let (at, from) = (random.usize(..program.len()), random.usize(..other.len()));
+            let end = if random.bool() { program.len().min(at + random.usize(..3)) } else { program.len() };
+            program.splice(at..end, other[from..].iter().take(random.usize(..4)).copied());
+            if let Some(error) = run(&program.concat(), language, &tables).error {
+                assert!(error.line >= Some(1) && error.column >= Some(1), "{}", program.concat());
+                failures += 1;
+            }
+        }
+    }
+    assert!((2000..4400).contains(&failures), "{failures} of 4500 failed");
+}

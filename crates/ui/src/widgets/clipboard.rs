@@ -1,0 +1,20 @@
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use yew::platform::spawn_local;
+
+#[wasm_bindgen]
+extern "C" {
+    // Caught, because pages served over plain HTTP have no clipboard.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
+    fn write_clipboard(text: &str) -> Result<Promise, JsValue>;
+}
+
+/// Puts a text on the clipboard, and reports in words how that went.
+pub fn copy(text: &str, report: impl FnOnce(&'static str) + 'static) {
+    let writing = write_clipboard(text);
+    spawn_local(async move {
+        let copied = async { JsFuture::from(writing?).await }.await.is_ok();
+        report(if copied { "Copied." } else { "The browser refused. Select the text and copy it." });
+    });
+}

@@ -1,0 +1,95 @@
+import { expect, largeCsv, test } from "./fixtures.js";
+
+async function openCode(page) {
+  const panel = page.getByRole("region", { name: "Code" });
+  const editor = panel.getByRole("textbox", { name: "Code" });
+  await expect(editor).toBeVisible({ timeout: 20_000 });
+  const button = (name) => panel.getByRole("button", { name, exact: true });
+  return {
+    panel,
+    editor,
+    button,
+    output: page.getByTestId("run-output"),
+    steps: panel.getByRole("list", { name: "Steps" }).getByRole("listitem"),
+    async run(code) {
+      await editor.fill(code);
+      await editor.press("Control+Enter");
+    },
+  };
+}
+
+test("the controls write code in three languages, which runs and copies", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const code = await openCode(page);
+  await app.how("Anti").check();
+  await app.cell("left", "status", 4).fill("it's");
+  for (const [language, text] of [["PySpark", '"left_anti"'], ["Scala", 'Seq("customer_id")'], ["SQL", String.raw`'it\'s'`]]) {
+    await code.button(language).click();
+    await expect(code.editor).toContainText(text);
+    await code.button("Run").click();
+    await expect(code.panel).toContainText("Done.");
+    await expect(code.output).toContainText("|        103|    1004|     it's|219.99|         4|");
+  }
+  await code.button("Copy code").click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("LEFT ANTI JOIN customers USING (customer_id)");
+});
+
+test("edited code is saved, and is replaced only after asking", async ({ app, page }) => {
+  let code = await openCode(page);
+  await code.editor.fill("");
+  await code.editor.pressSequentially("print(orders.count())");
+  await app.how("Left").check();
+  await page.reload();
+  code = await openCode(page);
+  await expect(code.editor).toHaveText("print(orders.count())");
+  await code.button("Rewrite from the controls").click();
+  await expect(code.editor).toHaveText("print(orders.count())");
+  await code.button("Replace it").click();
+  await expect(code.editor).toContainText('"customer_id", "left"');
+  await app.button("Undo").click();
+  await expect(code.editor).toHaveText("print(orders.count())");
+});
+
+test("names are completed, and errors and undefined answers are shown", async ({ app: _, page }) => {
+  const code = await openCode(page);
+  await code.editor.fill("");
+  await code.editor.pressSequentially("item");
+  await expect(code.panel.getByRole("option")).toHaveText(["item_countcolumn"]);
+  await code.run('print("<b>")\norders.select(totl)');
+  await expect(code.panel.getByRole("alert")).toContainText("`totl` is not defined");
+  await expect(code.panel.locator(".cm-lintRange-error")).toHaveText("totl");
+  await expect(code.output).toHaveText("<b>");
+  await code.button("Line 2, column 15").click();
+  await expect(code.editor).toBeFocused();
+  await code.run('customers.dropDuplicates(["customer_id"]).show()');
+  await expect(code.panel).toContainText("Spark does not define which one it keeps");
+});
+
+test("each step has its rows, and any join opens in the picture", async ({ app, page }) => {
+  const code = await openCode(page);
+  await code.run(`tiers = spark.createDataFrame([(0, "any"), (100, "high")], "least int, tier string")
+orders.join(customers, "customer_id").join(tiers, col("total") >= col("least")).groupBy("tier").count().show()`);
+  await expect(code.steps.locator(".rows")).toHaveText(["6 rows", "3 rows", "5 rows", "2 rows", "6 rows", "2 rows"]);
+  const picture = page.getByRole("region", { name: "The selected join" });
+  await code.steps.nth(2).getByRole("button").click();
+  await expect(picture).toContainText("Of the 6 rows in orders, 2 are doubled");
+  await code.steps.nth(4).getByRole("button").click();
+  await expect(picture.getByTestId("step-count")).toHaveText("6");
+  await expect(picture.locator(".gutter.matches path")).toHaveCount(6);
+  await picture.getByLabel("tier, row 2").hover();
+  await expect(picture.locator("tr.lit")).toHaveCount(3);
+  await expect(app.count).toHaveText("5");
+});
+
+test("code reads a large file, and a runaway program can be stopped", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  const code = await openCode(page);
+  await expect(code.editor).toContainText('spark.table("large")');
+  await code.run('print(large.alias("a").join(large.alias("b"), expr("a.n < b.n")).count())');
+  await code.button("Stop").click();
+  await expect(code.panel).toContainText("Stopped.");
+  await code.run('print(large.join(large, "customer_id").count())');
+  await expect(code.output).toHaveText("400000000");
+  await code.steps.getByRole("button").click();
+  await expect(page.getByTestId("step-count")).toHaveText("400,000,000");
+});

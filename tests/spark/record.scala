@@ -1,0 +1,32 @@
+// Runs each Scala program in a folder, and writes what it printed, or its error class, beside it.
+import java.io.{ByteArrayOutputStream, File, PrintStream}
+import java.nio.file.{Files, Paths}
+import scala.tools.reflect.ToolBox
+
+val folder = sys.env("PROGRAMS")
+spark.sparkContext.setLogLevel("OFF")
+val toolbox = scala.reflect.runtime.currentMirror.mkToolBox()
+val tables = new File(folder).list().filter(_.endsWith(".parquet")).map(_.stripSuffix(".parquet"))
+val prelude = """
+  val spark = org.apache.spark.sql.SparkSession.active
+  import org.apache.spark.sql.functions._
+  import spark.implicits._
+""" + tables.map(name => s"""val $name = spark.table("$name")""").mkString("\n")
+
+for (file <- new File(folder).listFiles() if file.getName.endsWith(".scala")) {
+  tables.foreach(name => spark.read.parquet(s"$folder/$name.parquet").createOrReplaceTempView(name))
+  val printed = new ByteArrayOutputStream()
+  val answer = try {
+    Console.withOut(new PrintStream(printed, true, "UTF-8")) {
+      toolbox.eval(toolbox.parse(s"$prelude\nlocally {\n${Files.readString(file.toPath)}\n}"))
+    }
+    "---- output\n" + printed.toString("UTF-8")
+  } catch {
+    case error: Throwable =>
+      val causes = Iterator.iterate(error)(_.getCause).takeWhile(_ != null)
+      val condition = causes.collectFirst { case known: org.apache.spark.SparkThrowable => known.getCondition }
+      s"---- error ${condition.getOrElse("of the language")}\n"
+  }
+  Files.writeString(Paths.get(file.getPath + ".answer"), answer)
+}
+System.exit(0)

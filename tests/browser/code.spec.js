@@ -50,7 +50,8 @@ test("edited code is saved, and is replaced only after asking", async ({ app, pa
   await expect(code.editor).toHaveText("print(orders.count())");
 });
 
-test("names are completed, and errors and undefined answers are shown", async ({ app: _, page }) => {
+test("names are completed, and errors and undefined answers are shown", async ({ app, page }) => {
+  await expect(app.count).toHaveText("5");
   const code = await openCode(page);
   await code.editor.fill("");
   await code.editor.pressSequentially("item");

@@ -25,7 +25,8 @@ const SHAPES = [
   ["sql", "SELECT k FROM lt", "", "", " SEMI JOIN rt USING (k)", ""],
 ];
 
-test("nested code runs, or is refused, at every depth", async ({ app: _, page }) => {
+test("nested code runs, or is refused, at every depth", async ({ app, page }) => {
+  await expect(app.count).toHaveText("5");
   const outcomes = await page.evaluate(async (shapes) => {
     const engine = await (await import("./joinlens.js")).createEngine();
     const load = () => Promise.all([engine.load("lt", "k,v\n1,2\n"), engine.load("rt", "k,b\n1,x\n")]);

@@ -14,6 +14,7 @@ await build({
     styles: "www/styles/site.css",
     ui: `${outdir}/ui.js`,
     panels: `${outdir}/panels.js`,
+    readers: `${outdir}/readers.js`,
     engine: `${outdir}/engine.js`,
   },
   outdir,

@@ -12,7 +12,8 @@ async function openCode(page) {
     output: page.getByTestId("run-output"),
     steps: panel.getByRole("list", { name: "Steps" }).getByRole("listitem"),
     async run(code) {
-      await editor.fill(code);
+      await editor.press("Control+a");
+      await page.keyboard.insertText(code);
       await editor.press("Control+Enter");
     },
   };
@@ -36,7 +37,7 @@ test("the controls write code in three languages, which runs and copies", async 
 
 test("edited code is saved, and is replaced only after asking", async ({ app, page }) => {
   let code = await openCode(page);
-  await code.editor.fill("");
+  await code.editor.press("Control+a");
   await code.editor.pressSequentially("print(orders.count())");
   await app.how("Left").check();
   await page.reload();
@@ -53,7 +54,7 @@ test("edited code is saved, and is replaced only after asking", async ({ app, pa
 test("names are completed, and errors and undefined answers are shown", async ({ app, page }) => {
   await expect(app.count).toHaveText("5");
   const code = await openCode(page);
-  await code.editor.fill("");
+  await code.editor.press("Control+a");
   await code.editor.pressSequentially("item");
   await expect(code.panel.getByRole("option")).toHaveText(["item_countcolumn"]);
   await code.run('print("<b>")\norders.select(totl)');

@@ -14,7 +14,7 @@ export function playground(page) {
     cell: (side, column, row) => table(side).getByLabel(`${column}, row ${row}`, { exact: true }),
     button: (name, within = page) => within.getByRole("button", { name, exact: true }),
     how: (name) => page.getByRole("radio", { name, exact: true }),
-    open: (side, file) => page.getByLabel(`Open CSV as the ${side} table`).setInputFiles(file),
+    open: (side, file) => page.getByLabel(`Open file as the ${side} table`).setInputFiles(file),
     async pick(entry) {
       await page.getByRole("button", { name: "Examples" }).click();
       await page.getByRole("button", { name: entry }).first().click();

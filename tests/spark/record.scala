@@ -25,7 +25,9 @@ for (file <- new File(folder).listFiles() if file.getName.endsWith(".scala")) {
     case error: Throwable =>
       val causes = Iterator.iterate(error)(_.getCause).takeWhile(_ != null)
       val condition = causes.collectFirst { case known: org.apache.spark.SparkThrowable => known.getCondition }
-      s"---- error ${condition.getOrElse("of the language")}\n"
+      val last = Iterator.iterate(error)(_.getCause).takeWhile(_ != null).toSeq.last
+      val message = Option(last.getMessage).flatMap(_.linesIterator.nextOption())
+      s"---- error ${condition.getOrElse("of the language")}\n${message.getOrElse("")}\n"
   }
   Files.writeString(Paths.get(file.getPath + ".answer"), answer)
 }

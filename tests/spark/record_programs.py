@@ -52,7 +52,7 @@ def run(spark, tables, language, code):
                     result.show()
     except Exception as error:
         condition = error.getCondition() if isinstance(error, PySparkException) else None
-        return f"---- error {condition or 'of the language'}\n"
+        return f"---- error {condition or 'of the language'}\n{(str(error).splitlines() or [''])[0]}\n"
     return "---- output\n" + printed.getvalue()
 
 
@@ -70,6 +70,9 @@ def run_scala(tables, programs):
 
 
 def save_programs(spark, name, programs, answers):
+    if not name.startswith("guards"):
+        # Only a guard's message is ours. Spark's own hold ids that change with every run.
+        answers = [answer.split("\n")[0] + "\n" if answer.startswith("---- error") else answer for answer in answers]
     cases = "".join(f"==== program\n{code}\n{answer}" for code, answer in zip(programs, answers, strict=True))
     (session.RECORDED / name).write_bytes(f"Recorded from Spark {spark.version}\n{cases}".encode())
     print(f"{name}: {len(programs)} programs")
@@ -116,7 +119,8 @@ def record(spark):
     sets = {f"written.{language}": read(HERE / "programs" / f"written.{language}") for language in LANGUAGES}
     sets |= {f"rules.{language}": programs for language, programs in generate.programs().items()}
     samples = subprocess.check_output("cargo run --quiet --package joinlens-lang --example samples".split())
-    sets |= {f"generated.{language}": programs for language, programs in zip(LANGUAGES, json.loads(samples))}
+    for kind, by_language in json.loads(samples).items():
+        sets |= {f"{kind}.{language}": programs for language, programs in zip(LANGUAGES, by_language)}
     for name, programs in sets.items():
         language = name.split(".")[1]
         if name.startswith(tuple(sys.argv[1:]) or ""):

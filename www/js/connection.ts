@@ -28,6 +28,13 @@ export class Connection {
     return answer.value;
   }
 
+  /** A request of the page's, in JSON. It rejects with a plain failure. */
+  ask(method: string, request: string, blob: Blob | undefined, options: string, progress: Progress): Promise<unknown> {
+    return this.call({ method, request, file: blob && { blob, options } }, progress).catch(({ code, message, line, column }: Failure) => {
+      throw { code, message, line, column };
+    });
+  }
+
   /** Ends the engine, with all that it holds, and fails the calls under way. */
   stop(failure: Failure = { code: "CANCELLED", message: "Cancelled." }): void {
     void this.#backend?.then((backend) => backend.close());

@@ -25,6 +25,11 @@ export const CRASHED: Failure = {
   message: "The engine stopped unexpectedly, perhaps for lack of memory. Its tables must be loaded again.",
 };
 
+/** Whether something that was thrown is one of the engine's own refusals, and no crash. */
+export function isFailure(thrown: unknown): thrown is Failure {
+  return typeof thrown === "object" && thrown !== null && "code" in thrown && !(thrown instanceof Error);
+}
+
 export function invalid(message: string): JoinLensError {
   return new JoinLensError({ code: "INVALID_ARGUMENT", message });
 }

@@ -1,10 +1,13 @@
 /** Runs the full engine in the current thread, which is usually a worker's. */
-import { CRASHED, type Failure } from "./error.js";
+import { CRASHED, type Failure, isFailure } from "./error.js";
+import { LazyModule } from "./lazy.js";
 
 export interface Call {
   method: string;
+  /** The page's requests are JSON text; the API's are objects. */
   request: unknown;
-  file?: { blob: Blob; delimiter?: string };
+  /** The options are JSON. */
+  file?: { blob: Blob; options: string };
 }
 
 export type Answer = { value: unknown } | { failure: Failure };
@@ -12,31 +15,27 @@ export type Progress = (fraction: number) => void;
 
 /** What `crates/engine/src/bindings.rs` exports. */
 interface WasmEngine {
-  startFile(bytes: number, delimiter?: string): void;
+  startFile(bytes: number, options: string, conversion: string): void;
   feed(chunk: Uint8Array): void;
   call(method: string, request: unknown): unknown;
+  ask(method: string, request: string): string;
   free(): void;
 }
 
-interface WasmModule {
-  default(source: { module_or_path: URL | Uint8Array }): Promise<unknown>;
-  Engine: new () => WasmEngine;
+/** What `crates/readers/src/main.rs` exports. */
+interface Converted {
+  conversion(): string;
+  size(): number;
+  slice(start: number, end: number): Uint8Array;
+  free(): void;
 }
 
 const CHUNK_BYTES = 1 << 20;
+const DAMAGED: Failure = { code: "FILE_DAMAGED", message: "The file is damaged, or needs more memory than the browser allows." };
+const UNREADABLE: Failure = { code: "FILE_UNREADABLE", message: "The file could not be read. It may have been moved or changed." };
 
-let loading: Promise<WasmModule> | undefined;
-let loads = 0;
-
-async function loadModule(): Promise<WasmModule> {
-  // A module that has crashed or failed to load is replaced by importing it under another address.
-  const script = new URL(loads++ ? `engine.js?${loads}` : "engine.js", import.meta.url);
-  const wasm = new URL("engine_bg.wasm", import.meta.url);
-  const module: WasmModule = await import(script.href);
-  const source = wasm.protocol === "file:" ? await (await import("node:fs/promises")).readFile(wasm) : wasm;
-  await module.default({ module_or_path: source });
-  return module;
-}
+const engines = new LazyModule<{ Engine: new () => WasmEngine }>("engine");
+const readers = new LazyModule<{ Converted: new (bytes: Uint8Array, options: string) => Converted }>("readers");
 
 export class Host {
   #engine?: WasmEngine;
@@ -55,29 +54,51 @@ export class Host {
 
   async #answer({ method, request, file }: Call, progress?: Progress): Promise<Answer> {
     try {
-      this.#engine ??= new (await (loading ??= loadModule())).Engine();
-    } catch (error) {
-      loading = undefined;
-      return { failure: { code: "ENGINE_UNAVAILABLE", message: `The engine could not be loaded (${String(error)}).` } };
-    }
-    try {
-      if (file) await feed(this.#engine, file, progress);
-      return { value: this.#engine.call(method, request) };
+      const engine = (this.#engine ??= new (await engines.load()).Engine());
+      const serve = (): unknown => (typeof request === "string" ? engine.ask(method, request) : engine.call(method, request));
+      return { value: file ? await serveFile(engine, file, serve, progress) : serve() };
     } catch (thrown) {
-      if (thrown instanceof DOMException) {
-        return { failure: { code: "FILE_UNREADABLE", message: "The file could not be read. It may have been moved or changed." } };
-      }
-      if (!(thrown instanceof Error)) return { failure: thrown as Failure };
-      loading = this.#engine = undefined;
+      if (thrown instanceof DOMException) return { failure: UNREADABLE };
+      if (isFailure(thrown)) return { failure: thrown };
+      this.#engine = undefined;
+      engines.forget();
       return { failure: CRASHED };
     }
   }
 }
 
-async function feed(engine: WasmEngine, { blob, delimiter }: NonNullable<Call["file"]>, progress?: Progress): Promise<void> {
-  engine.startFile(blob.size, delimiter);
-  for (let start = 0; start < blob.size; start += CHUNK_BYTES) {
-    engine.feed(new Uint8Array(await blob.slice(start, start + CHUNK_BYTES).arrayBuffer()));
-    progress?.(Math.min(1, (start + CHUNK_BYTES) / blob.size));
+async function serveFile(engine: WasmEngine, { blob, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
+  const bytesOf = async (part: Blob): Promise<Uint8Array> => new Uint8Array(await part.arrayBuffer());
+  async function feed(size: number, slice: (start: number, end: number) => Promise<Uint8Array> | Uint8Array, conversion: string): Promise<unknown> {
+    engine.startFile(blob.size, options, conversion);
+    for (let start = 0; start < size; start += CHUNK_BYTES) {
+      engine.feed(await slice(start, start + CHUNK_BYTES));
+      progress?.(Math.min(1, (start + CHUNK_BYTES) / size));
+    }
+    return serve();
+  }
+
+  try {
+    return await feed(blob.size, (start, end) => bytesOf(blob.slice(start, end)), "null");
+  } catch (thrown) {
+    if (!isFailure(thrown) || thrown.code !== "NEEDS_READER") throw thrown;
+  }
+  progress?.(1);
+  const converted = await convert(await bytesOf(blob), options);
+  try {
+    return await feed(converted.size(), (start, end) => converted.slice(start, end), converted.conversion());
+  } finally {
+    converted.free();
+  }
+}
+
+async function convert(bytes: Uint8Array, options: string): Promise<Converted> {
+  const module = await readers.load();
+  try {
+    return new module.Converted(bytes, options);
+  } catch (thrown) {
+    if (typeof thrown === "string") throw JSON.parse(thrown);
+    readers.forget();
+    throw DAMAGED;
   }
 }

@@ -23,16 +23,13 @@ export async function createEngine(): Promise<Engine> {
 
   return {
     async load(name, data, options = {}) {
-      const { types, delimiter } = only(options, "options", ["types", "delimiter"]);
+      const { types, ...reading } = only(options, "options", ["types", "delimiter", "encoding", "headerLine", "sheet", "decimal", "dates"]);
       const request = { name, types: Object.entries(types ?? {}) };
       if (Array.isArray(data)) return call("loadColumns", { ...request, columns: toColumns(data) });
       if (typeof data !== "string" && !ArrayBuffer.isView(data) && !(data instanceof Blob)) {
-        throw invalid("`data` must be CSV text, a Uint8Array, a Blob or an array of row objects.");
+        throw invalid("`data` must be text, a Uint8Array, a Blob or an array of row objects.");
       }
-      if (delimiter !== undefined && !/^[^\u0080-\uffff]$/.test(typeof delimiter === "string" ? delimiter : "")) {
-        throw invalid("`delimiter` must be one ASCII character.");
-      }
-      return call("load", request, { blob: new Blob([data as BlobPart]), delimiter });
+      return call("load", request, { blob: new Blob([data as BlobPart]), options: JSON.stringify(reading) });
     },
 
     async edit(table, row, values) {
@@ -47,6 +44,10 @@ export async function createEngine(): Promise<Engine> {
     async rows(spec, window) {
       const { offset, limit } = only(window, "window", ["offset", "limit"]);
       return call("rows", { spec: checked(spec), offset: count(offset, "offset"), limit: count(limit, "limit") });
+    },
+
+    async diagnose(spec) {
+      return call("diagnose", checked(spec));
     },
 
     async run(code, options) {

@@ -14,7 +14,7 @@ export class Panels {
   /** Set by the panels. */
   onshow?: (scenario: string) => void;
   /** Set by the site. */
-  onedit?: (edit: unknown) => void;
+  onedit?: (edit: string) => void;
   #root: HTMLElement;
   #mount: () => Promise<void>;
   #started = false;
@@ -36,7 +36,7 @@ export class Panels {
     this.onshow?.(scenario);
   }
 
-  edit(edit: unknown): void {
+  edit(edit: string): void {
     this.onedit?.(edit);
   }
 
@@ -49,7 +49,7 @@ export class Panels {
     this.#started = true;
     this.#mount().catch(() => {
       this.#started = false;
-      this.#root.querySelector("button")?.replaceChildren("The code panel could not be loaded. Try again, or reload the page.");
+      this.#root.querySelector("button")?.replaceChildren("The findings and the code could not be loaded. Try again, or reload the page.");
     });
   }
 }

@@ -19,13 +19,22 @@ export interface JoinSpec {
 export interface LoadOptions {
   /** Spark type names by column, in place of the inferred types. */
   types?: Record<string, string>;
-  /** For CSV. By default the header line decides between comma, semicolon, tab and pipe. */
+  /** This and the rest are guessed by default. */
   delimiter?: string;
+  encoding?: string;
+  /** Counted from 1. */
+  headerLine?: number;
+  sheet?: string;
+  decimal?: "." | ",";
+  dates?: "day-first" | "month-first";
 }
 
 export interface Loaded {
   rows: number;
   columns: { name: string; type: string }[];
+  /** What was skipped, respelt or left as text for being ambiguous. */
+  notes?: string[];
+  sheets?: string[];
 }
 
 export interface Side {
@@ -51,6 +60,17 @@ export interface Rows {
   rows: Value[][];
 }
 
+export type FindingKind =
+  | "exact_duplicates" | "conflicting_duplicates" | "history_rows" | "missing_key_column"
+  | "many_to_many" | "cross_product" | "hot_key" | "changed_total"
+  | "null_keys" | "near_miss" | "key_type_mismatch" | "ambiguous_column";
+
+export interface Finding {
+  kind: FindingKind;
+  severity: "problem" | "warning";
+  message: string;
+}
+
 export type Language = "pyspark" | "scala" | "sql";
 
 export interface Printed {
@@ -60,13 +80,15 @@ export interface Printed {
 }
 
 export interface Engine {
-  /** A CSV file's text or bytes, or an array of row objects. Replaces a table of the same name. */
+  /** A file's text or bytes, or an array of row objects. Replaces a table of the same name. */
   load(name: string, data: string | Uint8Array | Blob | object[], options?: LoadOptions): Promise<Loaded>;
   /** Sets cells of one row, counted from 0. */
   edit(table: string, row: number, values: Record<string, Value>): Promise<void>;
   /** Counts without building the result. */
   join(spec: JoinSpec): Promise<Report>;
   rows(spec: JoinSpec, window: { offset: number | bigint; limit: number }): Promise<Rows>;
+  /** By the rows affected. A healthy join has none. */
+  diagnose(spec: JoinSpec): Promise<Finding[]>;
   /** Loaded tables are variables, and are visible to `spark.table` and to SQL. Each run starts clean. */
   run(code: string, options: { language: Language }): Promise<Printed>;
   close(): void;

@@ -3,7 +3,7 @@
 use joinlens_core::{DataType, Value};
 use joinlens_scenario::Language::{self, PySpark};
 
-use crate::frames::Program;
+use crate::program::Program;
 use crate::quote::{column_name, schema_name, text};
 use crate::source::Source;
 

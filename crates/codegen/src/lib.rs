@@ -2,19 +2,34 @@
 
 mod data;
 mod frames;
+mod guard;
+mod prepare;
+mod program;
 mod quote;
 mod source;
 mod sql;
+mod term;
 
+pub use guard::guard;
 use joinlens_core::Side;
-use joinlens_scenario::{Language, Scenario};
+use joinlens_scenario::{Language, Prepare, Scenario};
+use program::Program;
 use source::Source;
 
 pub fn generate(scenario: &Scenario, language: Language) -> String {
-    let sides = if scenario.is_self_join() { &Side::BOTH[..1] } else { &Side::BOTH };
-    let sources: Vec<Source<'_>> = sides.iter().map(|&side| Source::of(scenario.sheet(side))).collect();
+    let sources: Vec<Source<'_>> = own_sides(scenario).iter().map(|&side| Source::of(scenario.sheet(side))).collect();
     match language {
-        Language::Sql => sql::query(scenario.join(), &sources),
+        Language::Sql => sql::query(scenario, &sources),
         _ => frames::program(scenario.join(), &sources, language),
     }
+}
+
+/// The steps in PySpark, from the variable `input`. The engine runs this, so the page and its code cannot disagree.
+pub fn preparation(steps: &[Prepare], row_column: &str) -> String {
+    format!("result = {}", Program::new(Language::PySpark).chain("input", steps, Some(row_column)))
+}
+
+/// The sides that have a table of their own.
+fn own_sides(scenario: &Scenario) -> &'static [Side] {
+    if scenario.is_self_join() { &Side::BOTH[..1] } else { &Side::BOTH }
 }

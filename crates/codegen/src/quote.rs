@@ -1,6 +1,6 @@
 //! Users' text as literals and names. Nothing else puts it into code.
 
-use joinlens_scenario::Language;
+use joinlens_scenario::{Language, is_hidden};
 
 const SQL_WORDS: &str = "all and anti any array as asof at between both by case cast check cluster collate column create \
     cross current_date current_time current_timestamp current_user date distinct distribute div else end except exists \
@@ -12,7 +12,7 @@ const SQL_WORDS: &str = "all and anti any array as asof at between both by case 
 const TAKEN_NAMES: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while with yield abstract case \
     catch do extends false final forSome implicit lazy macro match new null object override package private protected \
-    sealed super this throw trait true type val var _ F Decimal Double Row Seq Some SparkSession StructType col date \
+    sealed super this throw trait true type val var _ F Decimal Double Row Seq Some SparkSession StructType Window date \
     datetime float java lit org result spark";
 
 /// A string literal. Characters that cannot be seen are written as escapes.
@@ -20,14 +20,11 @@ pub fn text(text: &str, language: Language) -> String {
     let quote = if language == Language::Sql { '\'' } else { '"' };
     let mut literal = quote.to_string();
     for character in text.chars() {
-        let is_hidden = character.is_control()
-            || (character.is_whitespace() && character != ' ')
-            || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}');
         // Spark replaces `${…}` anywhere in SQL.
         let is_variable = character == '{' && literal.ends_with('$') && language == Language::Sql;
         match character {
             _ if character == quote || "\\\n\r\t".contains(character) => literal.extend(character.escape_default()),
-            _ if is_hidden || is_variable => literal += &format!("\\u{:04x}", u32::from(character)),
+            _ if is_hidden(character) || is_variable => literal += &format!("\\u{:04x}", u32::from(character)),
             _ => literal.push(character),
         }
     }

@@ -6,6 +6,8 @@ use joinlens_scenario::{Cell, Row, Sheet};
 const MAX_CELLS: usize = 1_000;
 const MAX_TEXT_BYTES: usize = 30_000;
 
+pub const NOT_WRITTEN_OUT: &str = "This table is too large to write out. In Spark, make it a table or a view first.";
+
 /// A table that the program reads.
 pub struct Source<'a> {
     pub sheet: &'a Sheet,

@@ -51,8 +51,8 @@ pub use join::{
     Condition, Fate, Join, JoinType, JoinView, KeyCount, KeyPair, Ledger, Lineage, Origin, OutputColumn, Relationship,
     Side, SideCounts,
 };
-pub use parse::{ParseFailure, parse};
+pub use parse::{DatePattern, ParseFailure, parse};
 pub use suggest::{KeySuggestion, suggest_keys};
 pub use table::{Table, same_name};
 pub use types::DataType;
-pub use value::Value;
+pub use value::{Value, grouped};

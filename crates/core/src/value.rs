@@ -110,3 +110,16 @@ fn write_timestamp(f: &mut fmt::Formatter<'_>, micros: i64) -> fmt::Result {
         fraction => f.write_str(format!(".{fraction:06}").trim_end_matches('0')),
     }
 }
+
+/// A count with its thousands marked.
+///
+/// ```
+/// assert_eq!([999, 37_938_247_310].map(joinlens_core::grouped), ["999", "37,938,247,310"]);
+/// ```
+pub fn grouped(count: u64) -> String {
+    let mut digits = count.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}

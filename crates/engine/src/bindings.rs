@@ -1,7 +1,7 @@
 //! The full engine's JavaScript face. `www/js/host.ts` is its only caller.
 
 use joinlens_core::{Error, Result};
-use joinlens_files::CsvReader;
+use joinlens_files::{CsvReader, Imported};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -9,8 +9,10 @@ use wasm_bindgen::prelude::*;
 
 use crate::api::Catalog;
 use crate::code::Runner;
+use crate::findings::{self, Previewer};
 use crate::page::{Page, PictureRequest};
 
+/// A failure is thrown as a plain `{ code, message, line, column }`.
 type JsResult<T> = std::result::Result<T, JsValue>;
 
 #[wasm_bindgen]
@@ -19,6 +21,7 @@ pub struct Engine {
     catalog: Catalog,
     page: Page,
     runner: Runner,
+    previewer: Previewer,
     reader: Option<CsvReader>,
 }
 
@@ -29,10 +32,12 @@ impl Engine {
         Self::default()
     }
 
-    /// Starts on the file that the next `load` or `openFile` takes.
+    /// Starts on the file that the next `load` or `openFile` takes. The options and the conversion are JSON.
     #[wasm_bindgen(js_name = startFile)]
-    pub fn start_file(&mut self, bytes: f64, delimiter: Option<char>) -> JsResult<()> {
-        self.reader = Some(CsvReader::new(bytes as u64, delimiter).map_err(thrown)?);
+    pub fn start_file(&mut self, bytes: f64, options: &str, conversion: &str) -> JsResult<()> {
+        self.reader = None;
+        let start = || CsvReader::new(bytes as u64, from_json(options)?, from_json(conversion)?);
+        self.reader = Some(start().map_err(thrown)?);
         Ok(())
     }
 
@@ -43,30 +48,54 @@ impl Engine {
         Ok(())
     }
 
-    /// Answers one request, or throws a plain `{ code, message, line, column }`.
+    /// Answers a request of the JS API.
     pub fn call(&mut self, method: &str, request: JsValue) -> JsResult<JsValue> {
-        let Self { catalog, page, runner, reader } = self;
-        let mut file = || reader.take().ok_or_else(no_file)?.finish();
+        let Self { catalog, reader, .. } = self;
         match method {
             "start" => Ok(JsValue::NULL),
-            "load" => answer(request, |request| catalog.load(request, file()?.texts)),
+            "load" => answer(request, |request| catalog.load(request, finish(reader)?)),
             "loadColumns" => answer(request, |request| catalog.load_columns(request)),
             "edit" => answer(request, |request| catalog.edit(&request)),
             "join" => answer(request, |spec| catalog.join(&spec)),
             "rows" => answer(request, |request| catalog.rows(&request)),
+            "diagnose" => answer(request, |spec| catalog.diagnose(&spec)),
             "run" => answer(request, |request| catalog.run(&request)),
-            "openFile" => answer(request, |request| Ok(page.open_file(request, file()?))),
-            "picture" => answer(request, |request: PictureRequest| match &request.scene.stage {
+            _ => Err(thrown(no_method(method))),
+        }
+    }
+
+    /// Answers the page, in JSON: it has that code for its stored formats anyway.
+    pub fn ask(&mut self, method: &str, request: &str) -> JsResult<String> {
+        let Self { page, runner, previewer, reader, .. } = self;
+        let answer = match method {
+            "openFile" => reply(request, |request| Ok(page.open_file(request, finish(reader)?))),
+            "picture" => reply(request, |request: PictureRequest| match &request.scene.stage {
                 Some(stage) => runner.picture(stage, &request),
                 None => page.picture(&request),
             }),
-            "runInPage" => answer(request, |request| runner.run(page, request)),
-            "stages" => answer(request, |run: String| runner.stages(&run)),
-            "stageScene" => answer(request, |stage| runner.scene(stage)),
-            "export" => answer(request, |request| page.export(&request)),
-            _ => Err(thrown(Error::new("INVALID_ARGUMENT", format!("The engine has no method `{method}`.")))),
-        }
+            "export" => reply(request, |request| page.export(&request)),
+            "run" => reply(request, |request| runner.run(page, request)),
+            "stages" => reply(request, |run: String| runner.stages(&run)),
+            "stageScene" => reply(request, |stage| runner.scene(stage)),
+            "check" => reply(request, |(scene, check)| findings::check(page, &scene, check)),
+            "verdicts" => reply(request, |scene| findings::verdicts(page, &scene)),
+            "preview" => reply(request, |scene| previewer.preview(page, &scene)),
+            _ => Err(no_method(method)),
+        };
+        answer.map_err(thrown)
     }
+}
+
+fn finish(reader: &mut Option<CsvReader>) -> Result<Imported> {
+    reader.take().ok_or_else(no_file)?.finish()
+}
+
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| Error::new("INVALID_ARGUMENT", error.to_string()))
+}
+
+fn reply<Q: DeserializeOwned, A: Serialize>(request: &str, serve: impl FnOnce(Q) -> Result<A>) -> Result<String> {
+    Ok(serde_json::to_string(&serve(from_json(request)?)?).expect("answers are plain data"))
 }
 
 fn answer<Q: DeserializeOwned, A: Serialize>(
@@ -89,4 +118,8 @@ fn thrown(error: Error) -> JsValue {
 
 fn no_file() -> Error {
     Error::new("INVALID_ARGUMENT", "This request needs a file.")
+}
+
+fn no_method(method: &str) -> Error {
+    Error::new("INVALID_ARGUMENT", format!("The engine has no method `{method}`."))
 }

@@ -8,5 +8,8 @@ pub mod api;
 pub mod bindings;
 #[cfg(feature = "full")]
 pub mod code;
+#[cfg(feature = "full")]
+pub mod findings;
 mod joiner;
 pub mod page;
+mod preparer;

@@ -27,7 +27,7 @@ fn set(side: Side, row: u32, column: usize, text: &str) -> Edit {
 }
 
 fn open(page: &mut Page, csv: &str) -> Sheet {
-    let mut reader = CsvReader::new(csv.len() as u64, None).unwrap();
+    let mut reader = CsvReader::new(csv.len() as u64, Default::default(), None).unwrap();
     reader.push(csv.as_bytes()).unwrap();
     page.open_file(OpenFile { id: "1".into(), name: "file.csv".into() }, reader.finish().unwrap())
 }

@@ -35,3 +35,12 @@ fn write_text(out: &mut String, text: &str) {
         out.push_str(text);
     }
 }
+
+/// Appends a field for our own reader, which gets back exactly this text.
+pub fn write_exact_field(out: &mut String, text: &str) {
+    if text.is_empty() || text.contains([',', '"', '\r', '\n', ';', '\t', '|']) {
+        out.extend(["\"", &text.replace('"', "\"\""), "\""]);
+    } else {
+        out.push_str(text);
+    }
+}

@@ -3,6 +3,8 @@
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use joinlens_core::{Error, Result};
 
+pub(crate) const NOT_UTF8: &str = "is not UTF-8 like the rest. The file may be cut short, or mix two encodings";
+
 pub(crate) struct Field<'a> {
     /// `None` for an empty field without quotes.
     pub text: Option<&'a str>,
@@ -27,15 +29,15 @@ pub(crate) struct Fields {
 }
 
 impl Fields {
-    pub fn new(delimiter: u8) -> Self {
+    pub fn new(delimiter: u8, line: u32) -> Self {
         Self {
             reader: ReaderBuilder::new().delimiter(delimiter).build(),
             carried: Vec::new(),
             text: vec![0; 1024],
             text_len: 0,
             position: 0,
-            record_line: 1,
-            lines: LineCounter { line: 1, after_carriage_return: false },
+            record_line: line,
+            lines: LineCounter { line, after_carriage_return: false },
         }
     }
 
@@ -82,7 +84,7 @@ impl Fields {
         self.position = if ends_record { 0 } else { position + 1 };
 
         let text = &self.text[..std::mem::take(&mut self.text_len)];
-        let text = str::from_utf8(text).map_err(|_| broken("is not UTF-8. Save the file as “CSV UTF-8”"))?;
+        let text = str::from_utf8(text).map_err(|_| broken(NOT_UTF8))?;
         let written = &raw[..raw.len().saturating_sub(usize::from(!at_end))];
         let quoted = written.starts_with(b"\"");
         if quoted && !is_well_quoted(written, text) {

@@ -14,7 +14,7 @@ pub fn infer_type<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> DataType 
         DataType::Boolean
     } else if cells.clone().all(is_date) {
         DataType::Date
-    } else if cells.clone().all(is_timestamp) {
+    } else if cells.clone().all(|text| is_timestamp(text) || is_date(text)) {
         DataType::Timestamp
     } else {
         number_type(cells).unwrap_or(DataType::String)

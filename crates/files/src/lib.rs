@@ -1,17 +1,27 @@
 //! Bytes to tables and back.
 //!
-//! Reading has two stages, so that a column can be given another type later without losing anything: a reader
-//! gives every cell as text, and [`infer_type`] and [`read_cell`] turn text into values.
+//! Reading has two stages, so that a column can be given another type later without losing anything: [`CsvReader`]
+//! gives every cell as text, and [`read_cell`] turns text into values. Other formats and encodings first go through
+//! `joinlens-readers`, so all share one set of rules.
 
 mod cell;
 mod csv;
+mod dates;
 mod export;
 mod fields;
 mod infer;
+mod layout;
+mod numbers;
+mod options;
 mod paste;
+mod records;
+mod respell;
 
 pub use cell::{is_missing, read_cell, read_column};
-pub use csv::{CsvFile, CsvReader, MAX_BYTES, MAX_COLUMNS, column_names};
-pub use export::write_csv_row;
+pub use csv::{CsvReader, MAX_BYTES, NEEDS_READER};
+pub use dates::{Spelling, date_readings};
+pub use export::{write_csv_row, write_exact_field};
 pub use infer::infer_type;
-pub use paste::read_pasted;
+pub use options::{Conversion, DateOrder, DecimalMark, ImportOptions, ImportReport, Imported};
+pub use paste::{block_as_text, read_pasted};
+pub use records::{MAX_CELLS, MAX_COLUMNS, too_many_cells, too_many_columns};

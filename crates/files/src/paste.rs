@@ -32,3 +32,16 @@ fn quoted(text: &str) -> Option<(Option<String>, &str)> {
         end += 2;
     }
 }
+
+/// A block as a file that [`CsvReader`](crate::CsvReader) reads, so that a pasted table follows a file's rules.
+pub fn block_as_text(block: &[Vec<Option<String>>]) -> String {
+    let (mut text, width) = (String::new(), block.iter().map(Vec::len).max().unwrap_or(0));
+    for row in block {
+        for at in 0..width.min(crate::MAX_COLUMNS + 2) {
+            text += if at > 0 { "\t" } else { "" };
+            row.get(at).into_iter().flatten().for_each(|cell| crate::write_exact_field(&mut text, cell));
+        }
+        text.push('\n');
+    }
+    text
+}

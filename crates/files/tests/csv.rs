@@ -6,7 +6,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Table, Error> {
 }
 
 fn read_in_chunks(bytes: &[u8], size: usize) -> Result<Table, Error> {
-    let mut reader = CsvReader::new(bytes.len() as u64, None)?;
+    let mut reader = CsvReader::new(bytes.len() as u64, Default::default(), None)?;
     bytes.chunks(size).try_for_each(|chunk| reader.push(chunk))?;
     Ok(reader.finish()?.texts)
 }
@@ -50,7 +50,7 @@ fn only_an_unquoted_empty_cell_is_null() {
 
 #[test]
 fn header_names_are_made_distinct() {
-    assert_eq!(read("id,,ID,id_2,id\n").unwrap().names(), ["id", "_c1", "ID_3", "id_2", "id_4"]);
+    assert_eq!(read("id,,ID,id_2,id\n1,2,3,4,5").unwrap().names(), ["id", "_c1", "ID_3", "id_2", "id_4"]);
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_broken_file_names_its_line() {
         (b"a,b\n1,\"Ari\n2,\"Bo\"\n", 2, "not closed"),
         (b"a,b\n1,\"Ari\"\"", 2, "not closed"),
         (b"a,b\n1,\"Ari\" B\n", 2, "after its closing quote"),
-        (b"a,b\n1,x\n2,M\xf6hre\n", 3, "not UTF-8"),
+        (b"a,b\n1,\xc3\xa9\n2,M\xf6hre\n", 3, "not UTF-8"),
     ] {
         let error = read(bytes).unwrap_err();
         assert_eq!(error.line, Some(line), "{error}");
@@ -74,10 +74,11 @@ fn a_broken_file_names_its_line() {
 #[test]
 fn other_files_and_huge_ones_are_refused() {
     assert!(read("").unwrap_err().message.contains("empty"));
-    assert!(read(b"PK\x03\x04").unwrap_err().message.contains("workbook"));
-    assert!(read(b"\xff\xfea\0").unwrap_err().message.contains("UTF-16"));
-    assert_eq!(read(",".repeat(1000)).unwrap_err().code, "LIMIT_EXCEEDED");
-    assert_eq!(CsvReader::new(MAX_BYTES + 1, None).err().unwrap().code, "LIMIT_EXCEEDED");
+    for bytes in [&b"PK\x03\x04"[..], b"\xff\xfea\0", b"a,b\n1,M\xf6hre\n"] {
+        assert_eq!(read(bytes).unwrap_err().code, joinlens_files::NEEDS_READER);
+    }
+    assert_eq!(read("a,".repeat(1001)).unwrap_err().code, "LIMIT_EXCEEDED");
+    assert_eq!(CsvReader::new(MAX_BYTES + 1, Default::default(), None).err().unwrap().code, "LIMIT_EXCEEDED");
 }
 
 #[test]
@@ -147,8 +148,8 @@ fn what_is_written_reads_back_in_chunks_of_any_size() {
         let pieces = ["a", "é", "😀", ",", "\"", "b\n", "c\r\n", " ", &long];
         (rng.u8(..5) > 0).then(|| (0..rng.usize(..4)).map(|_| rng.choice(pieces).unwrap()).collect::<String>())
     };
-    let rows: Vec<Vec<_>> = (0..300).map(|_| vec![cell(), cell(), cell()]).collect();
-    let mut text = "a,b,c\n".to_owned();
+    let rows: Vec<Vec<_>> = (0..300).map(|_| vec![cell(), cell(), Some("c".to_owned()), cell()]).collect();
+    let mut text = "a,b,c,d\n".to_owned();
     for row in &rows {
         write_csv_row(&mut text, row.iter().map(|cell| cell.as_deref().map_or(Value::Null, Value::String)));
     }

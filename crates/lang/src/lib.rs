@@ -53,6 +53,15 @@ pub fn run(source: &str, language: Language, tables: &[(String, Table)]) -> Run 
     Run { notes: session.executor.notes(), pipeline: Pipeline::of(&session), output: session.output.take(), error }
 }
 
+/// The rows of the last DataFrame that a program gives a name.
+pub fn last_table(source: &str, language: Language, tables: &[(String, Table)]) -> Result<Table> {
+    let session = Session::new();
+    execute(&session, source, language, tables)?;
+    let frame =
+        session.last_named.take().ok_or_else(|| Error::new("INVALID_ARGUMENT", "The program names no DataFrame."))?;
+    Ok(session.take(&frame, usize::MAX)?.0)
+}
+
 fn execute(session: &Session, source: &str, language: Language, tables: &[(String, Table)]) -> Result<()> {
     if source.len() > MAX_SOURCE_BYTES {
         return Err(problem::too_much(

@@ -3,8 +3,9 @@
 mod common;
 
 use common::{Case, cases, tables};
-use joinlens_codegen::generate;
+use joinlens_codegen::{generate, guard};
 use joinlens_core::{Column, DataType, Table, Value};
+use joinlens_engine::findings::verdicts;
 use joinlens_engine::page::{Page, PictureRequest, Scene};
 use joinlens_lang::{Language, run};
 use joinlens_scenario::Scenario;
@@ -86,6 +87,40 @@ fn generated_code_gives_the_playgrounds_result_on_spark() {
         for (scenario, case) in scenarios.iter().zip(cases(recording)) {
             assert_eq!(generate(scenario, language), case.code, "run `cargo xtask spark`");
             assert_eq!(unordered(case.answer.unwrap()), unordered(&playground_result(scenario)), "{}", case.code);
+        }
+    }
+}
+
+/// On Spark, a guard fails exactly where the page says Fail, and names a key that the page names.
+#[wasm_bindgen_test(unsupported = test)]
+fn guards_fail_on_spark_as_the_verdicts_do() {
+    let recordings = [
+        include_str!("../../../tests/spark/recorded/guards.pyspark.txt"),
+        include_str!("../../../tests/spark/recorded/guards.scala.txt"),
+        include_str!("../../../tests/spark/recorded/guards.sql.txt"),
+    ];
+    let numbers = |text: &str| {
+        text.split(|character: char| !character.is_ascii_digit())
+            .filter(|digits| digits.len() > 1)
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    for (language, recording) in Language::ALL.into_iter().zip(recordings) {
+        let (scenarios, cases) = (common::samples::guarded(), cases(recording));
+        assert_eq!((cases.len(), cases.iter().filter(|case| case.answer.is_ok()).count()), (scenarios.len(), 3));
+        for (scenario, case) in scenarios.iter().zip(cases) {
+            assert_eq!(guard(scenario, language).unwrap(), case.code, "run `cargo xtask spark`");
+            let failed = verdicts(&mut Page::default(), &Scene::of(scenario))
+                .unwrap()
+                .into_iter()
+                .find(|verdict| !verdict.passes);
+            assert_eq!(failed.is_some(), case.answer.is_err(), "{}", case.code);
+            if let (Some(ours), Err(theirs)) = (failed, case.answer) {
+                assert!(
+                    !numbers(&ours.message).is_empty() && numbers(&ours.message).iter().all(|key| theirs.contains(key)),
+                    "{theirs}"
+                );
+            }
         }
     }
 }

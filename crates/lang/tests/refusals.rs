@@ -37,7 +37,7 @@ fn errors_name_the_construct_its_place_and_the_fix() {
         (Scala, "lt.filter($\"k\" == 1)", "TYPE_ERROR 1:16", "==="),
         (Scala, "val x =", "PARSE_SYNTAX_ERROR 1:8", "the end"),
         (Sql, "SELECT *\r\nFROM lt WHERE", "PARSE_SYNTAX_ERROR 2:14", "the end"),
-        (Sql, "SELECT rank() OVER (ORDER BY k) FROM lt", "UNSUPPORTED 1:8", "window"),
+        (Sql, "SELECT lag(v) OVER (ORDER BY k) FROM lt", "UNSUPPORTED 1:8", "window"),
         (Sql, "INSERT INTO lt VALUES (1)", "UNSUPPORTED 1:1", "INSERT"),
         (Sql, "SELECT 1 / (v - 10) FROM lt", "DIVIDE_BY_ZERO 1:8", "nullif"),
     ] {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use joinlens_scenario::Scenario;
+use joinlens_ui::client::json;
 use joinlens_ui::site::PanelEdit;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
@@ -19,7 +20,7 @@ extern "C" {
     #[wasm_bindgen(method, setter)]
     fn set_onshow(this: &Host, listener: &Closure<dyn Fn(String)>);
     #[wasm_bindgen(method)]
-    fn edit(this: &Host, edit: JsValue);
+    fn edit(this: &Host, edit: &str);
     #[wasm_bindgen(method)]
     pub fn editor(
         this: &Host,
@@ -48,10 +49,10 @@ pub fn use_scenario(host: &Host) -> Option<(Rc<Scenario>, Callback<PanelEdit>)> 
     let scenario = latest.borrow().clone();
     let onedit = use_callback(host.clone(), move |edit: PanelEdit, host| {
         let edited = latest.borrow().as_ref().and_then(|scenario| scenario.edited(&edit.to_edit()).ok());
-        if let (Some(edited), Ok(edit)) = (edited, serde_wasm_bindgen::to_value(&edit)) {
+        if let Some(edited) = edited {
             latest.replace(Some(Rc::new(edited)));
             redraw.force_update();
-            host.edit(edit);
+            host.edit(&json(&edit));
         }
     });
     scenario.zip(Some(onedit))

@@ -1,11 +1,14 @@
 //! The panels under the playground. `www/js/panel-loader.ts` loads this module after the first result.
 
 mod code;
+mod findings;
 mod host;
+mod toolbar;
 
 use std::rc::Rc;
 
 use code::CodePanel;
+use findings::Findings;
 use host::{Host, use_scenario};
 use joinlens_ui::client::{Client, Connection, FileStore};
 use wasm_bindgen::prelude::*;
@@ -20,7 +23,12 @@ struct PanelsProps {
 #[component]
 fn Panels(PanelsProps { client, host }: &PanelsProps) -> Html {
     let Some((scenario, onedit)) = use_scenario(host) else { return Html::default() };
-    html! { <CodePanel {scenario} {onedit} client={client.clone()} host={host.clone()} /> }
+    html! {
+        <>
+            <Findings scenario={scenario.clone()} onedit={onedit.clone()} client={client.clone()} />
+            <CodePanel {scenario} {onedit} client={client.clone()} host={host.clone()} />
+        </>
+    }
 }
 
 #[wasm_bindgen(js_name = mountPanels)]

@@ -1,4 +1,4 @@
-use joinlens_core::{DataType, Error, Value};
+use joinlens_core::{DataType, DatePattern, Error, Value};
 
 use crate::Datum;
 
@@ -67,6 +67,11 @@ pub enum Op {
     /// Text, what to find in it, and what to put there.
     Replace,
     Like,
+    /// A `lenient` one gives NULL where the other fails.
+    ParseDate {
+        pattern: DatePattern,
+        lenient: bool,
+    },
     AddDays {
         backwards: bool,
     },
@@ -77,7 +82,11 @@ pub enum Op {
     },
     /// Only in [`Plan::number_rows`](crate::Plan::number_rows). The arguments are the partition's keys, then one
     /// for each of these orders.
-    RowNumber(Vec<SortOrder>),
+    RowNumber {
+        orders: Vec<SortOrder>,
+        /// Whether rows that tie share a number, as in `rank`.
+        shares_ties: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

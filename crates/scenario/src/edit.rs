@@ -1,9 +1,10 @@
 use std::rc::Rc;
 
-use joinlens_core::{JoinType, Result, Side, same_name};
+use joinlens_core::{Error, JoinType, Result, Side, same_name};
 
 use crate::sheet_edit::check_name;
-use crate::{Language, Scenario, Sheet, SheetEdit};
+use crate::stored::MAX_STEPS;
+use crate::{JoinStep, Language, Prepare, Scenario, Sheet, SheetEdit};
 
 /// A change to a scenario.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,11 +15,15 @@ pub enum Edit {
     ReplaceTable(Side, Rc<Sheet>),
     /// Puts one of the scenario's tables on one side. The other side's table makes a self-join.
     ChooseTable(Side, String),
+    /// The same table, read from its file in another way.
+    Reread(Side, Rc<Sheet>),
+    /// Everything about the join but its tables.
+    SetJoin(Box<JoinStep>),
     SetHow(JoinType),
     SetKeys(Vec<[String; 2]>),
     SetNullSafe(bool),
     SetDistinct(Side, bool),
-    /// Exchanges the tables, with their keys and distinct settings. The join type stays.
+    /// Exchanges the tables, with their keys, steps and distinct settings. The join type stays.
     Swap,
     /// With no text, the controls write this language's code again.
     SetCode(Language, Option<Rc<str>>),
@@ -50,11 +55,26 @@ impl Scenario {
                 sheet.name = names.into_iter().find(|name| next.table_named(name).is_none()).unwrap_or_default();
                 *next.name_mut(side) = sheet.name.clone();
                 next.tables.push(Rc::new(sheet));
+                next.join_mut().prepare[side].clear();
             }
             Edit::ChooseTable(side, ref name) => {
                 if let Some(position) = self.table_named(name) {
                     *next.name_mut(side) = self.tables[position].name.clone();
+                    next.join_mut().prepare[side].clear();
                 }
+            }
+            Edit::Reread(side, ref sheet) => {
+                next.tables[self.position(side)] =
+                    Rc::new(Sheet { name: self.sheet(side).name.clone(), ..Sheet::clone(sheet) });
+            }
+            Edit::SetJoin(ref join) if join.prepare.iter().any(|steps| steps.len() > MAX_STEPS) => {
+                return Err(Error::new(
+                    "LIMIT_EXCEEDED",
+                    format!("A table takes at most {MAX_STEPS} steps before the join."),
+                ));
+            }
+            Edit::SetJoin(ref join) => {
+                *next.join_mut() = JoinStep { table: self.join().table.clone(), ..JoinStep::clone(join) }
             }
             Edit::SetHow(how) => next.join_mut().how = how,
             Edit::SetKeys(ref keys) => next.join_mut().on = keys.clone(),
@@ -67,6 +87,7 @@ impl Scenario {
                 let join = next.join_mut();
                 join.table = self.from.clone();
                 join.on.iter_mut().for_each(|pair| pair.reverse());
+                join.prepare.reverse();
                 std::mem::swap(&mut join.distinct_left, &mut join.distinct_right);
             }
         }
@@ -87,6 +108,8 @@ impl Scenario {
             for pair in self.join_mut().on.iter_mut().filter(|pair| before.column_named(&pair[side]) == Some(column)) {
                 pair[side] = name.to_owned();
             }
+            let used = self.join_mut().prepare[side].iter_mut().flat_map(Prepare::columns_mut);
+            used.filter(|old| before.column_named(old) == Some(column)).for_each(|old| *old = name.to_owned());
         }
     }
 }

@@ -5,6 +5,7 @@
 mod edit;
 mod history;
 mod link;
+mod prepare;
 mod scenario;
 mod sheet;
 mod sheet_edit;
@@ -13,6 +14,7 @@ mod stored;
 pub use edit::Edit;
 pub use history::{Action, History};
 pub use link::{Link, is_link};
-pub use scenario::{JoinStep, Language, Scenario, Step};
-pub use sheet::{Cell, FileRef, Row, Run, Sheet, SheetColumn};
+pub use prepare::{Change, Prepare, is_hidden, visible};
+pub use scenario::{Expect, JoinStep, Language, Scenario, Step};
+pub use sheet::{Cell, FileRef, Row, Run, Sheet, SheetColumn, Source};
 pub use sheet_edit::{Block, SheetEdit};

@@ -36,6 +36,7 @@ impl Scenario {
         let mut shared = self.clone();
         shared.tables.retain(|sheet| sheet.name == self.from || sheet.name == self.join().table);
         shared.tables.iter_mut().filter(|sheet| sheet.file.is_some()).for_each(leave_rows_out);
+        shared.tables.iter_mut().for_each(|sheet| Rc::make_mut(sheet).source = None);
         loop {
             let json = shared.to_json();
             if json.len() <= MAX_JSON {

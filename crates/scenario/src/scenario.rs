@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
-use joinlens_core::{Condition, JoinType, Side, same_name};
+use joinlens_core::{Condition, JoinType, Relationship, Side, same_name};
 use serde::{Deserialize, Serialize};
 
-use crate::Sheet;
+use crate::{Prepare, Sheet};
 
 /// Tables, and the steps that start from one of them.
 ///
@@ -70,6 +70,35 @@ pub struct JoinStep {
     pub distinct_left: bool,
     #[serde(default)]
     pub distinct_right: bool,
+    /// Each side's steps, which come before its distinct.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prepare: [Vec<Prepare>; 2],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect: Expect,
+}
+
+/// What the user says that the join must be.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Expect {
+    pub relationship: Option<Relationship>,
+    /// Every left row is in the result.
+    pub no_rows_lost: bool,
+}
+
+impl Expect {
+    /// Whether no matching key may repeat on this side. "Many" allows one.
+    pub fn wants_unique(self, side: Side) -> bool {
+        use Relationship::{ManyToOne, OneToMany, OneToOne};
+        matches!(
+            (self.relationship, side),
+            (Some(OneToOne), _) | (Some(OneToMany), Side::Left) | (Some(ManyToOne), Side::Right)
+        )
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl JoinStep {

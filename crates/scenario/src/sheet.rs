@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Table, Value, same_name};
-use joinlens_files::infer_type;
+use joinlens_core::{DataType, Value, same_name};
+use joinlens_files::{ImportOptions, ImportReport, Imported};
 use serde::{Deserialize, Serialize};
 
 /// A table as the user sees it: text cells under typed columns.
@@ -22,6 +22,9 @@ pub struct Sheet {
     /// How many rows the table had before they were left out of a link.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub left_out: Option<u32>,
+    /// The file that it was opened from, even if its rows are now typed ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,13 +38,22 @@ pub struct SheetColumn {
     pub file_column: Option<u32>,
 }
 
-/// A file that the page keeps beside the scenario, and how it was read.
+/// How a file was read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub id: String,
+    pub name: String,
+    pub report: ImportReport,
+}
+
+/// A file that the page keeps beside the scenario, and the options that give its rows.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FileRef {
     pub id: String,
     pub name: String,
-    pub delimiter: char,
+    pub options: ImportOptions,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,15 +118,14 @@ impl Sheet {
     /// A file with at most so many cells and bytes of text becomes typed rows, which fit in a link.
     const SMALL_FILE: (usize, usize) = (10_000, 100_000);
 
-    /// The sheet for a file whose cells, all text, are `texts`.
-    pub fn from_file(name: String, file: FileRef, texts: &Table) -> Self {
+    pub fn from_file(name: String, file: FileRef, Imported { texts, types, report }: &Imported) -> Self {
         let cells = |position: usize| texts.columns()[position].iter().filter_map(Value::as_str);
         let width = texts.columns().len();
         let small = texts.rows() * width <= Self::SMALL_FILE.0
             && (0..width).flat_map(cells).map(str::len).sum::<usize>() <= Self::SMALL_FILE.1;
         let column = |(position, name): (usize, &String)| SheetColumn {
             name: name.clone(),
-            data_type: infer_type(cells(position)),
+            data_type: types[position],
             file_column: (!small).then_some(position as u32),
         };
         let typed =
@@ -126,6 +137,7 @@ impl Sheet {
                 true => (0..texts.rows()).map(typed).collect(),
                 false => vec![Run::File { file_row: 0, count: texts.rows() as u32 }],
             },
+            source: Some(Source { id: file.id.clone(), name: file.name.clone(), report: report.clone() }),
             file: (!small).then_some(file),
             left_out: None,
         }

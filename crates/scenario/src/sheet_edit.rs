@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use joinlens_core::{DataType, Error, Result};
-use joinlens_files::{MAX_COLUMNS, column_names, infer_type};
+use joinlens_files::{MAX_COLUMNS, infer_type};
 
 use crate::{Cell, Run, Sheet, SheetColumn};
 
@@ -25,8 +25,6 @@ pub enum SheetEdit {
         column: usize,
         block: Block,
     },
-    /// Replaces the whole table. The block's first row is the header.
-    PasteTable(Block),
     AddRow,
     DuplicateRow(u32),
     DeleteRow(u32),
@@ -45,14 +43,6 @@ impl Sheet {
             }
             SheetEdit::Paste { row, column, ref block } if row <= height && column < width => {
                 self.paste(row, column, block)?;
-            }
-            SheetEdit::PasteTable(ref block) if !block.is_empty() => {
-                *self = Self { name: self.name.clone(), columns: vec![], rows: vec![], file: None, left_out: None };
-                self.paste(0, 0, &block[1..])?;
-                let mut header = block[0].clone();
-                header.resize(header.len().max(self.columns.len()), None);
-                self.widen(header.len(), |_| DataType::String)?;
-                self.columns.iter_mut().zip(column_names(&header)).for_each(|(column, name)| column.name = name);
             }
             SheetEdit::AddRow => self.write(height, 0, &[vec![]]),
             SheetEdit::DuplicateRow(row) if row < height => {

@@ -10,6 +10,7 @@ use crate::scenario::Code;
 use crate::sheet_edit::MAX_TYPED_CELLS;
 use crate::{Cell, Run, Scenario, Sheet, Step};
 
+pub(crate) const MAX_STEPS: usize = 100;
 const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
@@ -54,6 +55,7 @@ impl Scenario {
         let has_table = |name: &String| self.tables.iter().any(|sheet| sheet.name == *name);
         require(has_table(&self.from) && has_table(&self.join().table), "it joins a table that it does not hold")?;
         require(self.tables.len().max(self.join().on.len()) <= MAX_COLUMNS, "it has too many tables or keys")?;
+        require(self.join().prepare.iter().all(|steps| steps.len() <= MAX_STEPS), "it has too many steps")?;
         for (position, sheet) in self.tables.iter().enumerate() {
             require(self.table_named(&sheet.name) == Some(position), "two tables have one name")?;
             check_sheet(sheet)?;

@@ -50,14 +50,6 @@ fn a_paste_grows_the_table_and_skips_its_header() {
     history.apply(right(SheetEdit::Paste { row: 2, column: 0, block: block("customer_id|customer_name/7|Cy|1.5/8") }));
     assert_eq!(lookup(&history), "101|Ari|∅/101|Ari updated|∅/7|Cy|1.5/8|∅|∅");
     assert_eq!(history.scenario().sheet(Side::Right).columns[2].data_type, DataType::Double);
-
-    history.apply(right(SheetEdit::PasteTable(block("zip|n|n/007|1"))));
-    let columns = history.scenario().sheet(Side::Right).columns.iter();
-    assert_eq!(
-        columns.map(|c| format!("{} {}", c.name, c.data_type)).collect::<Vec<_>>(),
-        ["zip string", "n bigint", "n_2 string"]
-    );
-    assert_eq!(lookup(&history), "007|1|∅");
 }
 
 #[test]

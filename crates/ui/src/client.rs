@@ -8,14 +8,14 @@ use joinlens_core::{Error, Result};
 use joinlens_engine::page::{
     ExportBatch, ExportRequest, FILE_NOT_OPEN, OPEN_FILES, OpenFile, Page, Picture, PictureRequest,
 };
-use joinlens_scenario::{FileRef, Sheet};
-use js_sys::Promise;
+use joinlens_files::ImportOptions;
+use joinlens_scenario::Sheet;
+use js_sys::{JSON, Promise};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, File};
+use web_sys::Blob;
 use yew::Callback;
 
 #[wasm_bindgen]
@@ -23,7 +23,14 @@ extern "C" {
     /// See `www/js/connection.ts`.
     pub type Connection;
     #[wasm_bindgen(method)]
-    fn call(this: &Connection, call: JsValue, progress: &Closure<dyn Fn(f64)>) -> Promise;
+    fn ask(
+        this: &Connection,
+        method: &str,
+        request: &str,
+        file: Option<&Blob>,
+        options: &str,
+        progress: &Closure<dyn Fn(f64)>,
+    ) -> Promise;
     #[wasm_bindgen(method)]
     fn stop(this: &Connection);
 
@@ -46,20 +53,6 @@ pub struct Progress {
     pub fraction: f64,
 }
 
-#[derive(Serialize)]
-struct Call<'a, R> {
-    method: &'a str,
-    request: &'a R,
-    file: Option<CallFile>,
-}
-
-#[derive(Serialize)]
-struct CallFile {
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    blob: Blob,
-    delimiter: Option<char>,
-}
-
 pub struct Client {
     light: RefCell<Page>,
     connection: Connection,
@@ -78,20 +71,20 @@ impl Client {
         Self { light: RefCell::default(), connection, store }
     }
 
-    /// For a scene with no files.
+    /// For a scene that the light engine can answer.
     pub fn picture_now(&self, request: &PictureRequest) -> Result<Picture> {
         self.light.borrow_mut().picture(request)
     }
 
     pub async fn picture(&self, request: &PictureRequest, progress: &Callback<Progress>) -> Result<Picture> {
-        if !request.scene.has_files() {
+        if !request.scene.needs_full_engine() {
             return self.picture_now(request);
         }
         self.call_with_files("picture", request, &request.scene.sheets, progress).await
     }
 
     pub async fn export(&self, request: &ExportRequest) -> Result<ExportBatch> {
-        if !request.scene.has_files() {
+        if !request.scene.needs_full_engine() {
             // The page draws and takes input between batches.
             TimeoutFuture::new(0).await;
             return self.light.borrow_mut().export(request);
@@ -99,12 +92,16 @@ impl Client {
         self.call_with_files("export", request, &request.scene.sheets, &Callback::noop()).await
     }
 
-    pub async fn open(&self, file: &File, progress: &Callback<Progress>) -> Result<Sheet> {
-        let request = OpenFile { id: unique_id(), name: file.name() };
-        let sheet = self.read(&request, Blob::clone(file), None, progress).await?;
-        if sheet.file.is_some() {
-            self.store.hold(&request.id, file);
-        }
+    pub async fn open(
+        &self,
+        name: String,
+        blob: &Blob,
+        options: &ImportOptions,
+        progress: &Callback<Progress>,
+    ) -> Result<Sheet> {
+        let request = OpenFile { id: unique_id(), name };
+        let sheet = self.read(&request, blob, options, progress).await?;
+        self.store.hold(&request.id, blob);
         Ok(sheet)
     }
 
@@ -131,50 +128,72 @@ impl Client {
         sheets: &[Rc<Sheet>],
         progress: &Callback<Progress>,
     ) -> Result<A> {
+        parsed(&self.ask_with_files(method, &json(request), sheets, progress).await?)
+    }
+
+    async fn ask_with_files(
+        &self,
+        method: &str,
+        request: &str,
+        sheets: &[Rc<Sheet>],
+        progress: &Callback<Progress>,
+    ) -> Result<String> {
         for _ in 0..=2 * OPEN_FILES {
-            let answer = self.call(&Call { method, request, file: None }, |_| {}).await;
+            let answer = self.ask(method, request, None, "", Callback::noop()).await;
             let wanted = answer.as_ref().err().filter(|error| error.code == FILE_NOT_OPEN);
             let mut files = sheets.iter().filter_map(|sheet| sheet.file.as_ref());
             let Some(file) = wanted.and_then(|error| files.find(|file| file.id == error.message)) else {
                 return answer;
             };
             let request = OpenFile { id: file.id.clone(), name: file.name.clone() };
-            self.read(&request, self.blob(file).await?, Some(file.delimiter), progress).await?;
+            self.read(&request, &self.blob(&file.id, &file.name).await?, &file.options, progress).await?;
         }
         Err(Error::new("LIMIT_EXCEEDED", format!("At most {OPEN_FILES} large files are open at a time.")))
     }
 
-    async fn blob(&self, file: &FileRef) -> Result<Blob> {
-        let blob = JsFuture::from(self.store.load(&file.id)).await.ok().and_then(|blob| blob.dyn_into().ok());
-        blob.ok_or_else(|| {
-            Error::new("FILE_MISSING", format!("This browser no longer has {}. Open it again.", file.name))
-        })
+    pub async fn blob(&self, id: &str, name: &str) -> Result<Blob> {
+        let blob = JsFuture::from(self.store.load(id)).await.ok().and_then(|blob| blob.dyn_into().ok());
+        blob.ok_or_else(|| Error::new("FILE_MISSING", format!("This browser no longer has {name}. Open it again.")))
     }
 
     async fn read(
         &self,
         open: &OpenFile,
-        blob: Blob,
-        delimiter: Option<char>,
+        blob: &Blob,
+        options: &ImportOptions,
         progress: &Callback<Progress>,
     ) -> Result<Sheet> {
-        let (label, progress) = (format!("Reading {}", open.name), progress.clone());
-        let report = move |fraction| progress.emit(Progress { label: label.clone(), fraction });
-        report(0.0);
-        self.call(&Call { method: "openFile", request: open, file: Some(CallFile { blob, delimiter }) }, report).await
+        let label = format!("Reading {}", open.name);
+        let report = progress.reform(move |fraction| Progress { label: label.clone(), fraction });
+        report.emit(0.0);
+        parsed(&self.ask("openFile", &json(open), Some(blob), &json(options), report).await?)
     }
 
-    async fn call<A: DeserializeOwned>(&self, call: &impl Serialize, progress: impl Fn(f64) + 'static) -> Result<A> {
-        let garbled = |error: serde_wasm_bindgen::Error| {
-            Error::new("ENGINE_UNAVAILABLE", format!("The engine is of another version; reload the page ({error})."))
-        };
-        let call = call.serialize(&Serializer::new().serialize_large_number_types_as_bigints(true)).map_err(garbled)?;
-        let progress = Closure::new(progress);
-        match JsFuture::from(self.connection.call(call, &progress)).await {
-            Ok(answer) => serde_wasm_bindgen::from_value(answer).map_err(garbled),
-            Err(error) => Err(serde_wasm_bindgen::from_value(error).unwrap_or_else(garbled)),
+    async fn ask(
+        &self,
+        method: &str,
+        request: &str,
+        file: Option<&Blob>,
+        options: &str,
+        progress: Callback<f64>,
+    ) -> Result<String> {
+        let progress = Closure::new(move |fraction| progress.emit(fraction));
+        match JsFuture::from(self.connection.ask(method, request, file, options, &progress)).await {
+            Ok(answer) => Ok(answer.as_string().unwrap_or_default()),
+            Err(failure) => Err(parsed(&JSON::stringify(&failure).map(String::from).unwrap_or_default())?),
         }
     }
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("requests are plain data")
+}
+
+pub fn parsed<T: DeserializeOwned>(json: &str) -> Result<T> {
+    let garbled = |error| {
+        Error::new("ENGINE_UNAVAILABLE", format!("The engine is of another version; reload the page ({error})."))
+    };
+    serde_json::from_slice(json.as_bytes()).map_err(garbled)
 }
 
 /// The time in milliseconds, then a random number: ids sort by age.

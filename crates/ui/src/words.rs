@@ -6,11 +6,7 @@ use joinlens_scenario::JoinStep;
 
 /// `1234567` as `1,234,567`.
 pub fn number(count: impl Into<u64>) -> String {
-    let mut digits = count.into().to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    digits
+    joinlens_core::grouped(count.into())
 }
 
 pub fn counted(count: impl Into<u64>, noun: &str) -> String {
@@ -109,11 +105,6 @@ mod tests {
         let scenario = edits.iter().fold(EXAMPLES[example].scenario(), |scenario, edit| scenario.edited(edit).unwrap());
         let request = PictureRequest { scene: Scene::of(&scenario), source_offsets: [0, 0], result_offset: 0 };
         sentence(&request.scene, &Page::default().picture(&request).unwrap().outcome.unwrap())
-    }
-
-    #[test]
-    fn numbers_are_grouped() {
-        assert_eq!([0, 999, 1000, 37_938_247_310_u64].map(number), ["0", "999", "1,000", "37,938,247,310"]);
     }
 
     #[test]

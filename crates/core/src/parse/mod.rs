@@ -2,6 +2,9 @@
 
 mod datetime;
 mod number;
+mod pattern;
+
+pub use pattern::DatePattern;
 
 use crate::{DataType, Error, Value};
 

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use joinlens_core::{Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, Value, same_name};
-use joinlens_files::{infer_type, read_cell, read_column};
+use joinlens_files::{Imported, read_cell, read_column};
+use joinlens_scenario::JoinStep;
 pub use wire::*;
 
 use crate::joiner::Joiner;
@@ -22,9 +23,9 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Loads a file's cells, which are all text.
-    pub fn load(&mut self, request: Load, texts: Table) -> Result<Loaded> {
-        self.store(request, texts, |_, column| infer_type(column.iter().filter_map(Value::as_str)))
+    pub fn load(&mut self, request: Load, Imported { texts, types, report }: Imported) -> Result<Loaded> {
+        let notes = report.notes.into_iter().chain(report.decimal_question).chain(report.dates_question).collect();
+        Ok(Loaded { notes, sheets: report.sheets, ..self.store(request, texts, &types)? })
     }
 
     pub fn load_columns(&mut self, request: LoadColumns) -> Result<Loaded> {
@@ -33,10 +34,14 @@ impl Catalog {
             let cells = column.cells.iter().map(|cell| cell.as_deref().map_or(Value::Null, Value::String));
             (&column.name, Column::from_values(DataType::String, cells))
         });
-        self.store(Load { name, types }, Table::new(texts)?, |position, _| columns[position].data_type)
+        self.store(
+            Load { name, types },
+            Table::new(texts)?,
+            &columns.iter().map(|column| column.data_type).collect::<Vec<_>>(),
+        )
     }
 
-    fn store(&mut self, load: Load, texts: Table, own_type: impl Fn(usize, &Column) -> DataType) -> Result<Loaded> {
+    fn store(&mut self, load: Load, texts: Table, own_types: &[DataType]) -> Result<Loaded> {
         let mut given = vec![None; texts.columns().len()];
         for (name, data_type) in &load.types {
             given[texts.resolve(name)?] = Some(data_type.parse()?);
@@ -45,7 +50,7 @@ impl Catalog {
         let (names, columns) = (texts.names().to_vec(), texts.columns().to_vec());
         drop(texts);
         let typed = columns.into_iter().enumerate().map(|(position, column)| {
-            let data_type = given[position].unwrap_or_else(|| own_type(position, &column));
+            let data_type = given[position].unwrap_or(own_types[position]);
             read_column(&names[position], column, data_type)
         });
         let table = Table::new(names.iter().zip(typed.collect::<Result<Vec<_>>>()?))?;
@@ -54,6 +59,7 @@ impl Catalog {
         let loaded = Loaded {
             rows: table.rows() as u32,
             columns: names.into_iter().zip(table.columns()).map(describe).collect(),
+            ..Loaded::default()
         };
         self.tables.retain(|(name, _)| !same_name(name, &load.name));
         self.tables.push((load.name, table));
@@ -119,10 +125,41 @@ impl Catalog {
 
     /// The result of a join between loaded tables.
     pub fn view(&mut self, spec: &JoinSpec) -> Result<Rc<JoinView>> {
+        let (tables, step) = self.resolve(spec)?;
+        Ok(self.joiner.join(tables.each_ref(), &step, &condition(spec)?, step.how)?.view)
+    }
+
+    /// What looks wrong with a join, by the rows affected.
+    #[cfg(feature = "full")]
+    pub fn diagnose(&mut self, spec: &JoinSpec) -> Result<Vec<FindingReport>> {
+        use joinlens_diagnose::{CHECKS, Severity, check, rank};
+
+        let ((tables, step), on) = (self.resolve(spec)?, condition(spec)?);
+        let joined = self.joiner.join(tables.each_ref(), &step, &on, step.how);
+        let mut findings =
+            crate::findings::with_join([&spec.left, &spec.right], &step, tables, joined, |setup, join| {
+                Ok((0..CHECKS).map(|number| check(setup, join.clone(), number)).collect::<Result<Vec<_>>>()?.concat())
+            })?;
+        findings.retain(|finding| finding.severity != Severity::Fact);
+        rank(&mut findings);
+        Ok(findings
+            .into_iter()
+            .map(|found| FindingReport { kind: found.kind, severity: found.severity, message: found.message })
+            .collect())
+    }
+
+    fn resolve(&self, spec: &JoinSpec) -> Result<([Table; 2], JoinStep)> {
         let how = spec.how.as_deref().map_or(Ok(JoinType::Inner), str::parse)?;
-        let tables = [self.position(&spec.left)?, self.position(&spec.right)?].map(|at| &self.tables[at].1);
-        let distinct = [spec.distinct_left, spec.distinct_right].map(Option::unwrap_or_default);
-        Ok(self.joiner.join(tables, distinct, &condition(spec)?, how)?.view)
+        let step = JoinStep {
+            // With keys, Spark's cross join is an inner one.
+            how: if how == JoinType::Cross && spec.on.is_some() { JoinType::Inner } else { how },
+            on: spec.on.iter().flatten().map(|key| key.names().map(str::to_owned)).collect(),
+            null_safe: spec.null_safe.unwrap_or_default(),
+            distinct_left: spec.distinct_left.unwrap_or_default(),
+            distinct_right: spec.distinct_right.unwrap_or_default(),
+            ..JoinStep::default()
+        };
+        Ok(([self.position(&spec.left)?, self.position(&spec.right)?].map(|at| self.tables[at].1.clone()), step))
     }
 
     fn position(&self, name: &str) -> Result<usize> {
@@ -138,10 +175,7 @@ fn condition(spec: &JoinSpec) -> Result<Condition> {
     if keys.is_empty() {
         return Err(Error::new("INVALID_ARGUMENT", "`on` is empty. Name a key, or leave `on` out to pair all rows."));
     }
-    let pairs = keys.iter().map(|key| match key {
-        Key::Name(name) => (name, name),
-        Key::Pair(left, right) => (left, right),
-    });
+    let pairs = keys.iter().map(|key| <(&str, &str)>::from(key.names()));
     let null_safe = spec.null_safe.unwrap_or_default();
     // Spark has no null-safe join by name.
     let by_name = !null_safe && keys.iter().all(|key| matches!(key, Key::Name(_)));

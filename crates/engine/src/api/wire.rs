@@ -27,10 +27,14 @@ pub struct TextColumn {
     pub cells: Vec<Option<String>>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Loaded {
     pub rows: u32,
     pub columns: Vec<LoadedColumn>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sheets: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -64,6 +68,23 @@ pub struct JoinSpec {
 pub enum Key {
     Name(String),
     Pair(String, String),
+}
+
+impl Key {
+    pub fn names(&self) -> [&str; 2] {
+        match self {
+            Self::Name(name) => [name, name],
+            Self::Pair(left, right) => [left, right],
+        }
+    }
+}
+
+#[cfg(feature = "full")]
+#[derive(Debug, PartialEq, Serialize)]
+pub struct FindingReport {
+    pub kind: joinlens_diagnose::Kind,
+    pub severity: joinlens_diagnose::Severity,
+    pub message: String,
 }
 
 #[derive(Debug, PartialEq, Serialize)]

@@ -85,7 +85,7 @@ impl Runner {
             _ if inputs.by_name => inputs.join.key_condition(),
             pairs => Condition::on(pairs.iter().map(|[left, right]| (left, right)), inputs.join.null_safe),
         };
-        let joined = joiner.join(inputs.tables.each_ref(), [false; 2], &on, inputs.join.how)?;
+        let joined = joiner.join(inputs.tables.each_ref(), &inputs.join, &on, inputs.join.how)?;
         let part = |side, row| Part::Keyed(joined.view.join().ledger().key_of(side, row));
         Ok(Picture {
             sources: Side::BOTH
@@ -107,7 +107,8 @@ fn sheet(name: &str, table: &Table, id: &str) -> Sheet {
         name: name.to_owned(),
         columns: (0..).zip(table.names()).map(column).collect(),
         rows: (table.rows() > 0).then_some(Run::File { file_row: 0, count: table.rows() as u32 }).into_iter().collect(),
-        file: Some(FileRef { id: id.to_owned(), name: name.to_owned(), delimiter: ',' }),
+        file: Some(FileRef { id: id.to_owned(), name: name.to_owned(), options: Default::default() }),
         left_out: None,
+        source: None,
     }
 }

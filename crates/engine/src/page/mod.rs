@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use build::{Builder, BuiltSheet};
 use joinlens_core::{Condition, Error, JoinType, KeySuggestion, Result, Side, Table, Value, suggest_keys};
-use joinlens_files::{CsvFile, write_csv_row};
+use joinlens_files::{Imported, write_csv_row};
 use joinlens_scenario::{FileRef, Sheet};
 pub use run_wire::*;
 pub use wire::*;
@@ -27,21 +27,23 @@ pub struct Page {
     /// Each file's id and text, the most recently used last.
     files: Vec<(String, Table)>,
     builder: Builder,
-    joiner: Joiner,
+    pub(crate) joiner: Joiner,
     suggested: Option<([Table; 2], Vec<KeySuggestion>)>,
 }
 
 impl Page {
     /// Keeps a file's text under its id, and describes it as a sheet.
-    pub fn open_file(&mut self, request: OpenFile, file: CsvFile) -> Sheet {
+    pub fn open_file(&mut self, request: OpenFile, file: Imported) -> Sheet {
         let OpenFile { id, name } = request;
         let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).trim();
         let table_name = if stem.is_empty() { "table" } else { stem }.to_owned();
         let sheet =
-            Sheet::from_file(table_name, FileRef { id: id.clone(), name, delimiter: file.delimiter }, &file.texts);
-        self.files.retain(|(known, _)| *known != id);
-        self.files.drain(..self.files.len().saturating_sub(OPEN_FILES - 1));
-        self.files.push((id, file.texts));
+            Sheet::from_file(table_name, FileRef { id: id.clone(), name, options: file.report.options.clone() }, &file);
+        if sheet.file.is_some() {
+            self.files.retain(|(known, _)| *known != id);
+            self.files.drain(..self.files.len().saturating_sub(OPEN_FILES - 1));
+            self.files.push((id, file.texts));
+        }
         sheet
     }
 
@@ -49,8 +51,10 @@ impl Page {
         let scene = &request.scene;
         let (files, built) = self.build(scene)?;
         let keyed_how = if scene.join.how == JoinType::Cross { JoinType::Inner } else { scene.join.how };
-        let keyed = self.join(scene, &built, keyed_how);
-        let crossed = (scene.join.how == JoinType::Cross).then(|| self.join(scene, &built, JoinType::Cross));
+        let tables = built.each_ref().map(|built| &built.table);
+        let keyed = Self::join(&mut self.joiner, scene, tables, keyed_how);
+        let crossed =
+            (scene.join.how == JoinType::Cross).then(|| Self::join(&mut self.joiner, scene, tables, JoinType::Cross));
         let joined = crossed.as_ref().unwrap_or(&keyed);
         Ok(Picture {
             sizes: picture::sizes(keyed.as_ref().ok(), joined.as_ref().ok()),
@@ -66,8 +70,8 @@ impl Page {
     }
 
     pub fn export(&mut self, request: &ExportRequest) -> Result<ExportBatch> {
-        let (_, built) = self.build(&request.scene)?;
-        let view = self.join(&request.scene, &built, request.scene.join.how)?.view;
+        let tables = self.scene_tables(&request.scene)?;
+        let view = Self::join(&mut self.joiner, &request.scene, tables.each_ref(), request.scene.join.how)?.view;
         if view.rows().saturating_mul(view.columns().len() as u64) > MAX_EXPORT_CELLS {
             let message = "The result is too large to download: the limit is 50 million cells (rows × columns).";
             return Err(Error::new("LIMIT_EXCEEDED", message));
@@ -93,6 +97,10 @@ impl Page {
         Ok((files, Side::BOTH.map(|side| built[side as usize].clone())))
     }
 
+    pub(crate) fn scene_tables(&mut self, scene: &Scene) -> Result<[Table; 2]> {
+        Ok(self.build(scene)?.1.map(|built| built.table))
+    }
+
     /// The sheets that have their rows, as named tables.
     pub fn tables(&mut self, sheets: &[Rc<Sheet>]) -> Result<Vec<(String, Table)>> {
         let sheets = sheets.iter().filter(|sheet| sheet.left_out.is_none());
@@ -110,7 +118,7 @@ impl Page {
         Ok(self.files[self.files.len() - 1].1.clone())
     }
 
-    fn join(&mut self, scene: &Scene, built: &[BuiltSheet; 2], how: JoinType) -> Result<Joined> {
+    pub(crate) fn join(joiner: &mut Joiner, scene: &Scene, tables: [&Table; 2], how: JoinType) -> Result<Joined> {
         if let Some(sheet) = scene.sheets.iter().find(|sheet| sheet.left_out.is_some()) {
             let message =
                 format!("{} was too large to include in the link. Open its file to see the join.", sheet.name);
@@ -120,7 +128,7 @@ impl Page {
         if how != JoinType::Cross {
             check_key_names(scene)?;
         }
-        self.joiner.join(built.each_ref().map(|built| &built.table), scene.join.distinct(), &on, how)
+        joiner.join(tables, &scene.join, &on, how)
     }
 
     fn suggestions(&mut self, scene: &Scene, built: &[BuiltSheet; 2]) -> Vec<KeySuggestion> {

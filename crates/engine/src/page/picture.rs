@@ -19,7 +19,7 @@ pub fn sizes(keyed: Option<&Joined>, shown: Option<&Joined>) -> Vec<Option<u64>>
 
 pub(super) fn part(joined: Option<&Joined>, side: Side, row: u32) -> Part {
     let Some(joined) = joined else { return Part::Unknown };
-    let kept = joined.distinct[side].as_ref().map_or(Some(row), |distinct| distinct.kept_as(row));
+    let kept = joined.kept_as(side, row);
     kept.map_or(Part::Repeat, |row| Part::Keyed(joined.view.join().ledger().key_of(side, row)))
 }
 
@@ -33,12 +33,11 @@ pub fn source(request: &PictureRequest, side: Side, file: Option<&Table>, part: 
 }
 
 pub fn outcome(request: &PictureRequest, joined: &Joined) -> Outcome {
-    let Joined { view, distinct } = joined;
+    let view = &joined.view;
     let ledger = view.join().ledger();
     let texts = |values: Vec<Value<'_>>| values.into_iter().map(Value::text).collect();
     let result_row = |row: Lineage| {
-        let [left, right] = Side::BOTH
-            .map(|side| row.row(side).map(|at| distinct[side].as_ref().map_or(at, |distinct| distinct.source_row(at))));
+        let [left, right] = Side::BOTH.map(|side| row.row(side).map(|at| joined.source_row(side, at)));
         let key = Side::BOTH.into_iter().find_map(|side| Some(ledger.key_of(side, row.row(side)?)))?;
         Some(ResultRow { lineage: Lineage { left, right }, key, cells: texts(view.values(row)) })
     };

@@ -38,8 +38,8 @@ impl Scene {
         self.join.uses_keys() || self.condition.is_some()
     }
 
-    pub fn has_files(&self) -> bool {
-        self.sheets.iter().any(|sheet| sheet.file.is_some())
+    pub fn needs_full_engine(&self) -> bool {
+        self.sheets.iter().any(|sheet| sheet.file.is_some()) || self.join.prepare.iter().any(|steps| !steps.is_empty())
     }
 }
 
@@ -84,7 +84,7 @@ pub struct SourceRow {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Part {
     Keyed(KeyCount),
-    /// Distinct removed it.
+    /// A step or distinct removed it.
     Repeat,
     /// The join failed.
     Unknown,
@@ -104,7 +104,7 @@ pub struct Outcome {
     pub row_count: u64,
     pub relationship: Relationship,
     pub sides: [SideCounts; 2],
-    /// Rows that distinct removed from each side.
+    /// Rows that steps or distinct removed from each side.
     pub repeats: [u32; 2],
     pub key_count: u32,
     /// The keys with the most result rows, largest first.
@@ -134,6 +134,15 @@ pub struct ResultRow {
 pub struct ExportRequest {
     pub scene: Scene,
     pub offset: u64,
+}
+
+/// The counts of a join with a fix made.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub rows: u64,
+    /// Of the left rows.
+    pub unmatched: u64,
+    pub multiplied: u64,
 }
 
 /// Some lines of the result as CSV; the first batch starts with the header.

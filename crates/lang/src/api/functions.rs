@@ -47,10 +47,10 @@ pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
         }
         "mean" => ("avg", vec![args.take(["col e columnName"])?[0].column_or_name()?]),
         "coalesce" | "concat" | "nvl" | "ifnull" | "nullif" | "trim" | "ltrim" | "rtrim" | "lower" | "upper"
-        | "length" | "abs" | "isnull" | "isnotnull" | "replace" | "row_number" | "not" => {
+        | "length" | "abs" | "isnull" | "isnotnull" | "replace" | "row_number" | "rank" | "not" => {
             (&*name, args.rest()?.iter().map(column).collect::<Result<_>>()?)
         }
-        "to_date" => (&*name, constants(&args.take(["col e", "format fmt?"])?)?),
+        "to_date" | "try_to_date" => (&*name, constants(&args.take(["col e", "format fmt?"])?)?),
         "round" => (&*name, constants(&args.take(["col e", "scale?"])?)?),
         "lpad" => (&*name, constants(&args.take(["col str", "len", "pad"])?)?),
         "regexp_replace" => (&*name, constants(&args.take(["string e", "pattern", "replacement"])?)?),

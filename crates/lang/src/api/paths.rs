@@ -86,8 +86,8 @@ pub fn call(script: &mut Interpreter<'_>, path: &str, args: Args) -> Result<Val>
     let args = args.renamed(name);
     match (owner, name) {
         ("functions", _) => functions::call(script, args),
-        ("functions.row_number", _) if !script.is_python() => {
-            super::method(script, &Val::Column(Col::call("row_number", Vec::new(), place)?), args)
+        ("functions.row_number" | "functions.rank", _) if !script.is_python() => {
+            super::method(script, &Val::Column(Col::call(&owner["functions.".len()..], Vec::new(), place)?), args)
         }
         ("Window", _) => functions::window(&Rc::default(), &Rc::default(), args),
         ("spark", "createDataFrame") => create::create(script, args).map(Val::Frame),

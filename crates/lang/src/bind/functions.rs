@@ -1,7 +1,7 @@
 //! The types and names of functions.
 
 use joinlens_core::DataType::{self, BigInt, Boolean, Date, Decimal, Double, Int, Timestamp, Void};
-use joinlens_core::{Error, Result, Value};
+use joinlens_core::{DatePattern, Error, Result, Value};
 use joinlens_plan::{AggregateKind, Arithmetic, Comparison, Datum, Expr, Op, Place, evaluate_constant};
 
 use super::operators::{alike, among, arithmetic, case, compare, is_null, logic, not};
@@ -172,8 +172,13 @@ impl Call<'_> {
             {
                 Ok(self.named(cast(self.args[0].expr.clone(), Date, false, place).with_nullable(true)))
             }
-            "row_number" => Err(place
-                .error("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "row_number needs a window. Add .over(…), or OVER (…).")),
+            "to_date" | "try_to_date" if self.args.len() == 2 && self.args[0].expr.data_type == TEXT => {
+                self.parse_date()
+            }
+            "row_number" | "rank" => {
+                Err(place
+                    .error("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "This needs a window. Add .over(…), or OVER (…)."))
+            }
             _ if spark_names("functions").any(|known| known == name) => {
                 Err(unsupported(place, format!("the function {name} in this form")))
             }
@@ -231,6 +236,14 @@ impl Call<'_> {
             own => own,
         };
         Ok(self.named(Expr::new(Op::Round(places), vec![number], data_type, self.place).with_nullable(true)))
+    }
+
+    fn parse_date(self) -> Result<Bound> {
+        let pattern = evaluate_constant(&self.args[1].expr)?.value().as_str().and_then(DatePattern::new);
+        let pattern = pattern
+            .ok_or_else(|| unsupported(self.place, "date patterns with letters other than yyyy, yy, M and d"))?;
+        let op = Op::ParseDate { pattern, lenient: self.name == "try_to_date" };
+        Ok(self.named(Expr::new(op, vec![self.args[0].expr.clone()], Date, self.place).with_nullable(true)))
     }
 
     fn replace_plain_text(self) -> Result<Bound> {

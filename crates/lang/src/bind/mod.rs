@@ -56,7 +56,7 @@ pub fn is_aggregate(expr: &Expr) -> bool {
 }
 
 pub fn is_window(expr: &Expr) -> bool {
-    expr.find(&|op| matches!(op, Op::RowNumber(_))).is_some()
+    expr.find(&|op| matches!(op, Op::RowNumber { .. })).is_some()
 }
 
 pub struct Binder<'a> {
@@ -222,13 +222,14 @@ impl<'a> Binder<'a> {
 
     fn bind_window(&mut self, function: &Col, partition: &[Col], order: &[Col]) -> Result<Bound> {
         let place = function.place;
-        if !function.is_call("row_number") || !function.args.is_empty() {
-            return Err(unsupported(place, "window functions other than row_number"));
+        let shares_ties = function.is_call("rank");
+        if !(shares_ties || function.is_call("row_number")) || !function.args.is_empty() {
+            return Err(unsupported(place, "window functions other than row_number and rank"));
         }
         if order.is_empty() {
             return Err(place.error(
                 "WINDOW_FUNCTION_FRAME_NOT_ORDERED",
-                "row_number needs a window with an order. Add orderBy, or ORDER BY.",
+                "This needs a window with an order. Add orderBy, or ORDER BY.",
             ));
         }
         let (keys, orders): (Vec<Col>, Vec<_>) =
@@ -243,7 +244,8 @@ impl<'a> Binder<'a> {
             )
         });
         let name = format!(
-            "row_number() OVER ({}ORDER BY {} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)",
+            "{} OVER ({}ORDER BY {} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)",
+            if shares_ties { "RANK()" } else { "row_number()" },
             if partition.is_empty() {
                 String::new()
             } else {
@@ -252,7 +254,10 @@ impl<'a> Binder<'a> {
             sorted.collect::<Vec<_>>().join(", ")
         );
         let args = partition.into_iter().chain(keys).map(|arg| arg.expr).collect();
-        Ok(Bound::new(Expr::new(Op::RowNumber(orders), args, DataType::Int, place).with_nullable(false), name))
+        Ok(Bound::new(
+            Expr::new(Op::RowNumber { orders, shares_ties }, args, DataType::Int, place).with_nullable(false),
+            name,
+        ))
     }
 }
 

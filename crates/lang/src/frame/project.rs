@@ -13,7 +13,7 @@ use crate::session::Session;
 pub fn compute(plan: &Plan, mut exprs: Vec<Expr>) -> Result<(Plan, Vec<usize>)> {
     fn number_rows(plan: &mut Plan, expr: &mut Expr) -> Result<()> {
         expr.args.iter_mut().try_for_each(|arg| number_rows(plan, arg))?;
-        if matches!(expr.op, Op::RowNumber(_)) {
+        if matches!(expr.op, Op::RowNumber { .. }) {
             *plan = plan.number_rows(expr.clone())?;
             *expr = expr.stored_in(plan.width() - 1);
         }

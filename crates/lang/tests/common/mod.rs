@@ -1,6 +1,8 @@
 #![allow(dead_code, reason = "each test file uses its own part")]
 
 pub mod samples;
+#[path = "../../../engine/tests/common/mod.rs"]
+pub mod troubled;
 
 use joinlens_core::{Column, DataType, Table, Value, parse};
 

@@ -4,6 +4,8 @@ use joinlens_core::{JoinType, Side};
 use joinlens_scenario::{Edit, Scenario};
 use serde_json::{Value, json};
 
+use super::troubled;
+
 fn table(name: &str, columns: &[(&str, &str)], rows: Value) -> Value {
     let columns: Vec<_> = columns.iter().map(|(name, data_type)| json!({ "name": name, "type": data_type })).collect();
     json!({ "name": name, "columns": columns, "rows": rows })
@@ -111,5 +113,55 @@ fn names() -> Vec<Scenario> {
 }
 
 pub fn scenarios() -> Vec<Scenario> {
-    [controls(), types(), names()].concat()
+    [controls(), types(), names(), fixed()].concat()
+}
+
+/// Every fix that is offered for the troubled joins.
+fn fixed() -> Vec<Scenario> {
+    let mut all = Vec::new();
+    for (_, scenario) in troubled::all() {
+        for fix in troubled::findings(&scenario).into_iter().flat_map(|finding| finding.fixes) {
+            let fixed = scenario.edited(&Edit::SetJoin(Box::new(fix.step))).unwrap();
+            all.extend(Some(fixed).filter(|fixed| !all.contains(fixed)));
+        }
+    }
+    all
+}
+
+/// Expectations of the tables that the recorder has loaded. Some hold and some do not.
+pub fn guarded() -> Vec<Scenario> {
+    let tables: Value = serde_json::from_str(include_str!("../../../../tests/spark/tables.json")).unwrap();
+    let sheet = |name: &str| {
+        let columns: Vec<(&str, &str)> = tables[name]["columns"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|pair| (pair[0].as_str().unwrap(), pair[1].as_str().unwrap()))
+            .collect();
+        table(name, &columns, tables[name]["rows"].clone())
+    };
+    let (orders, pairs) = (
+        joined(sheet("orders"), sheet("customers"), &[["customer_id"; 2]]),
+        joined(sheet("lt"), sheet("rt"), &[["k"; 2], ["v"; 2]]),
+    );
+    let latest = json!([[], [{ "latest": ["customer_name", ["customer_id"]] }]]);
+    let delivered = json!([[{ "keep": ["status", "Cancelled"] }], []]);
+    let expecting = |(scenario, changes): (&Scenario, Value)| {
+        let mut join = json!(scenario.join());
+        join.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        scenario.edited(&Edit::SetJoin(serde_json::from_value(join).unwrap())).unwrap()
+    };
+    let whole = json!({ "noRowsLost": true });
+    [
+        (&orders, json!({ "expect": { "relationship": "many-to-one" } })),
+        (&orders, json!({ "expect": { "relationship": "one-to-many" } })),
+        (&orders, json!({ "expect": { "relationship": "many-to-one", "noRowsLost": true }, "prepare": latest })),
+        (&orders, json!({ "expect": whole, "how": "inner" })),
+        (&orders, json!({ "expect": whole, "how": "anti" })),
+        (&orders, json!({ "expect": { "relationship": "one-to-many", "noRowsLost": true }, "how": "semi", "prepare": delivered })),
+        (&pairs, json!({ "expect": { "relationship": "one-to-one" }, "nullSafe": true, "distinctLeft": true })),
+        (&pairs, json!({ "expect": whole, "how": "right", "nullSafe": true })),
+    ]
+    .map(expecting)
+    .into()
 }

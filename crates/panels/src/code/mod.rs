@@ -12,12 +12,13 @@ use joinlens_codegen::generate;
 use joinlens_scenario::{Language, Scenario};
 use joinlens_ui::client::Client;
 use joinlens_ui::site::PanelEdit;
-use joinlens_ui::widgets::{copy, icon};
+use joinlens_ui::widgets::icon;
 use pipeline::{StageJoin, pipeline};
 use running::use_runner;
 use yew::prelude::*;
 
 use crate::host::Host;
+use crate::toolbar::{CopyButton, language_tabs};
 
 #[derive(Properties, PartialEq)]
 pub struct CodePanelProps {
@@ -27,13 +28,9 @@ pub struct CodePanelProps {
     pub host: Host,
 }
 
-pub fn language_name(language: Language) -> &'static str {
-    ["PySpark", "Scala", "SQL"][language as usize]
-}
-
 #[component]
 pub fn CodePanel(CodePanelProps { scenario, onedit, client, host }: &CodePanelProps) -> Html {
-    let (chosen, status, confirming) = (use_state_eq(|| None), use_state_eq(|| ""), use_state_eq(|| false));
+    let (chosen, confirming) = (use_state_eq(|| None), use_state_eq(|| false));
     let (selected, reveals) = (use_state_eq(|| None), use_state(|| 0));
     let edited = Language::ALL.into_iter().find(|&language| scenario.code(language).is_some());
     let language = chosen.or(edited).unwrap_or(Language::PySpark);
@@ -43,11 +40,8 @@ pub fn CodePanel(CodePanelProps { scenario, onedit, client, host }: &CodePanelPr
     let text = own.unwrap_or(&generated).clone();
     let runner = use_runner(client, scenario, &text, language);
     use_effect_with((text.clone(), language), {
-        let (status, confirming) = (status.setter(), confirming.setter());
-        move |_| {
-            status.set("");
-            confirming.set(false);
-        }
+        let confirming = confirming.setter();
+        move |_| confirming.set(false)
     });
 
     let set_code = {
@@ -58,19 +52,7 @@ pub fn CodePanel(CodePanelProps { scenario, onedit, client, host }: &CodePanelPr
         })
     };
     let onchange = set_code.reform(move |text: String| Some(text).filter(|text| **text != **generated));
-    let tab = |tab: Language| {
-        let chosen = chosen.setter();
-        html! {
-            <button class="quiet" aria-pressed={(tab == language).to_string()} onclick={move |_| chosen.set(Some(tab))}>{ language_name(tab) }</button>
-        }
-    };
-    let oncopy = {
-        let (text, status) = (text.clone(), status.setter());
-        move |_| {
-            let status = status.clone();
-            copy(&text, move |words| status.set(words));
-        }
-    };
+    let choose = Callback::from(move |language| chosen.set(Some(language)));
     let confirm = |on: bool| {
         let confirming = confirming.setter();
         Callback::from(move |_| confirming.set(on))
@@ -97,9 +79,8 @@ pub fn CodePanel(CodePanelProps { scenario, onedit, client, host }: &CodePanelPr
             <section class="code card" aria-label="Code">
                 <header>
                     <h2>{ "Code" }</h2>
-                    <div class="languages" role="group" aria-label="Language">{ Language::ALL.into_iter().map(tab).collect::<Html>() }</div>
-                    <p class="end" role="status">{ *status }</p>
-                    <button class="quiet" aria-label="Copy code" onclick={oncopy}>{ icon("M6 6h7v8H6zM3 10V2h7") }{ "Copy" }</button>
+                    { language_tabs(language, &choose) }
+                    <CopyButton label="Copy code" text={text.clone()} />
                     if runner.is_busy { <button onclick={runner.stop.reform(|_| ())}>{ "Stop" }</button> }
                     <button class="primary" title="Ctrl+Enter or ⌘+Enter" onclick={runner.start.reform(|_| ())}>{ icon("M5 3l8 5-8 5z") }{ "Run" }</button>
                 </header>
@@ -110,7 +91,7 @@ pub fn CodePanel(CodePanelProps { scenario, onedit, client, host }: &CodePanelPr
                             if own.is_none() {
                                 <p>{ "The controls write this code. Edit it, or paste your own: the tables above are there by name." }</p>
                             } else {
-                                <p role="status">{ if *confirming { "Replace your code with what the controls write?" } else { "This is your code now, so the controls leave it alone." } }</p>
+                                <p aria-live="polite">{ if *confirming { "Replace your code with what the controls write?" } else { "This is your code now, so the controls leave it alone." } }</p>
                                 <button onclick={confirm(!*confirming)}>{ if *confirming { "Keep my code" } else { "Rewrite from the controls" } }</button>
                                 if *confirming { <button class="danger" onclick={set_code.reform(|_| None)}>{ "Replace it" }</button> }
                             }

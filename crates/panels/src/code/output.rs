@@ -31,7 +31,7 @@ pub fn output(runner: &Runner, reveal: Callback<MouseEvent>) -> Html {
     };
     html! {
         <>
-            <div class="caption"><h3>{ "Output" }</h3><p role="status">{ status }</p></div>
+            <div class="caption"><h3>{ "Output" }</h3><p aria-live="polite">{ status }</p></div>
             if let Some(Ok(report)) = report {
                 if !report.output.is_empty() {
                     <pre class="printed" data-testid="run-output" tabindex="0" role="group" aria-label="Printed output">{ &report.output }</pre>

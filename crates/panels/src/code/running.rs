@@ -47,7 +47,7 @@ pub fn use_runner(client: &Rc<Client>, scenario: &Scenario, code: &Rc<str>, lang
             busy.set(true);
             spawn_local(async move {
                 let (is_newest, quiet) = (|| newest.borrow().as_ref() == Some(&request.id), Callback::noop());
-                let report = Rc::new(client.call_with_files("runInPage", &request, &request.sheets, &quiet).await);
+                let report = Rc::new(client.call_with_files("run", &request, &request.sheets, &quiet).await);
                 let mut done = Run { request: request.clone(), report, stages: None };
                 if is_newest() && done.report.is_ok() {
                     run.set(Some(done.clone()));

@@ -142,6 +142,15 @@ fn apply(expr: &Expr, values: [Value<'_>; 3]) -> Result<Datum<'static>> {
             (Value::Date(date), Value::Int(days)) => Value::Date(date.wrapping_add(days)),
             _ => return Err(misplaced()),
         }),
+        Op::ParseDate { ref pattern, lenient } => match a.as_str().and_then(|text| pattern.parse(text)) {
+            None if !lenient => {
+                return Err(Error::new(
+                    "CANNOT_PARSE_TIMESTAMP",
+                    format!("“{a}” does not fit the pattern. Use try_to_date to get NULL for it."),
+                ));
+            }
+            days => Datum::Plain(days.map_or(Value::Null, Value::Date)),
+        },
         Op::Not => truth(Some(a == Value::Boolean(false))),
         Op::Compare(comparison) => truth(Some(match (comparison, compare(a, b)) {
             (Comparison::Equal, order) => order.is_eq(),

@@ -49,7 +49,9 @@ impl Executor {
     }
 
     pub(super) fn number_rows(&self, input: &Plan, row_number: &Expr, demand: &Demand) -> Result<Batch> {
-        let Op::RowNumber(orders) = &row_number.op else { unreachable!("only row_number numbers rows") };
+        let Op::RowNumber { orders, shares_ties } = &row_number.op else {
+            unreachable!("only row_number numbers rows")
+        };
         let (partition, ordering) = row_number.args.split_at(row_number.args.len() - orders.len());
         let mut batch = self.collect(input, &demand.below(input, false).and(&row_number.args))?;
         self.spend_on(batch.rows, partition)?;
@@ -57,13 +59,17 @@ impl Executor {
         let (rows, keys) = self.sorted(&batch, ordering.iter().zip(orders.iter().copied()))?;
 
         let (mut numbers, mut latest) = (vec![0; batch.rows], vec![None::<u32>; groups.first_rows.len()]);
+        let mut sizes = vec![0; groups.first_rows.len()];
         let differ = |a: u32, b: u32| {
             batch.present().any(|column| compare(column.get(a as usize), column.get(b as usize)).is_ne())
         };
         for row in rows {
             let previous = latest[groups.ids[row as usize] as usize].replace(row);
-            numbers[row as usize] = previous.map_or(1, |previous| numbers[previous as usize] + 1);
-            if previous.is_some_and(|previous| keys.compare(previous, row).is_eq() && differ(previous, row)) {
+            let tied = previous.filter(|&previous| keys.compare(previous, row).is_eq());
+            let size = &mut sizes[groups.ids[row as usize] as usize];
+            *size += 1;
+            numbers[row as usize] = tied.filter(|_| *shares_ties).map_or(*size, |tied| numbers[tied as usize]);
+            if !shares_ties && tied.is_some_and(|tied| differ(tied, row)) {
                 self.note(
                     "row_number met rows that tie in the window's order. Spark does not define which comes first.",
                 );

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use joinlens_core::{Result, Side, same_name};
 use joinlens_engine::page::{PictureRequest, Scene};
-use joinlens_scenario::{Action, Block, Edit, Scenario, SheetEdit};
-use web_sys::File;
+use joinlens_files::ImportOptions;
+use joinlens_scenario::{Action, Edit, Scenario, Source};
+use web_sys::{Blob, File};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -17,8 +18,10 @@ use crate::client::{Client, Progress};
 #[derive(Clone)]
 pub enum Incoming {
     File(File),
-    /// Cells from a spreadsheet, with their header.
-    Block(Block),
+    /// The text of a table that was pasted, under the table's name.
+    Text(String, String),
+    /// The table's own file, with other options.
+    Again(Box<(Source, ImportOptions)>),
 }
 
 pub struct Opener {
@@ -57,8 +60,11 @@ pub fn use_opener(client: &Rc<Client>, scenario: &Rc<Scenario>, dispatch: &Callb
                 let report = Callback::from(move |now| report.set(Some(now)));
                 let next = || waiting.borrow().front().cloned();
                 while let Some((side, table)) = next() {
-                    let name =
-                        if let Incoming::File(file) = &table { file.name() } else { "The pasted table".to_owned() };
+                    let name = match &table {
+                        Incoming::File(file) => file.name(),
+                        Incoming::Text(..) => "The pasted table".to_owned(),
+                        Incoming::Again(again) => again.0.name.clone(),
+                    };
                     match edits_for(&client, side, table, &latest, &report).await {
                         Ok(edits) => dispatch.emit(Action::Edit(edits)),
                         Err(error) if error.code == "CANCELLED" => waiting.borrow_mut().clear(),
@@ -86,10 +92,18 @@ async fn edits_for(
     latest: &RefCell<Rc<Scenario>>,
     progress: &Callback<Progress>,
 ) -> Result<Vec<Edit>> {
-    let replace = match table {
-        Incoming::File(file) => Edit::ReplaceTable(side, Rc::new(client.open(&file, progress).await?)),
-        Incoming::Block(block) => Edit::Sheet(side, SheetEdit::PasteTable(block)),
+    let (name, blob, options) = match &table {
+        Incoming::File(file) => (file.name(), Blob::clone(file), ImportOptions::default()),
+        Incoming::Text(name, text) => {
+            (format!("{name}.csv"), gloo::file::Blob::new(text.as_str()).into(), ImportOptions::default())
+        }
+        Incoming::Again(again) => {
+            (again.0.name.clone(), client.blob(&again.0.id, &again.0.name).await?, again.1.clone())
+        }
     };
+    let sheet = Rc::new(client.open(name, &blob, &options, progress).await?);
+    let replace =
+        if let Incoming::Again(_) = table { Edit::Reread(side, sheet) } else { Edit::ReplaceTable(side, sheet) };
     let scene = Scene::of(&latest.borrow().edited(&replace)?);
     let exists =
         |pair: &[String; 2]| Side::BOTH.into_iter().all(|side| scene.sheets[side].column_named(&pair[side]).is_some());

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use joinlens_core::{Origin, OutputColumn, Side};
+use joinlens_core::{Origin, OutputColumn, Side, same_name};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
@@ -101,12 +101,10 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
 }
 
 fn is_key(shown: &Shown, column: &OutputColumn) -> bool {
-    let (join, sheets) = (&shown.scene.join, &shown.scene.sheets);
+    let join = &shown.scene.join;
     match column.origin {
         Origin::EitherKey(_) => true,
-        Origin::Column(side, at) => {
-            join.uses_keys() && join.on.iter().any(|pair| sheets[side].column_named(&pair[side]) == Some(at as usize))
-        }
+        Origin::Column(side, _) => join.uses_keys() && join.on.iter().any(|pair| same_name(&pair[side], &column.name)),
     }
 }
 

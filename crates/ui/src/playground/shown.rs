@@ -115,7 +115,8 @@ pub fn use_answer(client: &Rc<Client>, scene: Scene, windows: [RowWindow; 2], re
         result_offset: offset(result_first),
     };
     let at_once = use_memo(request.clone(), |request| {
-        (!request.scene.has_files()).then(|| client.picture_now(request).map(|picture| Shown::new(request, picture)))
+        (!request.scene.needs_full_engine())
+            .then(|| client.picture_now(request).map(|picture| Shown::new(request, picture)))
     });
 
     let from_worker = use_state(|| None::<(Scene, Result<Shown>)>);
@@ -123,8 +124,8 @@ pub fn use_answer(client: &Rc<Client>, scene: Scene, windows: [RowWindow; 2], re
     use_effect_with((request.clone(), *attempt), {
         let (client, from_worker, progress) = (client.clone(), from_worker.setter(), progress.setter());
         move |(request, _)| {
-            queue.borrow_mut().next = request.scene.has_files().then(|| request.clone());
-            if !request.scene.has_files() || std::mem::replace(&mut queue.borrow_mut().running, true) {
+            queue.borrow_mut().next = request.scene.needs_full_engine().then(|| request.clone());
+            if !request.scene.needs_full_engine() || std::mem::replace(&mut queue.borrow_mut().running, true) {
                 return;
             }
             spawn_local(async move {

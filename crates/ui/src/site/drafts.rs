@@ -113,5 +113,11 @@ impl Drafts {
 }
 
 pub fn file_ids(scenario: &Scenario) -> Vec<String> {
-    scenario.tables().iter().filter_map(|sheet| Some(sheet.file.as_ref()?.id.clone())).collect()
+    scenario
+        .tables()
+        .iter()
+        .filter_map(|sheet| {
+            sheet.file.as_ref().map(|file| &file.id).or(sheet.source.as_ref().map(|source| &source.id)).cloned()
+        })
+        .collect()
 }

@@ -19,7 +19,7 @@ macro_rules! example {
 }
 
 /// The page opens on the first.
-pub const EXAMPLES: [Example; 7] = [
+pub const EXAMPLES: [Example; 10] = [
     example!("repeated-key", "A repeated lookup key", "6 orders become 5 rows, but it is no filter"),
     example!("exact-duplicates", "Exact duplicates", "Distinct right undoes the growth"),
     example!("null-keys", "NULL keys", "They match nothing until you turn on Null-safe"),
@@ -27,6 +27,9 @@ pub const EXAMPLES: [Example; 7] = [
     example!("hidden-spaces", "Hidden spaces", "Text keys must be equal to the last character"),
     example!("text-and-numbers", "Text against numbers", "Spark casts the text, so 007 matches 7"),
     example!("self-join", "A self-join", "Each part finds its parent in the same table"),
+    example!("versions", "Versions of a record", "A lookup with history attaches every version"),
+    example!("inflated-sum", "An inflated sum", "Each booking's fee is counted once per seat"),
+    example!("lost-zeros", "Lost leading zeros", "02134 misses 2134; the findings mend it"),
 ];
 
 #[cfg(test)]
@@ -44,6 +47,6 @@ mod tests {
             assert!(picture.sources.iter().all(|source| source.misfits.is_empty()));
             picture.outcome.unwrap().row_count
         });
-        assert_eq!(counts, [5, 7, 6, 10, 4, 3, 5]);
+        assert_eq!(counts, [5, 7, 6, 10, 4, 3, 5, 8, 6, 2]);
     }
 }

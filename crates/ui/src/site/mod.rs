@@ -63,11 +63,13 @@ pub fn Site(SiteProps { client, panels }: &SiteProps) -> Html {
     });
     use_effect_with(file_ids(store.scenario()), {
         let (client, notice) = (client.clone(), notice.setter());
+        // The rows of a small file are in the scenario itself.
+        let is_needed = store.scenario().tables().iter().any(|sheet| sheet.file.is_some());
         move |ids| {
             let ids = ids.clone();
             spawn_local(async move {
                 for id in ids {
-                    if !client.persist(&id).await {
+                    if !client.persist(&id).await && is_needed {
                         notice.set(Some(FILE_NOT_KEPT.to_owned()));
                     }
                 }

@@ -1,11 +1,12 @@
 //! The way to the panels under the playground, which are a module of their own.
 
 use gloo::timers::callback::Timeout;
-use joinlens_scenario::{Action, Edit, Language};
+use joinlens_scenario::{Action, Edit, JoinStep, Language};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
+use crate::client::parsed;
 use crate::store::Store;
 use crate::widgets::render_now;
 
@@ -20,19 +21,21 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn show(this: &Panels, scenario: &str);
     #[wasm_bindgen(method, setter)]
-    fn set_onedit(this: &Panels, listener: &Closure<dyn Fn(JsValue)>);
+    fn set_onedit(this: &Panels, listener: &Closure<dyn Fn(String)>);
 }
 
 /// What the panels may change.
 #[derive(Serialize, Deserialize)]
 pub enum PanelEdit {
     Code(Language, Option<String>),
+    Join(Box<JoinStep>),
 }
 
 impl PanelEdit {
     pub fn to_edit(&self) -> Edit {
         match self {
             Self::Code(language, text) => Edit::SetCode(*language, text.as_deref().map(Into::into)),
+            Self::Join(join) => Edit::SetJoin(join.clone()),
         }
     }
 }
@@ -42,8 +45,8 @@ pub fn use_panels(panels: &Panels, store: &UseReducerHandle<Store>) {
     use_effect_with(panels.clone(), {
         let store = store.dispatcher();
         move |panels| {
-            let listener = Closure::new(move |edit| {
-                match serde_wasm_bindgen::from_value(edit) {
+            let listener = Closure::new(move |edit: String| {
+                match parsed(&edit) {
                     Ok(typed @ PanelEdit::Code(_, Some(_))) => store.dispatch(Action::Type(typed.to_edit())),
                     other => store.dispatch(Action::Edit(other.iter().map(PanelEdit::to_edit).collect())),
                 }

@@ -1,3 +1,4 @@
+use joinlens_scenario::is_hidden;
 use yew::prelude::*;
 
 /// More than any cell has room for.
@@ -21,7 +22,9 @@ pub fn cell_text(text: Option<&str>) -> Html {
             ' ' => Some("·".to_owned()),
             '\t' => Some("→".to_owned()),
             '\n' => Some("↵".to_owned()),
-            hidden if is_hidden(hidden) => Some(format!("U+{:04X}", u32::from(hidden))),
+            hidden if is_hidden(hidden) || matches!(hidden, '\u{300}'..='\u{36f}') => {
+                Some(format!("U+{:04X}", u32::from(hidden)))
+            }
             _ => None,
         };
         match mark {
@@ -34,10 +37,4 @@ pub fn cell_text(text: Option<&str>) -> Html {
     } else {
         html! { <>{ parts.into_iter().collect::<Html>() }{ plain }</> }
     }
-}
-
-fn is_hidden(character: char) -> bool {
-    character.is_control()
-        || character.is_whitespace()
-        || matches!(character, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }

@@ -2,13 +2,13 @@
 
 use joinlens_core::{DataType, Side};
 use joinlens_engine::page::Misfits;
-use joinlens_scenario::SheetEdit;
+use joinlens_scenario::{Action, Edit, Prepare, SheetEdit};
 use yew::prelude::*;
 
 use super::SourceTableProps;
 use super::cursor::{Cursor, NAME_ROW, Position};
 use super::grid::text_of;
-use crate::widgets::Notice;
+use crate::widgets::{CLOSE_ICON, Notice, icon};
 use crate::words::{counted, number};
 
 /// More columns than this with misfits wait until the first are mended.
@@ -62,7 +62,10 @@ fn fate_counts(props: &SourceTableProps) -> Html {
         (fate.multiplied, "multiplied"),
         (fate.kept_once, "kept once"),
         (fate.dropped, "dropped"),
-        (repeats.into(), "removed by distinct"),
+        (
+            repeats.into(),
+            if shown.scene.join.prepare[side].is_empty() { "removed by distinct" } else { "removed or merged first" },
+        ),
         (counts.null_keys, "with a NULL key"),
     ];
     // A semi or anti join only consults the right table.
@@ -71,6 +74,22 @@ fn fate_counts(props: &SourceTableProps) -> Html {
     }
     let item = |(count, label): (u64, &str)| html! { <li>{ format!("{} {label}", number(count)) }</li> };
     items.into_iter().filter(|item| item.0 > 0).map(item).collect()
+}
+
+/// The steps before the join, each of which can be taken out.
+pub fn steps(props: &SourceTableProps) -> Html {
+    let step = |(at, step): (usize, &Prepare)| {
+        let (mut join, label) = (Box::new(props.join.clone()), step.label());
+        join.prepare[props.side].remove(at);
+        let onclick = props.callbacks().dispatch.reform(move |_| Action::Edit(vec![Edit::SetJoin(join.clone())]));
+        html! { <button aria-label={format!("Remove the step: {label}")} title="Remove this step" {onclick}>{ label.clone() }{ icon(CLOSE_ICON) }</button> }
+    };
+    let steps = &props.join.prepare[props.side];
+    html! {
+        if !steps.is_empty() {
+            <footer class="prepared"><p>{ "Before the join:" }</p>{ steps.iter().enumerate().map(step).collect::<Html>() }</footer>
+        }
+    }
 }
 
 pub fn problems(props: &SourceTableProps, cursor: &Cursor) -> Html {

@@ -2,11 +2,10 @@
 
 use joinlens_core::{DataType, Side};
 use joinlens_engine::page::Part;
-use joinlens_files::{is_missing, read_cell, read_pasted};
+use joinlens_files::{block_as_text, is_missing, read_cell, read_pasted};
 use joinlens_scenario::{Cell, Row, SheetColumn, SheetEdit};
-use js_sys::Array;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, File, HtmlInputElement};
+use web_sys::{ClipboardEvent, HtmlInputElement};
 use yew::prelude::*;
 
 use super::SourceTableProps;
@@ -192,7 +191,7 @@ pub fn badge(shown: &Shown, side: Side, row: u32) -> Html {
     let Some(copies) = copies(shown, side, row) else { return Html::default() };
     let reason = match shown.key_of(side, row) {
         Some(key) => format!("Matches {}", counted(key.matches(side), "row")),
-        None => "Removed by distinct".to_owned(),
+        None => "Removed, or merged into another row, before the join".to_owned(),
     };
     let class = classes!("badge", ["none", "once", "many"][copies.min(2) as usize]);
     html! { <span key={copies} {class} title={reason}>{ format!("×{}", number(copies)) }</span> }
@@ -212,11 +211,8 @@ fn paste(
     match (u32::try_from(at.row), &block[..]) {
         (Ok(row), _) => edit.emit(SheetEdit::Paste { row, column: at.column, block }),
         (_, [only]) if only.len() == 1 => edit.emit(SheetEdit::RenameColumn(at.column, only[0].clone()?)),
-        _ if text.contains('\t') => replace.emit(Incoming::Block(block)),
-        // Not from a spreadsheet, so it is read as a file with this text would be.
-        _ => replace.emit(Incoming::File(
-            File::new_with_str_sequence(&Array::of1(&text.into()), &format!("{table}.csv")).ok()?,
-        )),
+        _ if text.contains('\t') => replace.emit(Incoming::Text(table.to_owned(), block_as_text(&block))),
+        _ => replace.emit(Incoming::Text(table.to_owned(), text)),
     }
     Some(())
 }

@@ -3,6 +3,7 @@
 mod cursor;
 mod footer;
 mod grid;
+mod import;
 
 use std::rc::Rc;
 
@@ -104,9 +105,9 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
                         onrename={props.callbacks().dispatch.reform(move |name| Action::Type(Edit::RenameTable(side, name)))} readonly={!is_editable} />
                 </h2>
                 if is_editable {
-                    <label class="button quiet end" title="Pick a CSV file, or drop one on this table">
-                        { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }{ "Open CSV" }
-                        <input class="unseen" type="file" accept=".csv,.tsv,.txt,text/csv" aria-label={format!("Open CSV as the {side} table")} onchange={onpick} />
+                    <label class="button quiet end" title="Pick a CSV, TSV, xlsx or Parquet file, or drop one on this table">
+                        { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }{ "Open file" }
+                        <input class="unseen" type="file" aria-label={format!("Open file as the {side} table")} onchange={onpick} />
                     </label>
                 }
             </header>
@@ -118,6 +119,11 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
             </Scroller>
             if is_editable { { footer::tools(props, &cursor) } }
             { footer::fates(props) }
+            { footer::steps(props) }
+            if let Some(source) = sheet.source.clone() {
+                <import::Import source={source.clone()}
+                    onchange={props.callbacks().onreplace.reform(move |options| (side, vec![Incoming::Again(Box::new((source.clone(), options)))]))} />
+            }
             { footer::problems(props, &cursor) }
         </section>
     }

@@ -1,0 +1,47 @@
+//! Whether the join is what the user expects.
+
+use joinlens_core::{Join, KeyCount, Side};
+use serde::{Deserialize, Serialize};
+
+use crate::Setup;
+use crate::subject::Subject;
+use crate::words::counted;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub passes: bool,
+    pub message: String,
+}
+
+/// One for each thing that is expected.
+pub fn verdicts(setup: Setup<'_>, join: &Join) -> Vec<Verdict> {
+    let (subject, expect) = (Subject::new(setup, join), setup.step.expect);
+    let unique = |side: Side| {
+        let repeated: Vec<KeyCount> = subject.matched_keys().filter(|key| key.rows[side] > 1).collect();
+        let message = match repeated.len() {
+            0 => format!("No matching key repeats in {}.", setup.names[side]),
+            _ => format!("Keys repeat in {}: {}.", setup.names[side], subject.keys_text(&repeated)),
+        };
+        Verdict { passes: repeated.is_empty(), message }
+    };
+    let whole = || {
+        let is_lost = |key: &KeyCount| key.rows[0] > 0 && subject.how.copies(Side::Left, key.matches(Side::Left)) == 0;
+        let lost: Vec<KeyCount> = subject.ledger.keys().filter(is_lost).collect();
+        let message = match lost.iter().map(|key| u64::from(key.rows[0])).sum::<u64>() {
+            0 => format!("Every row of {} is in the result.", setup.names[0]),
+            rows => format!(
+                "The join loses {} of {}, with the keys {}.",
+                counted(rows, "row"),
+                setup.names[0],
+                subject.keys_text(&lost)
+            ),
+        };
+        Verdict { passes: lost.is_empty(), message }
+    };
+    Side::BOTH
+        .into_iter()
+        .filter(|&side| expect.wants_unique(side))
+        .map(unique)
+        .chain(expect.no_rows_lost.then(whole))
+        .collect()
+}

@@ -1,0 +1,79 @@
+use std::cmp::Reverse;
+
+use joinlens_scenario::JoinStep;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    ExactDuplicates,
+    ConflictingDuplicates,
+    HistoryRows,
+    MissingKeyColumn,
+    ManyToMany,
+    CrossProduct,
+    HotKey,
+    ChangedTotal,
+    NullKeys,
+    NearMiss,
+    KeyTypeMismatch,
+    AmbiguousColumn,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The result is very likely not the one that was meant.
+    Problem,
+    /// It may be meant, but deserves a look.
+    Warning,
+    /// What a healthy join does too. The page shows it; the JS API leaves it out.
+    Fact,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: Kind,
+    pub severity: Severity,
+    pub message: String,
+    /// The rows that it concerns.
+    pub affected: u64,
+    /// Some of them on each side, and the columns that matter.
+    pub evidence: [Evidence; 2],
+    pub fixes: Vec<Fix>,
+    /// What is not offered as a fix, and why.
+    pub caution: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// Each name, and whether it matters.
+    pub columns: Vec<(String, bool)>,
+    pub rows: Vec<Vec<Option<String>>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub label: String,
+    /// The join with the fix made.
+    pub step: JoinStep,
+}
+
+impl Finding {
+    pub(crate) fn new(kind: Kind, severity: Severity, affected: u64, message: String) -> Self {
+        Self { kind, severity, message, affected, evidence: Default::default(), fixes: Vec::new(), caution: None }
+    }
+}
+
+/// By the rows affected, with plain facts last. Among equals, a cause comes before its effects. A fix that
+/// mends several stays with the first.
+pub fn rank(findings: &mut [Finding]) {
+    findings.sort_by_key(|finding| {
+        (finding.severity == Severity::Fact, Reverse(finding.affected), finding.severity, finding.kind as u8)
+    });
+    let mut offered = Vec::new();
+    for finding in findings {
+        finding.fixes.retain(|fix| !offered.contains(&fix.step));
+        offered.extend(finding.fixes.iter().map(|fix| fix.step.clone()));
+    }
+}

@@ -1,0 +1,60 @@
+//! Names what went wrong in a join, with the keys that show it and the changes that would mend it.
+//!
+//! The work is split into [`CHECKS`] checks, so that a caller can answer more urgent requests between them.
+
+mod columns;
+mod expect;
+mod finding;
+mod misses;
+mod near;
+mod repeats;
+mod shape;
+mod subject;
+mod totals;
+mod words;
+
+pub use expect::{Verdict, verdicts};
+pub use finding::{Evidence, Finding, Fix, Kind, Severity, rank};
+use joinlens_core::{Join, Result, Table};
+use joinlens_scenario::JoinStep;
+use subject::Subject;
+
+pub const CHECKS: usize = 4;
+
+/// A join as the user set it up, with its tables after their steps and after distinct.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    pub names: [&'a str; 2],
+    pub tables: [&'a Table; 2],
+    pub step: &'a JoinStep,
+}
+
+/// The findings of one check. A join that failed is passed on, unless its keys' types explain it.
+pub fn check(setup: Setup<'_>, join: Result<&Join>, check: usize) -> Result<Vec<Finding>> {
+    let subject = match join {
+        Ok(join) => Subject::new(setup, join),
+        Err(error) => {
+            return misses::failed_types(setup, &error)
+                .map(|finding| if check == 0 { vec![finding] } else { Vec::new() })
+                .ok_or(error);
+        }
+    };
+    Ok(match check {
+        // It explains all that the other checks would say.
+        0 if subject.is_product() => vec![shape::cross_product(&subject)],
+        _ if subject.is_product() || !setup.step.uses_keys() => Vec::new(),
+        0 => [
+            misses::null_keys(&subject),
+            misses::mixed_types(&subject),
+            shape::hot_key(&subject),
+            shape::many_to_many(&subject),
+            shape::ambiguous_columns(&subject),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
+        1 => repeats::findings(&subject),
+        2 => near::near_miss(&subject).into_iter().collect(),
+        _ => totals::findings(&subject),
+    })
+}

@@ -1,0 +1,185 @@
+//! Findings on how the keys are spread, and on the result's columns.
+
+use joinlens_core::{Condition, Join, JoinType, KeyCount, Relationship, Side, Value, same_name, suggest_keys};
+use joinlens_scenario::{Change, Prepare};
+
+use crate::columns::is_placeholder;
+use crate::finding::{Finding, Fix, Kind, Severity};
+use crate::subject::Subject;
+use crate::words::{NAMED, counted, listed, number};
+
+/// A key is hot if it has this many times the rows of the others' mean, and at least this share of the result.
+const HOT: (u64, f64) = (8, 0.3);
+const COMPARED_ROWS: usize = 1000;
+
+pub fn semi_join(subject: &Subject<'_>) -> Option<Fix> {
+    let label = format!("Use a semi join, if you need no column of {}", subject.names[1]);
+    (subject.how == JoinType::Inner).then(|| subject.fix(label, |step| step.how = JoinType::Semi))
+}
+
+pub fn cross_product(subject: &Subject<'_>) -> Finding {
+    let ([left, right], rows) = (subject.tables.map(|table| table.rows()), subject.ledger.rows(JoinType::Inner));
+    let cause = match subject.matched_keys().next().filter(|_| subject.step.uses_keys()) {
+        Some(key) => {
+            format!("{} has only one value, {}", subject.key_names(Side::Left).join(", "), subject.key_text(key))
+        }
+        None => "the join has no key".to_owned(),
+    };
+    let mut message = format!(
+        "Every row pairs with every row, {} × {} = {}, because {cause}.",
+        number(left),
+        number(right),
+        number(rows)
+    );
+    let mut fixes = Vec::new();
+    for [left, right] in suggest_keys([0, 1].map(|side| (subject.names[side], subject.tables[side])), 3)
+        .into_iter()
+        .map(|key| key.columns)
+    {
+        let tried = Join::new(subject.tables[0], subject.tables[1], &Condition::on([(&left, &right)], false));
+        if let Some(size) =
+            tried.map(|join| join.ledger().rows(JoinType::Inner)).ok().filter(|size| (1..rows).contains(size))
+        {
+            if fixes.is_empty() {
+                message += &format!(" {left} is the likely key, and gives {}.", counted(size, "matching pair"));
+            }
+            let how = if subject.how == JoinType::Cross { JoinType::Inner } else { subject.how };
+            fixes.push(subject.fix(format!("Join on {left}"), |step| (step.on, step.how) = (vec![[left, right]], how)));
+        }
+    }
+    let severity = if subject.how == JoinType::Cross { Severity::Warning } else { Severity::Problem };
+    Finding {
+        evidence: subject.key_evidence(|_| true),
+        fixes,
+        ..Finding::new(Kind::CrossProduct, severity, rows, message)
+    }
+}
+
+pub fn many_to_many(subject: &Subject<'_>) -> Option<Finding> {
+    if !subject.how.pairs_rows() || subject.ledger.relationship() != Relationship::ManyToMany {
+        return None;
+    }
+    let repeats = |key: KeyCount| key.can_match && key.rows[0] > 1 && key.rows[1] > 1;
+    let mut keys: Vec<KeyCount> = subject.ledger.keys().filter(|&key| repeats(key)).collect();
+    keys.sort_by_key(|key| std::cmp::Reverse(key.output(JoinType::Inner)));
+    let (first, rows) = (*keys.first()?, keys.iter().map(|key| key.output(JoinType::Inner)).sum());
+    let product = format!(
+        "{} × {} = {}",
+        number(first.rows[0]),
+        number(first.rows[1]),
+        counted(first.output(JoinType::Inner), "row")
+    );
+    let message = match keys.len() {
+        1 => format!(
+            "{} repeats on both sides, so the join is many-to-many: it gives {product}.",
+            subject.key_text(first)
+        ),
+        _ => format!(
+            "{} repeat on both sides, so the join is many-to-many. The first alone gives {product}.",
+            subject.keys_text(&keys)
+        ),
+    };
+    let fixes = [Some(crate::totals::aggregate_first(subject)), semi_join(subject)].into_iter().flatten().collect();
+    Some(Finding {
+        evidence: subject.key_evidence(repeats),
+        fixes,
+        ..Finding::new(Kind::ManyToMany, Severity::Warning, rows, message)
+    })
+}
+
+pub fn hot_key(subject: &Subject<'_>) -> Option<Finding> {
+    let (pairs, keys) = (subject.ledger.rows(JoinType::Inner), subject.matched_keys().count() as u64);
+    let is_hot = |rows: u64| {
+        keys > 1 && rows / HOT.0 >= (pairs - rows).div_ceil(keys - 1) && rows as f64 >= HOT.1 * pairs as f64
+    };
+    let is_filler = |key: KeyCount| {
+        // 0 and 999 are also plain ids, so they must stand out.
+        let is_large = key.rows[0] > 1 && key.output(JoinType::Inner) >= pairs / keys * 3 / 2;
+        let stands_out = |value: Value<'_>| {
+            is_large
+                || value.to_string().contains(|character: char| !character.is_ascii_digit() && character != '.')
+                || value == Value::String("")
+        };
+        key.rows[1] > 1 && subject.single(key).is_some_and(|value| is_placeholder(value) && stands_out(value))
+    };
+    let largest = subject
+        .ledger
+        .largest_keys(JoinType::Inner, 10)
+        .into_iter()
+        .filter(|key| subject.how.pairs_rows() && key.output(JoinType::Inner) > 1);
+    let key = largest
+        .clone()
+        .find(|&key| is_filler(key))
+        .or(largest.take(1).find(|key| is_hot(key.output(JoinType::Inner))))?;
+    let (rows, name) = (key.output(JoinType::Inner), subject.key_text(key));
+    let share = (100.0 * rows as f64 / subject.ledger.rows(subject.how) as f64).round();
+    let gives =
+        format!("{} × {} = {}, {share}% of the result", number(key.rows[0]), number(key.rows[1]), counted(rows, "row"));
+    let mut finding = match subject.single(key).filter(|_| is_filler(key)) {
+        None => {
+            let message = format!("{name} is a hot key: it gives {gives}. In Spark, one task gets all of it.");
+            Finding::new(Kind::HotKey, Severity::Warning, rows, message)
+        }
+        Some(value) => {
+            let message =
+                format!("{name} looks like a placeholder, yet it matches itself like any key: it gives {gives}.");
+            let fix = subject.fix(format!("Treat {name} as NULL"), |step| {
+                for side in Side::BOTH {
+                    step.prepare[side]
+                        .push(Prepare::Clean(step.on[0][side].clone(), Change::NullIf(value.to_string())));
+                }
+            });
+            Finding { fixes: vec![fix], ..Finding::new(Kind::HotKey, Severity::Problem, rows, message) }
+        }
+    };
+    finding.evidence = subject.key_evidence(|other| other.id == key.id);
+    Some(finding)
+}
+
+pub fn ambiguous_columns(subject: &Subject<'_>) -> Option<Finding> {
+    let right_others = subject.others(Side::Right);
+    let twin = |left: usize| {
+        Some([
+            left,
+            *right_others
+                .iter()
+                .find(|&&right| same_name(subject.name(Side::Left, left), subject.name(Side::Right, right)))?,
+        ])
+    };
+    let twins: Vec<[usize; 2]> = subject.others(Side::Left).into_iter().filter_map(twin).collect();
+    if twins.is_empty() || !subject.how.pairs_rows() {
+        return None;
+    }
+    let matches =
+        |row: u32| Some([row, *subject.ledger.right_matches(subject.ledger.key_of(Side::Left, row)).first()?]);
+    let pairs: Vec<[u32; 2]> = (0..subject.tables[0].rows() as u32).filter_map(matches).take(COMPARED_ROWS).collect();
+    let cell = |side: Side, twin: &[usize; 2], pair: &[u32; 2]| {
+        subject.column(side, twin[side]).get(pair[side] as usize).text()
+    };
+    let differ =
+        twins.iter().any(|twin| pairs.iter().any(|pair| cell(Side::Left, twin, pair) != cell(Side::Right, twin, pair)));
+    let names: Vec<&String> = twins.iter().map(|twin| subject.name(Side::Right, twin[1])).collect();
+    let message = format!(
+        "{} {} on both sides{}. The result keeps both, and selecting one by its name fails in Spark with AMBIGUOUS_REFERENCE.",
+        listed(names.iter().take(NAMED).copied(), names.len()),
+        if names.len() == 1 { "is" } else { "are" },
+        if differ { ", with different values" } else { "" },
+    );
+    let prefix = if subject.names[0] == subject.names[1] { "right" } else { subject.names[1] };
+    let fix = subject.fix(format!("Rename the right ones, as in {prefix}_{}", names[0]), |step| {
+        step.prepare[1].extend(names.iter().map(|&name| Prepare::Rename(name.clone(), format!("{prefix}_{name}"))));
+    });
+    let evidence = |side: Side| {
+        subject.evidence(
+            side,
+            pairs.iter().map(|pair| pair[side]),
+            &twins.iter().map(|twin| twin[side]).collect::<Vec<_>>(),
+        )
+    };
+    let severity = if subject.is_hierarchy() { Severity::Fact } else { Severity::Warning };
+    Some(Finding {
+        evidence: Side::BOTH.map(evidence),
+        fixes: vec![fix],
+        ..Finding::new(Kind::AmbiguousColumn, severity, 0, message)
+    })
+}

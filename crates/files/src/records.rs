@@ -1,0 +1,125 @@
+//! Collects a file's fields into columns.
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+use joinlens_core::{Column, DataType, Error, Result, Value};
+
+use crate::fields::{Field, broken};
+
+/// The most columns in a table.
+pub const MAX_COLUMNS: usize = 1000;
+pub const MAX_CELLS: usize = 100_000_000;
+
+#[derive(Default)]
+pub(crate) struct Records {
+    /// Whether a row of only empty cells is a row.
+    pub keeps_empty_rows: bool,
+    pub empty_rows: usize,
+    header: Vec<Option<String>>,
+    /// Empty until the header has been read.
+    columns: Vec<Column>,
+    cells: usize,
+    /// The record's empty fields so far, while it has no other. They wait, in case it is blank.
+    waiting: Vec<Option<String>>,
+    has_content: bool,
+    is_too_wide: bool,
+}
+
+impl Records {
+    pub fn take(&mut self, field: Field<'_>) -> Result<()> {
+        if self.columns.is_empty() {
+            return self.take_header(field);
+        }
+        let (width, found) = (self.columns.len(), field.position + 1);
+        if field.position == 0 {
+            self.has_content = self.keeps_empty_rows || width == 1;
+            self.is_too_wide = false;
+        }
+        let is_blank = field.text.is_none_or(|text| text.trim_ascii().is_empty());
+        if !self.has_content && is_blank {
+            self.waiting.extend((found <= width).then(|| field.text.map(str::to_owned)));
+            if field.ends_record {
+                self.empty_rows += usize::from(found > 1);
+                self.waiting.clear();
+            }
+            return Ok(());
+        }
+        self.has_content = true;
+        self.is_too_wide |= found > width && !is_blank;
+        if field.ends_record && (found < width || self.is_too_wide) {
+            let fields = if found == 1 { "field" } else { "fields" };
+            return Err(broken(
+                field.line,
+                width.min(found),
+                &format!("has {found} {fields}, but the header has {width}"),
+            ));
+        }
+        // With one column, an empty line is how a NULL is written.
+        let nulls = if width == 1 { field.blank_lines as usize } else { 0 };
+        self.cells += nulls + self.waiting.len() + 1;
+        if self.cells > MAX_CELLS {
+            return Err(too_many_cells());
+        }
+        for (column, text) in self.columns.iter_mut().zip(self.waiting.drain(..)) {
+            column.push(text.as_deref().map_or(Value::Null, Value::String));
+        }
+        if let Some(column) = self.columns.get_mut(field.position) {
+            (0..nulls).for_each(|_| column.push(Value::Null));
+            column.push(field.text.map_or(Value::Null, Value::String));
+        }
+        Ok(())
+    }
+
+    fn take_header(&mut self, field: Field<'_>) -> Result<()> {
+        if field.position >= MAX_COLUMNS && (field.text.is_some() || field.position > MAX_COLUMNS) {
+            return Err(too_many_columns());
+        }
+        self.header.push(field.text.map(str::to_owned));
+        if field.ends_record {
+            self.columns = vec![Column::new(DataType::String); self.header.len()];
+        }
+        Ok(())
+    }
+
+    /// The names and the columns, without those that have neither a name nor a value.
+    pub fn finish(self) -> (Vec<String>, Vec<Arc<Column>>) {
+        let is_used = |(name, column): &(Option<String>, Column)| {
+            name.is_some() || column.iter().any(|value| value != Value::Null)
+        };
+        let (header, columns): (Vec<_>, Vec<_>) = self.header.into_iter().zip(self.columns).filter(is_used).unzip();
+        let compact = |mut column: Column| {
+            column.shrink_to_fit();
+            Arc::new(column)
+        };
+        (column_names(&header), columns.into_iter().map(compact).collect())
+    }
+}
+
+pub fn too_many_cells() -> Error {
+    Error::new(
+        "LIMIT_EXCEEDED",
+        format!("The file has more than {} million cells, which is the limit.", MAX_CELLS / 1_000_000),
+    )
+}
+
+pub fn too_many_columns() -> Error {
+    Error::new("LIMIT_EXCEEDED", format!("The file has more than {MAX_COLUMNS} columns, which is the limit."))
+}
+
+/// Header cells as names that can be told apart: trimmed, `_c2` for an empty one, `id_2` for a second `id`.
+fn column_names(header: &[Option<String>]) -> Vec<String> {
+    let trimmed = header.iter().map(|cell| cell.as_deref().unwrap_or_default().trim());
+    let written: HashSet<String> = trimmed.clone().map(str::to_lowercase).collect();
+    let mut taken = HashSet::new();
+    let name = |(position, cell): (usize, &str)| {
+        let base = if cell.is_empty() { format!("_c{position}") } else { cell.to_owned() };
+        let (mut name, mut copy) = (base.clone(), 1);
+        while (name != cell && written.contains(&name.to_lowercase())) || !taken.insert(name.to_lowercase()) {
+            copy += 1;
+            name = format!("{base}_{copy}");
+        }
+        name
+    };
+    trimmed.enumerate().map(name).collect()
+}

@@ -1,0 +1,88 @@
+use joinlens_files::{CsvReader, DateOrder, DecimalMark, ImportOptions, Imported, block_as_text, read_pasted};
+
+fn read_with(text: &str, options: ImportOptions) -> Imported {
+    let mut reader = CsvReader::new(0, options, None).unwrap();
+    reader.push(text.as_bytes()).unwrap();
+    reader.finish().unwrap_or_else(|error| panic!("{text:?}: {error}"))
+}
+
+fn read(text: &str) -> Imported {
+    read_with(text, ImportOptions::default())
+}
+
+/// Each column as its name, its type and its cells.
+fn shown(file: &Imported) -> String {
+    let column = |(at, name): (usize, &String)| {
+        let cells: Vec<_> = file.texts.columns()[at].iter().map(|cell| cell.to_string()).collect();
+        format!("{name} {}: {}", file.types[at], cells.join(" "))
+    };
+    file.texts.names().iter().enumerate().map(column).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn titles_and_blank_rows_and_columns_are_skipped_and_named() {
+    for (text, is_noted) in [
+        ("Sales\nid,name\n1,Ari\n2,Bo", true),
+        ("Sales, 2025\n\nid;name\n1;Ari\n2;Bo", true),
+        ("Sales report,\nRun today,\n,\nid,name\r\n1,Ari\r\n2,Bo", true),
+        ("# made by a script, today, at noon\nid,name\n1,Ari\n2,Bo", true),
+        ("sep=;\nid;name\n1;Ari\n2;Bo", true),
+        ("id,name\n1,Ari\n,\n2,Bo\n , \n", true),
+        (",,\n,id,name\n,1,Ari\n,2,Bo", false),
+        ("id,name,\n1,Ari,\n2,Bo,", false),
+        ("id,name\n1,Ari,\n2,Bo,,", false),
+        (&block_as_text(&read_pasted("Sales report\n\nid\tname\n1\tAri\n2\tBo\n")), true),
+    ] {
+        let file = read(text);
+        assert_eq!(
+            (&*shown(&file), !file.report.notes.is_empty()),
+            ("id bigint: 1 2 | name string: Ari Bo", is_noted),
+            "{text:?}"
+        );
+        assert_eq!(shown(&read_with(text, file.report.options.clone())), shown(&file));
+    }
+    assert_eq!(shown(&read(",a\nx,y\n1,2")), "_c0 string: x 1 | a string: y 2");
+}
+
+#[test]
+fn numbers_and_dates_are_read_only_where_their_meaning_is_sure() {
+    for (cells, expected) in [
+        ("1,5/1.204,75", "double: 1.5 1204.75"),
+        ("1,204.75/-3", "double: 1204.75 -3"),
+        ("1,234,567/1,000", "bigint: 1234567 1000"),
+        ("12,34,567/5", "bigint: 1234567 5"),
+        ("1 204,5/1'000", "double: 1204.5 1000"),
+        ("1,1/1,10", "string: 1,1 1,10"),
+        ("01,5/2,5", "string: 01,5 2,5"),
+        ("123 456/1", "string: 123 456 1"),
+        ("192.168.100.200/1.200.300", "string: 192.168.100.200 1.200.300"),
+        ("1.234/2.500", "double: 1.234 2.500"),
+        ("1.3.2025/02.03.2025", "date: 2025-03-01 2025-03-02"),
+        ("03-Mar-2025/4-MAY-2025", "date: 2025-03-03 2025-05-04"),
+        ("May 3, 2025/June 4, 2025", "date: 2025-05-03 2025-06-04"),
+        ("25-03-99/01-02-25", "date: 1999-03-25 2025-02-01"),
+        ("25.03.2025 1:05 PM/1.3.2025 00:00", "timestamp: 2025-03-25 13:05 2025-03-01 00:00"),
+        ("1.2.10/1.3.10", "string: 1.2.10 1.3.10"),
+    ] {
+        let file = read(&format!("k;v\n1;{}", cells.replace('/', "\n1;")));
+        assert_eq!(shown(&file).split_once("| v ").unwrap().1, expected);
+        assert_eq!((file.report.decimal_question, file.report.dates_question), (None, None), "{cells}");
+    }
+    assert_eq!(shown(&read("a;b\n1.204;0,5")), "a bigint: 1204 | b double: 0.5");
+    assert_eq!(shown(&read("d\n3/25/2025\n3/2/2025")), "d date: 2025-03-25 2025-03-02");
+}
+
+#[test]
+fn what_is_ambiguous_stays_text_until_it_is_answered() {
+    let text = "n;d;mixed\n1,234;1/2/2025;2025-03-01\n5;3/4/2025;3/2/25";
+    let file = read(text);
+    assert_eq!(shown(&file), "n string: 1,234 5 | d string: 1/2/2025 3/4/2025 | mixed string: 2025-03-01 3/2/25");
+    assert!(file.report.decimal_question.unwrap().contains("“1,234”"));
+    assert!(file.report.dates_question.unwrap().ends_with("d, mixed."));
+    let answers =
+        ImportOptions { decimal: Some(DecimalMark::Point), dates: Some(DateOrder::MonthFirst), ..Default::default() };
+    assert_eq!(
+        shown(&read_with(text, answers)),
+        "n bigint: 1234 5 | d date: 2025-01-02 2025-03-04 | mixed date: 2025-03-01 2025-03-02"
+    );
+}

@@ -1,0 +1,37 @@
+//! The readers' JavaScript face. `www/js/host.ts` is its only caller.
+
+use joinlens_core::Error;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Converted {
+    text: String,
+    conversion: String,
+}
+
+#[wasm_bindgen]
+impl Converted {
+    /// The options, the conversion and a thrown error are all JSON.
+    #[wasm_bindgen(constructor)]
+    pub fn new(bytes: Vec<u8>, options: &str) -> Result<Self, String> {
+        let options = serde_json::from_str(options).map_err(|error| Error::new("INVALID_ARGUMENT", error.to_string()));
+        match options.and_then(|options| joinlens_readers::convert(bytes, &options)) {
+            Ok((text, conversion)) => Ok(Self { text, conversion: serde_json::json!(conversion).to_string() }),
+            Err(error) => Err(serde_json::json!(error).to_string()),
+        }
+    }
+
+    pub fn conversion(&self) -> String {
+        self.conversion.clone()
+    }
+
+    pub fn size(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn slice(&self, start: usize, end: usize) -> Vec<u8> {
+        self.text.as_bytes().get(start..end.min(self.text.len())).unwrap_or_default().to_vec()
+    }
+}
+
+fn main() {}

@@ -1,0 +1,58 @@
+import { fileURLToPath } from "node:url";
+import { csv, expect, test } from "./fixtures.js";
+
+const findings = (page) => page.getByRole("region", { name: "Findings" });
+const fix = (page, name) => findings(page).getByRole("button", { name }).first();
+
+test("the opening join is explained, with its rows", async ({ app, page }) => {
+  await expect(findings(page)).toContainText("The sum of total goes from 663.48 to 398.00: repeats add +124.50 and dropped rows remove -389.98.");
+  await findings(page).getByText("Conflicting records").click();
+  await expect(findings(page).locator("[open] td.marked")).toHaveText(["Ari", "Ari updated"]);
+  await app.how("Semi").check();
+  await expect(findings(page)).toContainText("Nothing looks wrong");
+});
+
+test("a fix is previewed, made, written into the code, saved and undone", async ({ app, page }) => {
+  await app.pick("Lost leading zeros");
+  await expect(fix(page, "Clean the key")).toContainText("→ 5 rows, 3 more matched");
+  await fix(page, "Clean the key").click();
+  await expect(app.count).toHaveText("5");
+  await expect(app.cell("right", "zip", 1)).toHaveValue("501");
+  await expect(page.getByRole("textbox", { name: "Code" })).toContainText('F.lpad(F.col("zip"), 5, "0")');
+  await page.reload();
+  await expect(app.count).toHaveText("5");
+  await app.button("Remove the step: pad zip to 5", app.table("right")).click();
+  await expect(app.count).toHaveText("2");
+  await app.button("Undo").click();
+  await expect(app.count).toHaveText("5");
+});
+
+test("a fix that makes new duplicates says so", async ({ app, page }) => {
+  await app.open("left", csv("a.csv", "k\nbo\nal\n"));
+  await app.open("right", csv("b.csv", "k,n\nBo,1\nBO,2\nal,3\n"));
+  await expect(fix(page, "Clean the key")).toContainText("Makes new duplicates: 1 more row would be multiplied.");
+});
+
+test("an expectation passes or fails, and has a guard", async ({ app, page }) => {
+  await page.getByLabel("Expected relationship").selectOption("many-to-one");
+  await expect(findings(page)).toContainText("Fail Keys repeat in customers: 101.");
+  await app.button("SQL", findings(page)).click();
+  await expect(page.getByRole("group", { name: "Guard", exact: true })).toContainText("assert_true");
+  await fix(page, "Aggregate customers").click();
+  await expect(findings(page)).toContainText("Pass No matching key repeats in customers.");
+  await expect(app.count).toHaveText("3");
+});
+
+test("what was guessed in a file is shown, and can be changed", async ({ app }) => {
+  await app.open("right", fileURLToPath(new URL("../files/book.xlsx", import.meta.url)));
+  await expect(app.table("right")).toContainText("The header is line 3");
+  await app.table("right").getByLabel("Sheet").selectOption("Customers");
+  await expect(app.count).toHaveText("3");
+  await app.open("right", csv("days.csv", "customer_id;day\n101;1/2/2025\n"));
+  await expect(app.alert).toContainText("Is “1/2/2025” day first or month first?");
+  await app.button("Read as day first").click();
+  await expect(app.cell("right", "day", 1)).toHaveValue("2025-02-01");
+  await app.table("right").getByText("days.csv · UTF-8 · semicolon").click();
+  await app.table("right").getByLabel("Dates").selectOption("month first");
+  await expect(app.cell("right", "day", 1)).toHaveValue("2025-01-02");
+});

@@ -1,16 +1,8 @@
 import { readFile } from "node:fs/promises";
-import axe from "axe-core";
-import { expect, largeCsv, test } from "./fixtures.js";
-
-async function expectFinished(page, state) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)), state).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} fits the width`).toBe(true);
-}
+import { expect, expectFinished, largeCsv, test } from "./fixtures.js";
 
 for (const [colorScheme, width] of [["light", 1360], ["dark", 1360], ["light", 360], ["dark", 360]]) {
-  test(`no axe violations: ${colorScheme}, ${width} px`, async ({ app, page }) => {
+  test(`no axe violations: ${colorScheme}, ${width} px`, async ({ app, page, site }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.setViewportSize({ width, height: 900 });
     await expectFinished(page, "opening");
@@ -30,6 +22,18 @@ for (const [colorScheme, width] of [["light", 1360], ["dark", 1360], ["light", 3
     await app.open("left", largeCsv);
     await expect(app.count).toHaveText("20,003");
     await expectFinished(page, "a large file");
+    for (const route of ["order", "order/projects"]) {
+      await page.goto(`${site}#/${route}`);
+      await expect(page.getByRole("region", { name: "Advice" })).toBeVisible();
+      await expectFinished(page, route);
+    }
+    for (const route of ["learn/join-cardinality/4", "learn/join-order/6"]) {
+      await page.goto(`${site}#/${route}`);
+      await expect(page.getByText(`Step ${route.at(-1)} of 6`)).toBeVisible();
+      for (const button of [page.getByRole("region", { name: "Predict" }).getByRole("button").nth(1), app.button("Show a hint"), app.button("Run")]) await button.click();
+      await expect(page.getByTestId("feedback")).toContainText("Not yet");
+      await expectFinished(page, route);
+    }
   });
 }
 

@@ -1,4 +1,5 @@
 import { test as base, expect } from "@playwright/test";
+import axe from "axe-core";
 import { serve } from "./site.js";
 
 export { expect };
@@ -24,6 +25,13 @@ export function playground(page) {
       return page.getByLabel("Share link").inputValue();
     },
   };
+}
+
+export async function expectFinished(page, state) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)), state).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} fits the width`).toBe(true);
 }
 
 export const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });

@@ -7,5 +7,5 @@ export default {
   forbidOnly: true,
   workers: 2,
   reporter: "list",
-  use: { launchOptions, viewport: { width: 1360, height: 900 } },
+  use: { launchOptions, serviceWorkers: "block", viewport: { width: 1360, height: 900 } },
 };

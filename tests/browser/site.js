@@ -1,11 +1,13 @@
 // Serves dist/ from a subfolder on loopback, and starts the browser that `cargo xtask` found.
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname } from "node:path";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-const DIST = new URL("../../dist/", import.meta.url);
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+export const DIST = join(ROOT, "dist");
 const FOLDER = "/some/folder/";
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
 export const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
 export const launchOptions = {
@@ -13,13 +15,15 @@ export const launchOptions = {
   args: ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
 };
 
-export async function serve(policy = STRICT_POLICY) {
+/** `pages` holds further files by name. dist/ is always at joinlens/ too. */
+export async function serve(policy = STRICT_POLICY, { root = DIST, pages = {}, headers: more } = {}) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://127.0.0.1");
     const file = pathname.slice(FOLDER.length) || "index.html";
-    const body = pathname.startsWith(FOLDER) && /^[\w.]+$/.test(file) && (await readFile(new URL(file, DIST)).catch(() => null));
-    const headers = { "content-type": TYPES[extname(file)] ?? "text/plain", "content-security-policy": policy, "access-control-allow-origin": "*" };
-    response.writeHead(body ? 200 : 404, headers).end(body || "");
+    const path = file.startsWith("joinlens/") ? join(DIST, file.slice("joinlens/".length)) : join(root, file);
+    const body = pathname.startsWith(FOLDER) && (pages[file] ?? (await readFile(path).catch(() => null)));
+    const headers = { "content-type": TYPES[extname(file)] ?? "text/plain", "content-security-policy": policy, "access-control-allow-origin": "*", ...more };
+    response.writeHead(body ? 200 : pathname === "/favicon.ico" ? 204 : 404, headers).end(body || "");
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   const close = () => {

@@ -1,4 +1,5 @@
 /** The way to the full engine, for the page and the API alike: a worker where one can run, else this thread. */
+import { MODULES, WORKER } from "./assets.js";
 import { CRASHED, type Failure, JoinLensError } from "./error.js";
 import { type Answer, type Call, Host, type Progress } from "./host.js";
 import type { Reply } from "./worker.js";
@@ -57,9 +58,9 @@ export class Connection {
     if (worker) {
       worker.addEventListener("message", ({ data }) => this.#receive(data));
       worker.addEventListener("error", () => this.stop(CRASHED));
-      return { send: (id, call) => worker.postMessage({ id, call }), close: () => worker.terminate() };
+      return { send: (id, call) => worker.postMessage({ id, call, modules: MODULES }), close: () => worker.terminate() };
     }
-    const host = new Host();
+    const host = new Host(MODULES);
     const send = (id: number, call: Call): void =>
       void host.call(call, (progress) => this.#receive({ id, progress })).then((answer) => this.#receive({ id, answer }));
     return { send, close: () => host.close() };
@@ -69,10 +70,9 @@ export class Connection {
 /** Rejects in Node, and where the page's policy forbids workers. */
 function startWorker(): Promise<Worker> {
   return new Promise((resolve, reject) => {
-    const script = new URL("worker.js", import.meta.url);
     // A worker's own script must come from the page's origin; what that script imports need not.
-    const shim = (): string => URL.createObjectURL(new Blob([`import ${JSON.stringify(script.href)}`], { type: "text/javascript" }));
-    const worker = new Worker(script.origin === location.origin ? script : shim(), { type: "module" });
+    const shim = (): string => URL.createObjectURL(new Blob([`import ${JSON.stringify(WORKER.href)}`], { type: "text/javascript" }));
+    const worker = new Worker(WORKER.origin === location.origin ? WORKER : shim(), { type: "module" });
     worker.addEventListener("message", () => resolve(worker), { once: true });
     worker.addEventListener("error", reject, { once: true });
   });

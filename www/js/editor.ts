@@ -17,7 +17,7 @@ export interface Content {
   language: Language;
   tables: string[];
   columns: string[];
-  error?: Failure;
+  error: Failure | null;
 }
 
 const MODES = { pyspark: python, scala, sql: sparkSQL };
@@ -67,7 +67,8 @@ export class Editor {
     this.#view = new EditorView({ parent: root, root });
   }
 
-  update(content: Content): void {
+  update(json: string): void {
+    const content: Content = JSON.parse(json);
     const before = this.#content;
     this.#content = content;
     const view = this.#view;

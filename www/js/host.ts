@@ -1,4 +1,5 @@
 /** Runs the full engine in the current thread, which is usually a worker's. */
+import type { ModuleFiles, Modules } from "./assets.js";
 import { CRASHED, type Failure, isFailure } from "./error.js";
 import { LazyModule } from "./lazy.js";
 
@@ -40,6 +41,11 @@ const readers = new LazyModule<{ Converted: new (bytes: Uint8Array, options: str
 export class Host {
   #engine?: WasmEngine;
   #queue: Promise<unknown> = Promise.resolve();
+  #modules: Modules;
+
+  constructor(modules: Modules) {
+    this.#modules = modules;
+  }
 
   /** Calls are answered in the order in which they were made. */
   call(call: Call, progress?: Progress): Promise<Answer> {
@@ -54,9 +60,9 @@ export class Host {
 
   async #answer({ method, request, file }: Call, progress?: Progress): Promise<Answer> {
     try {
-      const engine = (this.#engine ??= new (await engines.load()).Engine());
+      const engine = (this.#engine ??= new (await engines.load(this.#modules.engine)).Engine());
       const serve = (): unknown => (typeof request === "string" ? engine.ask(method, request) : engine.call(method, request));
-      return { value: file ? await serveFile(engine, file, serve, progress) : serve() };
+      return { value: file ? await serveFile(engine, this.#modules.readers, file, serve, progress) : serve() };
     } catch (thrown) {
       if (thrown instanceof DOMException) return { failure: UNREADABLE };
       if (isFailure(thrown)) return { failure: thrown };
@@ -67,7 +73,7 @@ export class Host {
   }
 }
 
-async function serveFile(engine: WasmEngine, { blob, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
+async function serveFile(engine: WasmEngine, readerFiles: ModuleFiles, { blob, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
   const bytesOf = async (part: Blob): Promise<Uint8Array> => new Uint8Array(await part.arrayBuffer());
   async function feed(size: number, slice: (start: number, end: number) => Promise<Uint8Array> | Uint8Array, conversion: string): Promise<unknown> {
     engine.startFile(blob.size, options, conversion);
@@ -84,7 +90,7 @@ async function serveFile(engine: WasmEngine, { blob, options }: NonNullable<Call
     if (!isFailure(thrown) || thrown.code !== "NEEDS_READER") throw thrown;
   }
   progress?.(1);
-  const converted = await convert(await bytesOf(blob), options);
+  const converted = await convert(readerFiles, await bytesOf(blob), options);
   try {
     return await feed(converted.size(), (start, end) => converted.slice(start, end), converted.conversion());
   } finally {
@@ -92,8 +98,8 @@ async function serveFile(engine: WasmEngine, { blob, options }: NonNullable<Call
   }
 }
 
-async function convert(bytes: Uint8Array, options: string): Promise<Converted> {
-  const module = await readers.load();
+async function convert(files: ModuleFiles, bytes: Uint8Array, options: string): Promise<Converted> {
+  const module = await readers.load(files);
   try {
     return new module.Converted(bytes, options);
   } catch (thrown) {

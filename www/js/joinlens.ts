@@ -54,6 +54,12 @@ export async function createEngine(): Promise<Engine> {
       return call("run", { code, language: only(options, "options", ["language"]).language });
     },
 
+    async compareOrders(chain) {
+      const { from, joins } = only(chain, "chain", ["from", "joins"]);
+      if (!Array.isArray(joins)) throw invalid("`joins` must be an array.");
+      return call("compareOrders", { from, joins: joins.map((join) => withKeys(only(join, "join", ["table", "on", "how"]))) });
+    },
+
     close() {
       closed = true;
       connection.stop(CLOSED);
@@ -61,9 +67,13 @@ export async function createEngine(): Promise<Engine> {
   };
 }
 
-/** A copy, so that a caller who changes the spec while the call waits does not change the answer. */
 function checked(spec: JoinSpec): JoinSpec {
-  const { on } = only(spec, "spec", ["left", "right", "on", "how", "nullSafe", "distinctLeft", "distinctRight"]);
+  return withKeys(only(spec, "spec", ["left", "right", "on", "how", "nullSafe", "distinctLeft", "distinctRight"]));
+}
+
+/** A copy, so that a caller who changes the spec while the call waits does not change the answer. */
+function withKeys<Spec extends Pick<JoinSpec, "on">>(spec: Spec): Spec {
+  const { on } = spec;
   if (on === undefined) return { ...spec };
   if (!Array.isArray(on)) throw invalid('`on` must be an array, such as ["id"] or [["id", "customer_id"]].');
   return { ...spec, on: on.map((key) => (Array.isArray(key) ? [...key] : key)) };

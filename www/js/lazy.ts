@@ -1,6 +1,10 @@
+import type { ModuleFiles } from "./assets.js";
 import type { Failure } from "./error.js";
 
-/** A wasm-bindgen module beside this script, fetched when it is first needed. */
+/** An import that bundlers leave alone. */
+const importAsIs = (address: string) => import(/* @vite-ignore */ /* webpackIgnore: true */ address);
+
+/** A wasm-bindgen module, fetched when it is first needed. */
 export class LazyModule<Exports> {
   #name: string;
   #loading?: Promise<Exports>;
@@ -10,8 +14,8 @@ export class LazyModule<Exports> {
     this.#name = name;
   }
 
-  load(): Promise<Exports> {
-    this.#loading ??= this.#import().catch((error: unknown) => {
+  load(files: ModuleFiles): Promise<Exports> {
+    this.#loading ??= this.#import(files).catch((error: unknown) => {
       this.forget();
       throw { code: "ENGINE_UNAVAILABLE", message: `The ${this.#name} could not be loaded (${String(error)}).` } satisfies Failure;
     });
@@ -23,13 +27,13 @@ export class LazyModule<Exports> {
     this.#loading = undefined;
   }
 
-  async #import(): Promise<Exports> {
+  async #import([script, wasm]: ModuleFiles): Promise<Exports> {
+    const address = new URL(script);
     // Only under another address is a module imported anew.
-    const script = new URL(`${this.#name}.js${this.#loads++ ? `?${this.#loads}` : ""}`, import.meta.url);
-    const wasm = new URL(`${this.#name}_bg.wasm`, import.meta.url);
-    const module = await import(script.href);
-    const source = wasm.protocol === "file:" ? await (await import("node:fs/promises")).readFile(wasm) : wasm;
-    await module.default({ module_or_path: source });
+    if (this.#loads++) address.searchParams.set("load", String(this.#loads));
+    const source = wasm.startsWith("file:") ? importAsIs("node:fs/promises").then((fs) => fs.readFile(new URL(wasm))) : fetch(wasm);
+    const [module, bytes] = await Promise.all([importAsIs(address.href), source]);
+    await module.default({ module_or_path: bytes });
     return module;
   }
 }

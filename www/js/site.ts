@@ -1,24 +1,84 @@
-/** Starts the site: loads the Yew app, and lends it the engine's connection and a store for files. */
+/** Starts the site: loads the Yew app, and lends it the engine's connection, storage and the address. */
 import { createStore, delMany, get, keys, set } from "idb-keyval";
 import { Connection } from "./connection.js";
-import { Panels } from "./panel-loader.js";
+import { Panels, type Surroundings } from "./panel-loader.js";
 import init, { type FileStore, mountSite } from "./ui.js";
 
+const PREFETCH_MILLIS = 2000;
+
+const started = init();
 const store = createStore("joinlens", "files");
 const held = new Map<string, Blob>();
+const isInChain = (id: string): boolean => Object.entries<string>(localStorage).some(([key, json]) => key.startsWith("joinlens.chain.") && json.includes(id));
 // Those that store are async, so that blocked storage rejects and never throws.
 const files: FileStore = {
   hold: (id, blob) => void held.set(id, blob),
   save: async (id) => (held.has(id) ? set(id, held.get(id), store) : undefined),
   load: async (id) => held.get(id) ?? get(id, store),
-  keepOnly: async (ids) => delMany((await keys<string>(store)).filter((id) => !ids.includes(id)), store),
+  keepOnly: async (ids) => delMany((await keys<string>(store)).filter((id) => !ids.includes(id) && !isInChain(id)), store),
 };
+
+/** What storage refused lasts until the tab closes. */
+const unsaved = new Map<string, string>();
+const around: Surroundings = {
+  read(key) {
+    try {
+      return unsaved.get(key) ?? localStorage.getItem(`joinlens.${key}`) ?? undefined;
+    } catch {
+      return undefined;
+    }
+  },
+  write(key, value) {
+    try {
+      localStorage.setItem(`joinlens.${key}`, value);
+      unsaved.delete(key);
+    } catch {
+      unsaved.set(key, value);
+    }
+    return !unsaved.has(key);
+  },
+  go: (route) => void (location.hash = `#/${route}`),
+  style: ({ href }) => new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }))),
+};
+
+function startPanels(section: HTMLElement, connection: Connection): Panels {
+  const panels = new Panels(section, connection, files, around);
+  const button = section.querySelector("button")!;
+  const load = (): void => void panels.load().catch(() => button.replaceChildren("This part could not be loaded. Try again, or reload the page."));
+  const follow = (): void => {
+    const route = /^#\/((?:order|learn)(?:\/.*)?)$/.exec(location.hash)?.[1] ?? "";
+    section.role = route ? "main" : null;
+    section.ariaLabel = route ? null : "More on this join";
+    button.textContent = route ? "Loading…" : "Show the findings and the code";
+    panels.visit(route);
+    // The panels draw tables with the page's module.
+    if (route) void started.then(load, () => {});
+  };
+  const dialog = document.querySelector("#share")!;
+  dialog.addEventListener("toggle", (event) => {
+    panels.dialog = (event as ToggleEvent).newState === "open" ? dialog : undefined;
+    panels.visit(panels.route);
+    load();
+  });
+  panels.onfirst = () => {
+    section.hidden = false;
+    setTimeout(() => {
+      load();
+      navigator.serviceWorker?.register("offline.js").catch(() => {});
+    }, PREFETCH_MILLIS);
+  };
+  button.addEventListener("click", load);
+  addEventListener("hashchange", follow);
+  follow();
+  return panels;
+}
 
 const root = document.querySelector("#app")!;
 try {
-  await init();
   const connection = new Connection();
-  mountSite(root, connection, files, new Panels(document.querySelector("#panels")!, connection, files));
+  const panels = startPanels(document.querySelector("#panels")!, connection);
+  await started;
+  mountSite(root, connection, files, panels);
 } catch (error) {
   root.querySelector(".loading")!.textContent = `JoinLens could not start (${String(error)}). Try reloading the page.`;
 }

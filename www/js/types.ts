@@ -79,6 +79,18 @@ export interface Printed {
   notes: string[];
 }
 
+export interface Chain {
+  from: string;
+  /** A left key is written `table.column` where its name alone is ambiguous. */
+  joins: { table: string; on: JoinSpec["on"]; how?: string }[];
+}
+
+export interface Order {
+  tables: string[];
+  /** The exact rows after each join. */
+  steps: Count[];
+}
+
 export interface Engine {
   /** A file's text or bytes, or an array of row objects. Replaces a table of the same name. */
   load(name: string, data: string | Uint8Array | Blob | object[], options?: LoadOptions): Promise<Loaded>;
@@ -91,5 +103,7 @@ export interface Engine {
   diagnose(spec: JoinSpec): Promise<Finding[]>;
   /** Loaded tables are variables, and are visible to `spark.table` and to SQL. Each run starts clean. */
   run(code: string, options: { language: Language }): Promise<Printed>;
+  /** Every order that gives the same rows without a cross product, by the least sum of its steps. */
+  compareOrders(chain: Chain): Promise<{ written: Order; best: Order; orders: Order[] }>;
   close(): void;
 }

@@ -12,5 +12,23 @@ export interface FileStore {
   keepOnly(ids: string[]): Promise<void>;
 }
 
-export default function init(): Promise<unknown>;
+export interface Listener {
+  /** After each edit, with the scenario's JSON. */
+  changed(scenario: string): void;
+  counted(report: string): void;
+  /** Set by the playground. It takes the panels' edits. */
+  onedit?: (edit: string) => void;
+}
+
+export class Mount {
+  constructor(root: Element, connection: Connection, files: FileStore, listener: Listener);
+  /** Throws a message if the JSON is damaged. */
+  show(json: string, isScene: boolean, readonly: boolean): void;
+  free(): void;
+}
+
+export default function init(source?: { module_or_path: URL }): Promise<unknown>;
+/** Gives a scenario's JSON, or throws a message. */
+export function openLink(fragment: string): string;
+export function inferType(cells: string): string;
 export function mountSite(root: Element, connection: Connection, files: FileStore, panels: Panels): void;

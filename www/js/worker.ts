@@ -1,11 +1,13 @@
+import type { Modules } from "./assets.js";
 import { type Answer, type Call, Host } from "./host.js";
 
 export type Reply = "ready" | { id: number; progress: number } | { id: number; answer: Answer };
 
-const host = new Host();
+let host: Host | undefined;
 const reply = (message: Reply): void => postMessage(message);
 
-addEventListener("message", async ({ data: { id, call } }: MessageEvent<{ id: number; call: Call }>) => {
+addEventListener("message", async ({ data: { id, call, modules } }: MessageEvent<{ id: number; call: Call; modules: Modules }>) => {
+  host ??= new Host(modules);
   reply({ id, answer: await host.call(call, (progress) => reply({ id, progress })) });
 });
 reply("ready");

@@ -1,5 +1,6 @@
 //! Writes a scenario as a program that runs on real Spark as it is, with its small tables written out.
 
+mod chain;
 mod data;
 mod frames;
 mod guard;
@@ -10,6 +11,7 @@ mod source;
 mod sql;
 mod term;
 
+pub use chain::{chain_code, total_code};
 pub use guard::guard;
 use joinlens_core::Side;
 use joinlens_scenario::{Language, Prepare, Scenario};
@@ -27,6 +29,11 @@ pub fn generate(scenario: &Scenario, language: Language) -> String {
 /// The steps in PySpark, from the variable `input`. The engine runs this, so the page and its code cannot disagree.
 pub fn preparation(steps: &[Prepare], row_column: &str) -> String {
     format!("result = {}", Program::new(Language::PySpark).chain("input", steps, Some(row_column)))
+}
+
+/// A text as a Python literal.
+pub fn python_text(text: &str) -> String {
+    quote::text(text, Language::PySpark)
 }
 
 /// The sides that have a table of their own.

@@ -37,6 +37,7 @@ mod error;
 mod groups;
 mod join;
 mod parse;
+mod sort;
 mod suggest;
 mod table;
 mod types;
@@ -52,6 +53,8 @@ pub use join::{
     Side, SideCounts,
 };
 pub use parse::{DatePattern, ParseFailure, parse};
+#[doc(hidden)]
+pub use sort::{sort_by_key, sort_places};
 pub use suggest::{KeySuggestion, suggest_keys};
 pub use table::{Table, same_name};
 pub use types::DataType;

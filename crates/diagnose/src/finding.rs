@@ -67,8 +67,8 @@ impl Finding {
 
 /// By the rows affected, with plain facts last. Among equals, a cause comes before its effects. A fix that
 /// mends several stays with the first.
-pub fn rank(findings: &mut [Finding]) {
-    findings.sort_by_key(|finding| {
+pub fn rank(findings: &mut Vec<Finding>) {
+    joinlens_core::sort_by_key(findings, |finding| {
         (finding.severity == Severity::Fact, Reverse(finding.affected), finding.severity, finding.kind as u8)
     });
     let mut offered = Vec::new();

@@ -13,6 +13,7 @@ mod subject;
 mod totals;
 mod words;
 
+pub use columns::is_measure;
 pub use expect::{Verdict, verdicts};
 pub use finding::{Evidence, Finding, Fix, Kind, Severity, rank};
 use joinlens_core::{Join, Result, Table};

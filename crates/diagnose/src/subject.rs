@@ -66,7 +66,7 @@ impl Setup<'_> {
         for at in self.keys(side).into_iter().chain(marked.iter().copied()).chain(self.others(side)) {
             shown.extend(Some(at).filter(|at| shown.len() < SHOWN_COLUMNS && !shown.contains(at)));
         }
-        shown.sort_unstable();
+        joinlens_core::sort_by_key(&mut shown, Clone::clone);
         let cell = |at: usize, row: u32| {
             self.column(side, at).get(row as usize).text().map(|text| text.chars().take(300).collect())
         };

@@ -75,7 +75,7 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
         (0..subject.tables[0].rows() as u32).map(|row| copies_of(subject.ledger.key_of(Side::Left, row))).collect();
     let mut columns = measures(subject, Side::Left);
     // Money first.
-    columns.sort_by_key(|&at| {
+    joinlens_core::sort_by_key(&mut columns, |&at| {
         matches!(
             subject.column(Side::Left, at).data_type(),
             joinlens_core::DataType::Int | joinlens_core::DataType::BigInt

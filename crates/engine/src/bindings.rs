@@ -2,6 +2,7 @@
 
 use joinlens_core::{Error, Result};
 use joinlens_files::{CsvReader, Imported};
+use joinlens_lesson::Attempt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -9,7 +10,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::api::Catalog;
 use crate::code::Runner;
+use crate::drawing::drawing;
 use crate::findings::{self, Previewer};
+use crate::lab;
 use crate::page::{Page, PictureRequest};
 
 /// A failure is thrown as a plain `{ code, message, line, column }`.
@@ -21,6 +24,8 @@ pub struct Engine {
     catalog: Catalog,
     page: Page,
     runner: Runner,
+    /// For the step of a chain that is on show, which leaves the last run of code as it is.
+    stepper: Runner,
     previewer: Previewer,
     reader: Option<CsvReader>,
 }
@@ -59,6 +64,7 @@ impl Engine {
             "join" => answer(request, |spec| catalog.join(&spec)),
             "rows" => answer(request, |request| catalog.rows(&request)),
             "diagnose" => answer(request, |spec| catalog.diagnose(&spec)),
+            "compareOrders" => answer(request, |spec| catalog.compare_orders(&spec)),
             "run" => answer(request, |request| catalog.run(&request)),
             _ => Err(thrown(no_method(method))),
         }
@@ -66,10 +72,11 @@ impl Engine {
 
     /// Answers the page, in JSON: it has that code for its stored formats anyway.
     pub fn ask(&mut self, method: &str, request: &str) -> JsResult<String> {
-        let Self { page, runner, previewer, reader, .. } = self;
+        let Self { page, runner, stepper, previewer, reader, .. } = self;
         let answer = match method {
             "openFile" => reply(request, |request| Ok(page.open_file(request, finish(reader)?))),
             "picture" => reply(request, |request: PictureRequest| match &request.scene.stage {
+                Some(stage) if stepper.has(&stage.run) => stepper.picture(stage, &request),
                 Some(stage) => runner.picture(stage, &request),
                 None => page.picture(&request),
             }),
@@ -77,6 +84,16 @@ impl Engine {
             "run" => reply(request, |request| runner.run(page, request)),
             "stages" => reply(request, |run: String| runner.stages(&run)),
             "stageScene" => reply(request, |stage| runner.scene(stage)),
+            "lab" => reply(request, |chain| lab::report(page, &chain)),
+            "chainStep" => reply(request, |chain| stepper.last_join(page, &chain)),
+            "chainFromCode" => reply(request, |(chain, code, language): (_, String, _)| {
+                lab::chain_from_code(page, &chain, &code, language)
+            }),
+            "attempt" => reply(request, |attempt: Attempt| {
+                let [visible, further] = attempt.exercise.data.each_ref().map(|sheets| Page::default().tables(sheets));
+                joinlens_lesson::check::check(&attempt, &[visible?, further?])
+            }),
+            "drawing" => reply(request, |scene| drawing(page, scene)),
             "check" => reply(request, |(scene, check)| findings::check(page, &scene, check)),
             "verdicts" => reply(request, |scene| findings::verdicts(page, &scene)),
             "preview" => reply(request, |scene| previewer.preview(page, &scene)),

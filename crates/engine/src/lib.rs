@@ -9,7 +9,11 @@ pub mod bindings;
 #[cfg(feature = "full")]
 pub mod code;
 #[cfg(feature = "full")]
+pub mod drawing;
+#[cfg(feature = "full")]
 pub mod findings;
 mod joiner;
+#[cfg(feature = "full")]
+pub mod lab;
 pub mod page;
 mod preparer;

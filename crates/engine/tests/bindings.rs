@@ -12,7 +12,7 @@ fn call(engine: &mut Engine, method: &str, json: &str) -> Result<JsValue, JsValu
 }
 
 fn load(engine: &mut Engine, csv: &str) -> Result<JsValue, JsValue> {
-    engine.start_file(csv.len() as f64, None)?;
+    engine.start_file(csv.len() as f64, "{}", "null")?;
     engine.feed(csv.as_bytes())?;
     call(engine, "load", r#"{"name":"t","types":[]}"#)
 }

@@ -15,10 +15,13 @@
 //! # Ok::<(), joinlens_core::Error>(())
 //! ```
 
+mod answer;
 mod api;
 mod bind;
 mod column;
+mod conf;
 mod escape;
+mod explain;
 mod frame;
 mod number;
 mod pipeline;
@@ -28,8 +31,10 @@ mod session;
 mod show;
 mod sql;
 
+pub use answer::{Answer, answer};
 use joinlens_core::{Error, Result, Table};
 use joinlens_plan::Place;
+use joinlens_planner::spark::{Query, Settings, Statistics};
 pub use joinlens_scenario::Language;
 pub use pipeline::{JoinInputs, Pipeline, Stage};
 use session::Session;
@@ -48,7 +53,18 @@ pub struct Run {
 
 /// Runs a program from a clean start. The tables are its variables and its views.
 pub fn run(source: &str, language: Language, tables: &[(String, Table)]) -> Run {
-    let session = Session::new();
+    run_with_statistics(source, language, tables, &[])
+}
+
+/// As [`run`], where Spark's planner sees some tables as having these sizes.
+pub fn run_with_statistics(
+    source: &str,
+    language: Language,
+    tables: &[(String, Table)],
+    statistics: &[(String, Statistics)],
+) -> Run {
+    let mut session = Session::new();
+    session.statistics = statistics.to_vec();
     let error = execute(&session, source, language, tables).err().map(|error| Place::START.locate(error));
     Run { notes: session.executor.notes(), pipeline: Pipeline::of(&session), output: session.output.take(), error }
 }
@@ -57,9 +73,25 @@ pub fn run(source: &str, language: Language, tables: &[(String, Table)]) -> Run 
 pub fn last_table(source: &str, language: Language, tables: &[(String, Table)]) -> Result<Table> {
     let session = Session::new();
     execute(&session, source, language, tables)?;
-    let frame =
-        session.last_named.take().ok_or_else(|| Error::new("INVALID_ARGUMENT", "The program names no DataFrame."))?;
-    Ok(session.take(&frame, usize::MAX)?.0)
+    Ok(session.take(&last_frame(&session)?, usize::MAX)?.0)
+}
+
+/// The plan, as written, of the last DataFrame that a program names, shows or explains. No row is read.
+pub fn planned(
+    source: &str,
+    language: Language,
+    tables: &[(String, Table)],
+    statistics: &[(String, Statistics)],
+) -> Result<(Query, Settings)> {
+    let mut session = Session::new();
+    (session.statistics, session.only_plans) = (statistics.to_vec(), true);
+    execute(&session, source, language, tables)?;
+    let frame = last_frame(&session)?;
+    Ok((explain::query(&session, &frame, frame.place)?, session.conf.borrow().settings))
+}
+
+fn last_frame(session: &Session) -> Result<frame::Frame> {
+    session.last_named.take().ok_or_else(|| Error::new("INVALID_ARGUMENT", "The program has no DataFrame."))
 }
 
 fn execute(session: &Session, source: &str, language: Language, tables: &[(String, Table)]) -> Result<()> {

@@ -53,7 +53,8 @@ impl Stage {
             Step::Literal(kind) => ((*kind).to_owned(), ""),
             Step::Join(join) => (format!("{} join", format!("{:?}", join.how).to_lowercase()), &join.text),
             Step::Other(operator, detail) => ((*operator).to_owned(), detail),
-            Step::Alias(_) | Step::Hint => (String::new(), ""),
+            Step::Filter(_, text) => ("filter".to_owned(), text),
+            Step::Alias(_) | Step::Hint | Step::Strategy(_) | Step::Analysed(_) => (String::new(), ""),
         }
     }
 
@@ -106,7 +107,7 @@ impl Pipeline {
                 if let Step::Alias(alias) = &frame.step { Some(alias).filter(|alias| !alias.is_empty()) } else { None };
             name = name.or(alias.or(names.get(&frame.id())).cloned());
             match (&frame.step, frame.inputs.first()) {
-                (Step::Alias(_) | Step::Hint, Some(input)) => frame = input,
+                (Step::Alias(_) | Step::Hint | Step::Strategy(_) | Step::Analysed(_), Some(input)) => frame = input,
                 _ => break,
             }
         }

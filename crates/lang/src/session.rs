@@ -1,12 +1,14 @@
 //! What one run of a program has: its views, its output and its allowance of work.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use joinlens_core::{Error, Result, Table, same_name};
 use joinlens_plan::{Executor, Place};
+use joinlens_planner::spark::Statistics;
 
-use crate::frame::{Field, Frame};
+use crate::conf::Conf;
+use crate::frame::{Field, Frame, Step};
 use crate::problem::{did_you_mean, quoted};
 use crate::show::{self, Layout};
 
@@ -25,8 +27,15 @@ pub struct Session {
     /// By the frame's id.
     pub names: RefCell<HashMap<u64, String>>,
     pub last_named: RefCell<Option<Frame>>,
+    pub last_shown: RefCell<Option<Frame>>,
     /// The columns of the queries round the subquery that is being read.
     pub outer: RefCell<Vec<Field>>,
+    pub conf: RefCell<Conf>,
+    pub has_cache: Cell<bool>,
+    /// For tables whose size is stated, not measured.
+    pub statistics: Vec<(String, Statistics)>,
+    /// Whether `show` and `count` only say which frame is meant.
+    pub only_plans: bool,
 }
 
 fn too_long() -> Error {
@@ -43,7 +52,12 @@ impl Session {
             used: RefCell::default(),
             names: RefCell::default(),
             last_named: RefCell::default(),
+            last_shown: RefCell::default(),
             outer: RefCell::default(),
+            conf: RefCell::default(),
+            has_cache: Cell::default(),
+            statistics: Vec::new(),
+            only_plans: false,
         }
     }
 
@@ -110,16 +124,40 @@ impl Session {
         Ok(())
     }
 
-    pub fn count(&self, frame: &Frame) -> Result<i64> {
+    pub fn stated(&self, table: &str) -> Option<&Statistics> {
+        self.statistics.iter().find(|(name, _)| same_name(name, table)).map(|(_, statistics)| statistics)
+    }
+
+    /// Records that a frame's rows are asked for.
+    fn start(&self, frame: &Frame) -> Result<()> {
+        let has_no_rows = |frame: &Frame| match (&frame.step, frame.plan.scanned()) {
+            (Step::Table(name), Some(table)) => {
+                self.stated(name).is_some_and(|stated| stated.rows != table.rows() as f64)
+            }
+            _ => false,
+        };
+        if frame.any(&mut |frame| has_no_rows(frame)) {
+            return Err(Error::new(
+                "UNSUPPORTED",
+                "These tables are statistics and have no rows. Use explain() to see the plan.",
+            ));
+        }
         self.used.borrow_mut().push(frame.clone());
-        self.spend(frame.steps() * 100)?;
+        self.spend(frame.steps() * 100)
+    }
+
+    pub fn count(&self, frame: &Frame) -> Result<i64> {
+        if self.only_plans {
+            self.last_named.replace(Some(frame.clone()));
+            return Ok(0);
+        }
+        self.start(frame)?;
         self.executor.count(&frame.plan)
     }
 
     /// The first rows, and how many they are: a table with no columns cannot say.
     pub fn take(&self, frame: &Frame, limit: usize) -> Result<(Table, usize)> {
-        self.used.borrow_mut().push(frame.clone());
-        self.spend(frame.steps() * 100)?;
+        self.start(frame)?;
         let table = self.executor.table(&frame.plan, &frame.columns(), limit)?;
         let rows = if frame.fields.is_empty() {
             self.executor.count(&frame.plan.limit(0, limit as u64)?)? as usize
@@ -130,6 +168,10 @@ impl Session {
     }
 
     pub fn show(&self, frame: &Frame, layout: Layout) -> Result<()> {
+        if self.only_plans {
+            return self.count(frame).map(drop);
+        }
+        self.last_shown.replace(Some(frame.clone()));
         let most = MAX_OUTPUT_BYTES / (frame.fields.len() + 1);
         let (table, rows) = self.take(frame, layout.rows.min(most) + 1)?;
         self.print(&show::table(&table, rows, layout, MAX_OUTPUT_BYTES).ok_or_else(too_long)?)

@@ -226,6 +226,22 @@ impl Plan {
         Self::new(Node::Union(inputs), types)
     }
 
+    /// The table, if the plan only reads one.
+    pub fn scanned(&self) -> Option<&Table> {
+        if let Node::Scan(table) = self.node() { Some(table) } else { None }
+    }
+
+    /// The expressions of the slots from `width` on, if each is computed from its own row alone.
+    pub fn added_since(&self, width: usize) -> Option<Vec<&Expr>> {
+        match self.node() {
+            _ if self.width() == width => Some(Vec::new()),
+            Node::Extend(input, exprs) if input.width() >= width => {
+                Some(input.added_since(width)?.into_iter().chain(exprs).collect())
+            }
+            _ => None,
+        }
+    }
+
     /// Whether a sort decides the order of the rows.
     pub(crate) fn is_sorted(&self) -> bool {
         match self.node() {

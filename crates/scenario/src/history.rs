@@ -18,6 +18,8 @@ pub enum Action {
         document: Rc<str>,
         scenario: Rc<Scenario>,
     },
+    /// Another scenario, with nothing to undo.
+    Restart(Rc<Scenario>),
     Undo,
     Redo,
     DismissRefusal,
@@ -99,6 +101,7 @@ impl History {
                 }
             }
             Action::Open { document, scenario } => self.advance(Version { document, scenario, edited: false }),
+            Action::Restart(scenario) => *self = Self::new(self.document().clone(), scenario),
             Action::Undo => self.future.extend(self.past.pop().map(|to| std::mem::replace(&mut self.present, to))),
             Action::Redo => self.past.extend(self.future.pop().map(|to| std::mem::replace(&mut self.present, to))),
             Action::DismissRefusal => {}

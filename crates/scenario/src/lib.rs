@@ -2,6 +2,7 @@
 //!
 //! Users store it, so its JSON form is a promise. `docs/formats.md` describes it.
 
+mod chain;
 mod edit;
 mod history;
 mod link;
@@ -11,6 +12,7 @@ mod sheet;
 mod sheet_edit;
 mod stored;
 
+pub use chain::{Analysed, Chain, Equality, Graph, KeyStatistics, MAX_TABLES, Member, Size, Switches, TableSet, Tie};
 pub use edit::Edit;
 pub use history::{Action, History};
 pub use link::{Link, is_link};

@@ -45,6 +45,10 @@ impl Code {
         *self == Self::default()
     }
 
+    pub fn get(&self, language: Language) -> Option<&Rc<str>> {
+        [&self.pyspark, &self.scala, &self.sql][language as usize].as_ref()
+    }
+
     pub fn set(&mut self, language: Language, text: Option<Rc<str>>) {
         *[&mut self.pyspark, &mut self.scala, &mut self.sql][language as usize] = text;
     }
@@ -124,6 +128,12 @@ impl JoinStep {
 }
 
 impl Scenario {
+    /// The join of two tables, whose names differ.
+    pub fn of([left, right]: [Rc<Sheet>; 2], join: JoinStep) -> Self {
+        let steps = vec![Step::Join(JoinStep { table: right.name.clone(), ..join })];
+        Self { from: left.name.clone(), steps, tables: vec![left, right], code: Code::default() }
+    }
+
     pub fn tables(&self) -> &[Rc<Sheet>] {
         &self.tables
     }
@@ -139,7 +149,7 @@ impl Scenario {
 
     /// The user's own program in this language, if they have written one.
     pub fn code(&self, language: Language) -> Option<&Rc<str>> {
-        [&self.code.pyspark, &self.code.scala, &self.code.sql][language as usize].as_ref()
+        self.code.get(language)
     }
 
     pub fn is_self_join(&self) -> bool {

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Value, same_name};
-use joinlens_files::{ImportOptions, ImportReport, Imported};
+use joinlens_core::{DataType, Result, Table, Value, same_name};
+use joinlens_files::{ImportOptions, ImportReport, Imported, infer_type};
 use serde::{Deserialize, Serialize};
 
 /// A table as the user sees it: text cells under typed columns.
@@ -141,6 +141,36 @@ impl Sheet {
             file: (!small).then_some(file),
             left_out: None,
         }
+    }
+
+    /// With no rows.
+    pub fn with_columns<'a>(name: &str, columns: impl IntoIterator<Item = (&'a str, DataType)>) -> Self {
+        let column = |(name, data_type): (&str, _)| SheetColumn { name: name.to_owned(), data_type, file_column: None };
+        let columns = columns.into_iter().map(column).collect();
+        Self { name: name.to_owned(), columns, rows: Vec::new(), file: None, left_out: None, source: None }
+    }
+
+    /// From a header and rows that are as wide. The types are inferred.
+    pub fn from_cells(name: &str, cells: &[Vec<Option<String>>]) -> Result<Self> {
+        let (header, rows) = (&cells[0], &cells[1..]);
+        let typed = |at: usize| {
+            (
+                header[at].as_deref().unwrap_or_default(),
+                infer_type(rows.iter().filter_map(move |row| row[at].as_deref())),
+            )
+        };
+        let row =
+            |row: &Vec<Option<String>>| Run::Typed(Rc::new(row.iter().map(|cell| cell.as_deref().into()).collect()));
+        let sheet =
+            Self { rows: rows.iter().map(row).collect(), ..Self::with_columns(name, (0..header.len()).map(typed)) };
+        crate::stored::check_sheet(&sheet).map(|()| sheet)
+    }
+
+    pub fn header_of(name: &str, table: &Table) -> Self {
+        Self::with_columns(
+            name,
+            table.names().iter().zip(table.columns()).map(|(name, column)| (name.as_str(), column.data_type())),
+        )
     }
 
     pub fn row_count(&self) -> u32 {

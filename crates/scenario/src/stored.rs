@@ -38,10 +38,7 @@ impl Scenario {
     }
 
     pub fn from_json(json: &[u8]) -> Result<Self> {
-        let unreadable = |error: serde_json::Error| damaged(&error.to_string());
-        if serde_json::from_slice::<Versioned>(json).map_err(unreadable)?.version > VERSION {
-            return Err(too_new());
-        }
+        check_version(json)?;
         let Stored { tables, from, steps, code, .. } = serde_json::from_slice(json).map_err(unreadable)?;
         let scenario = Self { tables, from, steps, code };
         scenario.check()?;
@@ -64,7 +61,19 @@ impl Scenario {
     }
 }
 
-fn check_sheet(sheet: &Sheet) -> Result<()> {
+pub(crate) fn unreadable(error: serde_json::Error) -> Error {
+    damaged(&error.to_string())
+}
+
+pub(crate) fn check_version(json: &[u8]) -> Result<()> {
+    if serde_json::from_slice::<Versioned>(json).map_err(unreadable)?.version > VERSION {
+        Err(too_new())
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn check_sheet(sheet: &Sheet) -> Result<()> {
     let width = sheet.columns.len();
     require((1..=MAX_COLUMNS).contains(&width), "a table has no columns, or too many")?;
     let distinct_names = (0..width).all(|at| sheet.column_named(&sheet.columns[at].name) == Some(at));

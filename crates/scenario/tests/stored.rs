@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use joinlens_core::Side;
-use joinlens_scenario::{Edit, Scenario, SheetEdit};
+use joinlens_scenario::{Chain, Edit, Scenario, SheetEdit};
 use serde_json::Value;
 
 const VERSION_1: &str = include_str!("../../../tests/stored/version-1.json");
@@ -79,4 +79,16 @@ fn an_inconsistent_scenario_is_refused() {
         let json = VERSION_1.replace(from, to);
         assert_eq!(Scenario::from_json(json.as_bytes()).unwrap_err().code, "DAMAGED_SCENARIO", "{to}");
     }
+}
+
+#[test]
+fn chain_version_1_opens_whole() {
+    let chain = Chain::from_json(include_bytes!("../../../tests/stored/chain-1.json")).unwrap();
+    let [_, sessions, users] = &chain.members[..] else { panic!("it has three tables") };
+    assert!(sessions.filter_first && sessions.filter == "duration > 5" && users.broadcast && users.only_tests);
+    assert_eq!(
+        (sessions.size.unwrap().bytes, users.on[0].keys.unwrap().share, chain.switches.threshold),
+        (5e11, 0.1, -1.0)
+    );
+    assert_eq!(Chain::from_json(chain.to_json().as_bytes()), Ok(chain));
 }

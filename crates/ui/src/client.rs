@@ -131,7 +131,7 @@ impl Client {
         parsed(&self.ask_with_files(method, &json(request), sheets, progress).await?)
     }
 
-    async fn ask_with_files(
+    pub async fn ask_with_files(
         &self,
         method: &str,
         request: &str,

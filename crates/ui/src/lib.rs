@@ -5,5 +5,6 @@ pub mod client;
 pub mod playground;
 pub mod site;
 pub mod store;
+pub mod view;
 pub mod widgets;
 pub mod words;

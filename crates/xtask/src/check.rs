@@ -1,27 +1,37 @@
 use anyhow::Result;
 
-use crate::shell::{Shell, step};
-use crate::{install, python, site};
+use crate::shell::{Shell, run, step};
+use crate::{browsers, install, python, site};
 
 const WASM: &str = "--target wasm32-unknown-unknown --package joinlens-lang --package joinlens-engine --package joinlens-ui --all-features";
 
 pub fn test(shell: &mut Shell) -> Result<()> {
     install::build_tools(shell)?;
     install::linters(shell)?;
-    install::browser(shell)?;
+    install::mdbook(shell)?;
+    let drivers = [("Chromium", browsers::chromium(shell)?), ("Firefox", browsers::firefox(shell)?)];
     python::flights(shell)?;
+    python::mkdocs(shell)?;
+    python::actionlint(shell)?;
     shell.set("WASM_BINDGEN_TEST_TIMEOUT", "300");
 
     for (title, line) in [
         ("Formatting", "cargo fmt --all --check"),
         ("JavaScript lints and types", "npm run --silent lint"),
+        ("The workflow", "actionlint .github/workflows/site.yml"),
         ("Clippy, native", "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings"),
         ("Clippy, wasm", &format!("cargo clippy --locked {WASM} --all-targets -- -D warnings")),
         ("Native tests", "cargo test --locked --workspace --all-features"),
-        ("wasm tests in headless Chromium", &format!("cargo test --locked {WASM} --tests")),
+        ("The core crate as a package", "cargo package --locked --allow-dirty --package joinlens-core"),
     ] {
         step(title);
         shell.run(line)?;
+    }
+    for (browser, driver) in drivers {
+        step(&format!("wasm tests in headless {browser}"));
+        let mut tests = shell.command(&format!("cargo test --locked {WASM} --tests"))?;
+        tests.env_remove("CHROMEDRIVER").env_remove("GECKODRIVER").env(driver.variable, driver.path);
+        run(tests.env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", driver.capabilities))?;
     }
     site::build(shell)?;
     step("The release build, in Chromium and in Node");
@@ -30,7 +40,9 @@ pub fn test(shell: &mut Shell) -> Result<()> {
 
 pub fn bench(shell: &mut Shell) -> Result<()> {
     site::build(shell)?;
-    install::browser(shell)?;
+    browsers::chromium(shell)?;
+    python::flights(shell)?;
     step("Measuring");
-    shell.run("node tests/bench/keystroke.js")
+    shell.run("node tests/bench/keystroke.js")?;
+    shell.run("node tests/bench/peers.js")
 }

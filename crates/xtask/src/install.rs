@@ -9,6 +9,7 @@ use crate::shell::{Shell, run_within, step};
 
 const CONDA_RUST: &str = "1.96.0";
 const TRUNK: &str = "0.21.14";
+const MDBOOK: &str = "0.5.2";
 const BINARYEN: u32 = 121;
 
 pub fn build_tools(shell: &mut Shell) -> Result<()> {
@@ -21,7 +22,7 @@ pub fn build_tools(shell: &mut Shell) -> Result<()> {
     run_within(15, &mut shell.command("cargo fetch --locked")?)?;
     if shell.output("npm ls --silent --depth=0").is_none() {
         step("Installing npm packages");
-        run_within(15, &mut shell.command("npm ci")?)?;
+        run_within(15, &mut shell.command("npm ci --ignore-scripts")?)?;
     }
     Ok(())
 }
@@ -51,7 +52,7 @@ pub fn from_conda(shell: &mut Shell, name: &str, packages: &str) -> Result<bool>
     Ok(true)
 }
 
-fn from_crates(shell: &mut Shell, name: &str, version: &str) -> Result<()> {
+pub fn from_crates(shell: &mut Shell, name: &str, version: &str) -> Result<()> {
     let folder = cached(shell, &format!("{name}-{version}"), |folder| {
         eprintln!("It is built from source, which takes a few minutes, once.");
         run_within(45, shell.command(&format!("cargo install {name} --version {version} --locked --root"))?.arg(folder))
@@ -115,46 +116,9 @@ fn wasm_bindgen(shell: &mut Shell) -> Result<()> {
     from_crates(shell, "wasm-bindgen-cli", version)
 }
 
-/// Finds or installs Chromium and its driver, and tells both test runners where they are.
-pub fn browser(shell: &mut Shell) -> Result<()> {
-    let find = |shell: &Shell| {
-        let named = std::env::var("CHROME").ok();
-        let names = named.as_deref().into_iter().chain(["chromium", "chromium-browser", "google-chrome"]);
-        names.into_iter().find_map(|name| shell.find(name)).zip(shell.find("chromedriver"))
-    };
-    let is_root = shell.output("id -u").is_some_and(|id| id == "0");
-    if find(shell).is_none() && is_root && shell.find("apt-get").is_some() {
-        step("Installing Chromium and its driver with apt-get");
-        run_within(10, &mut shell.command("apt-get update")?)?;
-        let mut install = shell.command("apt-get install --yes chromium chromium-driver")?;
-        run_within(20, install.env("DEBIAN_FRONTEND", "noninteractive"))?;
+pub fn mdbook(shell: &mut Shell) -> Result<()> {
+    if shell.find("mdbook").is_some() || from_conda(shell, &format!("mdbook-{MDBOOK}"), &format!("mdbook={MDBOOK}"))? {
+        return Ok(());
     }
-    let (chrome, driver) = match find(shell) {
-        Some(found) => found,
-        None => (chrome_for_testing(shell, "chrome")?, chrome_for_testing(shell, "chromedriver")?),
-    };
-
-    let quiet =
-        "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let args: Vec<_> = quiet.split(' ').chain(is_root.then_some("--no-sandbox")).collect();
-    let capabilities = shell.root.join("target/webdriver.json");
-    fs::create_dir_all(shell.root.join("target"))?;
-    fs::write(
-        &capabilities,
-        serde_json::json!({ "goog:chromeOptions": { "binary": chrome, "args": args } }).to_string(),
-    )?;
-    shell.set("WASM_BINDGEN_TEST_WEBDRIVER_JSON", capabilities);
-    shell.set("CHROMEDRIVER", driver);
-    shell.set("CHROME", chrome);
-    Ok(())
-}
-
-fn chrome_for_testing(shell: &Shell, program: &str) -> Result<PathBuf> {
-    let folder = cached(shell, program, |folder| {
-        fs::create_dir_all(folder)?;
-        let install = format!("npx --yes @puppeteer/browsers@2 install {program}@stable --format {{{{path}}}} --path");
-        run_within(10, shell.command(&install)?.arg(folder).stdout(fs::File::create(folder.join("path"))?))
-    })
-    .context("install Chromium and chromedriver yourself, and put both on PATH (or name the browser in CHROME)")?;
-    Ok(fs::read_to_string(folder.join("path"))?.lines().last().unwrap_or_default().into())
+    from_crates(shell, "mdbook", MDBOOK)
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask`: every command installs what it lacks, then does its work.
 
+mod browsers;
 mod check;
 mod install;
 mod python;
@@ -13,7 +14,7 @@ const USAGE: &str = "\
 cargo xtask serve [trunk options]   build the playground and serve it on loopback
 cargo xtask build                   write the release site to dist/
 cargo xtask test                    check formatting and lints, and run every test
-cargo xtask bench                   measure keystroke to paint in the release build
+cargo xtask bench                   measure the release build beside DuckDB-Wasm and Arquero
 cargo xtask spark                   record real Spark's answers again (needs Java 17)";
 
 fn main() -> Result<()> {

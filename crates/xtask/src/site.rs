@@ -9,10 +9,13 @@ use flate2::write::GzEncoder;
 use crate::install;
 use crate::shell::{Shell, run, step};
 
-/// What the page fetches before it shows a result. A browser test checks that this list is whole.
-const FIRST_RESULT: &str = include_str!("../../../tests/browser/first-result.txt");
-const BUDGET_BYTES: usize = 350_000;
-const WHOLE_BUDGET_BYTES: usize = 2_500_000;
+/// Files of `dist/`, and their gzipped bytes at most. Browser tests check that the two lists are whole.
+const BUDGETS: [(&str, &str, usize); 4] = [
+    ("the site's first result", include_str!("../../../tests/browser/first-result.txt"), 350_000),
+    ("an element's first result", include_str!("../../../tests/browser/element-result.txt"), 350_000),
+    ("embed.js", "embed.js", 5_000),
+    ("all of dist/", ".", 2_500_000),
+];
 
 pub fn serve(shell: &mut Shell, options: &[&str]) -> Result<()> {
     install::build_tools(shell)?;
@@ -26,21 +29,11 @@ pub fn build(shell: &mut Shell) -> Result<()> {
     step("Building the release site in dist/");
     shell.run("trunk build --release --offline --locked")?;
 
-    let mut total = 0;
-    for file in FIRST_RESULT.lines() {
-        let bytes = gzipped(&shell.root.join("dist").join(file))?;
-        println!("{:>8.1} KB  {file}", bytes as f64 / 1000.0);
-        total += bytes;
+    for (what, files, budget) in BUDGETS {
+        let bytes = files.lines().map(|file| gzipped(&shell.root.join("dist").join(file))).sum::<Result<usize>>()?;
+        println!("{:>8.1} KB gzipped for {what}; the budget is {} KB", bytes as f64 / 1000.0, budget / 1000);
+        ensure!(bytes <= budget, "{what} is over its budget");
     }
-    println!(
-        "{:>8.1} KB  gzipped up to the first result; the budget is {} KB",
-        total as f64 / 1000.0,
-        BUDGET_BYTES / 1000
-    );
-    ensure!(total <= BUDGET_BYTES, "the first result is over its budget");
-    let whole = gzipped(&shell.root.join("dist"))?;
-    println!("{:>8.1} KB  gzipped in all; the budget is {} KB", whole as f64 / 1000.0, WHOLE_BUDGET_BYTES / 1000);
-    ensure!(whole <= WHOLE_BUDGET_BYTES, "the site is over its budget");
     Ok(())
 }
 

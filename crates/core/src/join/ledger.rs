@@ -229,6 +229,14 @@ impl Ledger {
         self.key(if side == Side::Left { group } else { self.right_keys[group as usize] })
     }
 
+    /// The number of each row's key, in order.
+    pub fn key_ids(&self, side: Side) -> impl ExactSizeIterator<Item = u32> {
+        self.groups[side]
+            .ids
+            .iter()
+            .map(move |&group| if side == Side::Left { group } else { self.right_keys[group as usize] })
+    }
+
     /// A key's values, in the types in which they were compared.
     pub fn key_values(&self, key: KeyCount) -> Vec<Value<'_>> {
         let (groups, row) = self.example_row(key.id);

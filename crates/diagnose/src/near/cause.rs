@@ -133,7 +133,7 @@ impl Cause {
                         .map(String::from_iter);
                     letters.for_each(|letter| note(letter.clone(), composed(&letter)));
                 }
-                found.sort_by_key(|(old, _)| std::cmp::Reverse(old.len()));
+                joinlens_core::sort_by_key(&mut found, |(old, _)| std::cmp::Reverse(old.len()));
             }
             Self::Spaces => {
                 let widest = keys

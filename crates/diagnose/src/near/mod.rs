@@ -153,7 +153,7 @@ pub fn near_miss(subject: &Subject<'_>) -> Option<Finding> {
         .iter()
         .map(|&order| Search::new(subject, order))
         .collect();
-    searches.sort_by_key(|search| std::cmp::Reverse(search.rows()));
+    joinlens_core::sort_by_key(&mut searches, |search| std::cmp::Reverse(search.rows()));
     let best = searches.first().filter(|search| search.rows() > 0)?;
 
     let mut causes: Vec<&str> = Vec::new();

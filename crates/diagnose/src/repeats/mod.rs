@@ -47,7 +47,7 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
         );
     }
     for keys in [&mut copied, &mut differing] {
-        keys.sort_by_key(|key| std::cmp::Reverse(key.output(JoinType::Inner)));
+        joinlens_core::sort_by_key(keys, |key| std::cmp::Reverse(key.output(JoinType::Inner)));
     }
     let exact = (!copied.is_empty()).then(|| exact_copies(subject, &copied));
     exact

@@ -1,5 +1,7 @@
 //! Named tables, and joins between them.
 
+#[cfg(feature = "full")]
+pub mod orders;
 mod wire;
 
 use std::rc::Rc;

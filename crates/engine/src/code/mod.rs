@@ -4,11 +4,13 @@ mod pairs;
 
 use std::rc::Rc;
 
+use joinlens_codegen::chain_code;
 use joinlens_core::{Condition, Error, Result, Side, Table};
-use joinlens_lang::{JoinInputs, Pipeline, run};
-use joinlens_scenario::{FileRef, Run, Sheet, SheetColumn};
+use joinlens_lang::{JoinInputs, Pipeline, run_with_statistics};
+use joinlens_scenario::{Chain, FileRef, Language, Run, Sheet, SheetColumn};
 
 use crate::joiner::Joiner;
+use crate::lab::World;
 use crate::page::{
     Page, Part, Picture, PictureRequest, RunReport, RunRequest, Scene, Stage, StageRef, Stages, picture,
 };
@@ -19,14 +21,34 @@ pub struct Runner {
     last: Option<(String, Pipeline)>,
     pictured: Option<(u32, JoinInputs)>,
     joiner: Joiner,
+    runs: u32,
 }
 
 impl Runner {
     pub fn run(&mut self, page: &mut Page, request: RunRequest) -> Result<RunReport> {
-        *self = Self::default();
-        let done = run(&request.code, request.language, &page.tables(&request.sheets)?);
-        self.last = Some((request.id, done.pipeline));
+        *self = Self { runs: self.runs + 1, ..Self::default() };
+        let World { tables, statistics } = match &request.chain {
+            Some(chain) => World::of(page, chain)?,
+            None => World { tables: page.tables(&request.sheets)?, statistics: Vec::new() },
+        };
+        let done = run_with_statistics(&request.code, request.language, &tables, &statistics);
+        let has_rows = request.chain.is_none_or(|chain| !chain.is_estimated());
+        self.last = Some((request.id, if has_rows { done.pipeline } else { Pipeline::default() }));
         Ok(RunReport { output: done.output, notes: done.notes, error: done.error })
+    }
+
+    /// The scene of a chain's last join.
+    pub fn last_join(&mut self, page: &mut Page, chain: &Chain) -> Result<Scene> {
+        let id = format!("step {}", self.runs);
+        let (code, language) = (chain_code(chain, Language::PySpark, false).into(), Language::PySpark);
+        let request = RunRequest { id: id.clone(), sheets: chain.sheets(), chain: None, code, language };
+        self.run(page, request)?.error.map_or(Ok(()), Err)?;
+        let position = self.pipeline(&id)?.stages.iter().rposition(joinlens_lang::Stage::is_join).unwrap_or(0);
+        self.scene(StageRef { run: id, position: position as u32 })
+    }
+
+    pub fn has(&self, run: &str) -> bool {
+        self.pipeline(run).is_ok()
     }
 
     fn pipeline(&self, run: &str) -> Result<&Pipeline> {

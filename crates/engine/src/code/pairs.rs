@@ -17,7 +17,7 @@ pub fn picture(request: &PictureRequest, tables: &[Table; 2], matches: &Matches)
         Some(ResultRow { lineage, key, cells: product.values(lineage).into_iter().map(Value::text).collect() })
     };
     let mut keys: Vec<_> = (0..tables[0].rows() as u32).map(|row| matches.key_of(Side::Left, row)).collect();
-    keys.sort_by_key(|key| Reverse(key.output(how)));
+    joinlens_core::sort_by_key(&mut keys, |key| Reverse(key.output(how)));
     let line =
         |&count: &joinlens_core::KeyCount| KeyLine { count, values: vec![Some(format!("row {}", count.id + 1))] };
     let size =

@@ -1,6 +1,7 @@
 //! Answers the playground. Every request carries its whole scene, so all that is kept here is a cache.
 
 mod build;
+mod lab_wire;
 pub(crate) mod picture;
 mod run_wire;
 mod wire;
@@ -10,14 +11,17 @@ use std::rc::Rc;
 use build::{Builder, BuiltSheet};
 use joinlens_core::{Condition, Error, JoinType, KeySuggestion, Result, Side, Table, Value, suggest_keys};
 use joinlens_files::{Imported, write_csv_row};
-use joinlens_scenario::{FileRef, Sheet};
+use joinlens_scenario::{FileRef, MAX_TABLES, Sheet};
+pub use lab_wire::*;
 pub use run_wire::*;
 pub use wire::*;
 
 use crate::joiner::{Joined, Joiner};
 
-/// Both sides' files, and one that is about to replace either.
-pub const OPEN_FILES: usize = 3;
+/// A chain's files, and one that is about to replace any.
+pub const OPEN_FILES: usize = MAX_TABLES + 1;
+/// Beyond this, the files that the last request did not use are closed when another is opened.
+const IDLE_FILE_BYTES: usize = 64 << 20;
 const SUGGESTIONS: usize = 3;
 const MAX_EXPORT_CELLS: u64 = 50_000_000;
 const EXPORT_BATCH_BYTES: usize = 256 << 10;
@@ -26,6 +30,8 @@ const EXPORT_BATCH_BYTES: usize = 256 << 10;
 pub struct Page {
     /// Each file's id and text, the most recently used last.
     files: Vec<(String, Table)>,
+    /// The files of the last request.
+    wanted: Vec<String>,
     builder: Builder,
     pub(crate) joiner: Joiner,
     suggested: Option<([Table; 2], Vec<KeySuggestion>)>,
@@ -40,7 +46,9 @@ impl Page {
         let sheet =
             Sheet::from_file(table_name, FileRef { id: id.clone(), name, options: file.report.options.clone() }, &file);
         if sheet.file.is_some() {
-            self.files.retain(|(known, _)| *known != id);
+            let is_large =
+                |table: &Table| table.columns().iter().map(|column| column.bytes()).sum::<usize>() > IDLE_FILE_BYTES;
+            self.files.retain(|(known, table)| *known != id && (self.wanted.contains(known) || !is_large(table)));
             self.files.drain(..self.files.len().saturating_sub(OPEN_FILES - 1));
             self.files.push((id, file.texts));
         }
@@ -91,6 +99,7 @@ impl Page {
     }
 
     fn build(&mut self, scene: &Scene) -> Result<([Option<Table>; 2], [BuiltSheet; 2])> {
+        self.want(&scene.sheets);
         let [left, right] = Side::BOTH.map(|side| scene.sheets[side].file.as_ref().map(|file| self.file(&file.id)));
         let files = [left.transpose()?, right.transpose()?];
         let built = self.builder.build(&Side::BOTH.map(|side| (&*scene.sheets[side], files[side].as_ref())))?;
@@ -103,6 +112,7 @@ impl Page {
 
     /// The sheets that have their rows, as named tables.
     pub fn tables(&mut self, sheets: &[Rc<Sheet>]) -> Result<Vec<(String, Table)>> {
+        self.want(sheets);
         let sheets = sheets.iter().filter(|sheet| sheet.left_out.is_none());
         let files = sheets.clone().map(|sheet| sheet.file.as_ref().map(|file| self.file(&file.id)).transpose());
         let files = files.collect::<Result<Vec<_>>>()?;
@@ -110,6 +120,10 @@ impl Page {
             .builder
             .build(&sheets.clone().zip(&files).map(|(sheet, file)| (&**sheet, file.as_ref())).collect::<Vec<_>>())?;
         Ok(sheets.zip(built).map(|(sheet, built)| (sheet.name.clone(), built.table)).collect())
+    }
+
+    fn want(&mut self, sheets: &[Rc<Sheet>]) {
+        self.wanted = sheets.iter().filter_map(|sheet| Some(sheet.file.as_ref()?.id.clone())).collect();
     }
 
     fn file(&mut self, id: &str) -> Result<Table> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use joinlens_core::Error;
-use joinlens_scenario::{Language, Sheet};
+use joinlens_scenario::{Chain, Language, Sheet};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -11,6 +11,8 @@ pub struct RunRequest {
     /// By which later requests name this run.
     pub id: String,
     pub sheets: Vec<Rc<Sheet>>,
+    /// In the lab: the chain of these sheets, which may state their sizes.
+    pub chain: Option<Rc<Chain>>,
     pub code: Rc<str>,
     pub language: Language,
 }

@@ -186,7 +186,10 @@ fn python(script: &mut Interpreter<'_>, name: &str, args: Args) -> Result<Val> {
             }) {
                 return Err(refusal());
             }
-            values.sort_by(|a, b| order(a, b).flatten().unwrap_or(std::cmp::Ordering::Equal));
+            let unsorted = values.clone();
+            joinlens_core::sort_places(&mut values, &|a, b| {
+                order(&unsorted[a], &unsorted[b]).flatten().unwrap_or(std::cmp::Ordering::Equal)
+            });
             match name {
                 "sorted" => script.items(Shape::List, values, place),
                 _ => if name == "min" { values.first() } else { values.last() }.cloned().ok_or_else(refusal),

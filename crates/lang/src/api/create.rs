@@ -217,7 +217,9 @@ fn dict_names(rows: &[Val]) -> Vec<String> {
     for row in rows {
         let (Val::Items(dict), start) = (row, names.len()) else { continue };
         names.extend(entries(dict).filter(|(key, _)| known.insert(*key)).map(|(key, _)| key.to_owned()));
-        names[start..].sort();
+        let mut added = names.split_off(start);
+        joinlens_core::sort_by_key(&mut added, Clone::clone);
+        names.append(&mut added);
     }
     names
 }
@@ -320,7 +322,7 @@ fn build(script: &Interpreter<'_>, schema: &Schema, rows: &[Vec<Val>], place: Pl
     Frame::source(
         plan,
         schema.iter().map(|(name, _, nullable)| (name.as_str(), *nullable)),
-        Step::Literal("rows"),
+        Step::Literal(if script.is_python() { "createDataFrame" } else { "rows" }),
         place,
     )
 }

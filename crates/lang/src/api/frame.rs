@@ -7,7 +7,8 @@ use super::args::names;
 use super::{Arg, Args, grouped, missing, results};
 use crate::bind::{Binder, Style};
 use crate::column::{Col, Kind};
-use crate::frame::{Frame, On};
+use crate::explain::hint_named;
+use crate::frame::{Frame, On, Step};
 use crate::problem::{unsupported, wrong_type};
 use crate::script::{Interpreter, Shape, Val};
 use crate::sql;
@@ -22,11 +23,18 @@ pub fn method(script: &mut Interpreter<'_>, frame: &Frame, mut args: Args) -> Re
             frame.join(session, args.take(["other right"])?[0].frame()?, JoinType::Cross, &On::Nothing, place)
         }
         ("alias", _) | ("as", false) => frame.alias(&args.take(["alias"])?[0].text()?, place),
-        ("cache" | "persist" | "unpersist", _) => Ok(frame.clone()),
-        ("hint" | "coalesce" | "repartition", _) => {
+        ("cache" | "persist", _) => Ok(frame.clone()).inspect(|_| session.has_cache.set(true)),
+        ("unpersist", _) => Ok(frame.clone()),
+        ("hint", _) => {
+            let named = args.listed()?.first().map(Arg::text).transpose()?.unwrap_or_default();
+            frame.marked(Step::Strategy(hint_named(&named).ok_or("this hint")), place)
+        }
+        ("coalesce" | "repartition", _) => {
             let keys = args.listed()?.into_iter().filter(|arg| name == "repartition" && arg.whole().is_err());
             let keys = keys.map(|key| key.column_or_name()).collect::<Result<Vec<_>>>()?;
-            Binder::seeing_dropped(session, frame).outputs(&keys, Style::Frame).and_then(|_| frame.hinted(place))
+            Binder::seeing_dropped(session, frame)
+                .outputs(&keys, Style::Frame)
+                .and_then(|_| frame.marked(Step::Strategy(Err("repartition or coalesce")), place))
         }
         ("col" | "apply", false) => return index(script, frame, args),
         ("select", _) => frame.select(session, &args.columns()?, Style::Frame, place),

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use joinlens_core::Result;
+use joinlens_planner::spark::Hint;
 
 use super::column::{branch, sort_order};
 use super::{Arg, Args};
 use crate::column::{Col, Kind};
+use crate::frame::Step;
 use crate::problem::{did_you_mean, spark_names, unsupported};
 use crate::script::{Interpreter, Val};
 use crate::sql;
@@ -23,7 +25,9 @@ pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
         [column(&args[0])].into_iter().chain(rest).collect::<Result<Vec<_>>>()
     };
     let (name, operands) = match &*name {
-        "broadcast" => return args.take(["df"])?[0].frame()?.hinted(place).map(Val::Frame),
+        "broadcast" => {
+            return args.take(["df"])?[0].frame()?.marked(Step::Strategy(Ok(Hint::Broadcast)), place).map(Val::Frame);
+        }
         "col" | "column" => {
             let [name] = args.take(["col colName"])?;
             if name.is_python() && matches!(name.value, Val::Column(_)) {

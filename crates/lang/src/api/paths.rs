@@ -107,6 +107,23 @@ pub fn call(script: &mut Interpreter<'_>, path: &str, args: Args) -> Result<Val>
             let (start, end) = if end.given().is_some() { (start.whole()?, end.whole()?) } else { (0, start.whole()?) };
             Frame::range(start, end, step.given().map_or(Ok(1), Arg::whole)?, place).map(Val::Frame)
         }
+        ("spark.conf", "get") => {
+            let [key, _] = args.take(["key", "default?"])?;
+            Ok(Val::text(session.conf.borrow().get(&key.text()?, key.place)?))
+        }
+        ("spark.conf", "set") => {
+            let [key, value] = args.take(["key", "value"])?;
+            let text = value
+                .value
+                .value()
+                .and_then(Value::text)
+                .ok_or_else(|| value.wrong("a text, a number or a boolean"))?;
+            session.conf.borrow_mut().set(&key.text()?, Some(&text), key.place).map(|()| Val::NULL)
+        }
+        ("spark.conf", "unset") => {
+            let [key] = args.take(["key"])?;
+            session.conf.borrow_mut().set(&key.text()?, None, key.place).map(|()| Val::NULL)
+        }
         ("spark.read", _) => {
             Err(unsupported(place, format!("{path}. Open the file as a table, and use spark.table(\"name\")")))
         }

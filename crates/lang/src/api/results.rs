@@ -6,7 +6,9 @@ use joinlens_core::{Result, Value};
 use joinlens_plan::Place;
 
 use super::{Arg, Args, no_member};
+use crate::explain::explain;
 use crate::frame::Frame;
+use crate::problem::unsupported;
 use crate::script::{Interpreter, Shape, Val};
 use crate::show::{self, Layout};
 
@@ -53,12 +55,27 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Val
             return rows(1)?.pop().or(none).ok_or_else(|| place.error("INDEX_ERROR", "The DataFrame has no rows."));
         }
         "show" => session.show(frame, layout(args)?)?,
+        "explain" => session.print(&explain(session, frame, is_formatted(args)?, place)?)?,
         "printSchema" => args.none().and_then(|()| session.print(&show::schema(&frame.fields)))?,
         "createOrReplaceTempView" | "registerTempTable" => session.define(&view_name(args)?, frame.clone()),
         "createTempView" => session.define_new(&view_name(args)?, frame.clone(), place)?,
         _ => return Err(no_member("DataFrame", ["frames", "scala-frames"], &args)),
     }
     Ok(Val::NULL)
+}
+
+fn is_formatted(args: Args) -> Result<bool> {
+    let [first, mode] = args.take(["extended?", "mode?"])?;
+    let Some(mode) = mode.given().or(first.given()) else { return Ok(false) };
+    let name = if mode.is_text() {
+        mode.text()?.to_lowercase()
+    } else {
+        ["simple", "extended"][usize::from(mode.boolean_or(false)?)].to_owned()
+    };
+    match &*name {
+        "simple" | "formatted" => Ok(name == "formatted"),
+        _ => Err(unsupported(mode.place, format!("explain in the mode “{name}”. The modes are simple and formatted"))),
+    }
 }
 
 fn view_name(args: Args) -> Result<String> {

@@ -111,14 +111,15 @@ impl Frame {
             .map(|bound| bound.name.as_str())
             .collect::<Vec<_>>()
             .join(" AND ");
-        if conditions == plain {
+        let is_plain = conditions == plain;
+        if is_plain {
             plan = plan.join(&membership.rows.plan, JoinKind::Rows(how), plain)?;
         } else {
             let found = membership.mark(&mut plan, true, test.place)?;
             plan = plan.filter(vec![logical(Op::Not, vec![found])])?;
             text += ", where NULL matches everything (NOT IN)";
         }
-        self.filtered_by(&membership.rows, plan, Joined { how, conditions, text, by_name: false }, test.place)
+        self.filtered_by(&membership.rows, plan, Joined { how, conditions, text, by_name: false, is_plain }, test.place)
     }
 }
 

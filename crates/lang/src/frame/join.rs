@@ -29,6 +29,8 @@ pub struct Joined {
     pub conditions: Vec<Expr>,
     pub text: String,
     pub by_name: bool,
+    /// False for NOT IN, where a NULL matches everything.
+    pub is_plain: bool,
 }
 
 impl Frame {
@@ -89,7 +91,8 @@ impl Frame {
             fields.insert(position, merged);
             hidden.splice(0..0, merged_away);
         }
-        let step = Step::Join(Rc::new(Joined { how, conditions, text, by_name: matches!(on, On::Names(_)) }));
+        let step =
+            Step::Join(Rc::new(Joined { how, conditions, text, by_name: matches!(on, On::Names(_)), is_plain: true }));
         Shape { hidden, ..Shape::new(plan, fields, step, vec![self.clone(), right.clone()], place) }.done()
     }
 

@@ -13,6 +13,8 @@ pub use group::GroupBy;
 pub use join::{Joined, On};
 use joinlens_core::{DataType, Error, Result, Table, same_name};
 use joinlens_plan::{Expr, Op, Place, Plan};
+use joinlens_planner::spark::Hint;
+use joinlens_scenario::Analysed;
 
 use crate::problem::{did_you_mean, quoted, too_much};
 
@@ -70,6 +72,12 @@ pub enum Step {
     Alias(String),
     /// Changes nothing that a result shows.
     Hint,
+    /// How the next join is to be carried out; or something else about that, which `explain` does not model.
+    Strategy(std::result::Result<Hint, &'static str>),
+    /// What `ANALYZE TABLE` had stored when the table was read.
+    Analysed(Analysed),
+    /// A condition, and its text.
+    Filter(Expr, String),
     Join(Rc<Joined>),
     /// Any other operator, with its arguments as text.
     Other(&'static str, String),
@@ -171,8 +179,9 @@ impl Frame {
         Shape::new(self.plan.clone(), fields, Step::Alias(name.to_owned()), vec![self.clone()], place).done()
     }
 
-    pub fn hinted(&self, place: Place) -> Result<Self> {
-        self.then(self.plan.clone(), Step::Hint, place).done()
+    /// The same rows, after a step that concerns only Spark's planner.
+    pub fn marked(&self, step: Step, place: Place) -> Result<Self> {
+        self.then(self.plan.clone(), step, place).done()
     }
 
     /// The same columns, with no way back to those that were dropped or hidden.

@@ -39,7 +39,7 @@ impl Frame {
                 "A filter cannot hold an aggregate. Group first, and filter the groups (HAVING).",
             ));
         }
-        self.then(binder.plan()?.filter(vec![expr])?, Step::Other("filter", name), place).done()
+        self.then(binder.plan()?.filter(vec![expr.clone()])?, Step::Filter(expr, name), place).done()
     }
 
     pub fn sort(&self, session: &Session, cols: &[Col], place: Place) -> Result<Self> {

@@ -27,9 +27,9 @@ impl Scope {
     pub(super) fn tables(&self, session: &Session, from: &[ast::TableWithJoins], place: Place) -> Result<Frame> {
         let mut all = None::<Frame>;
         for ast::TableWithJoins { relation, joins } in from {
-            let mut frame = self.table(session, relation)?;
+            let mut frame = self.hinted(self.table(session, relation)?)?;
             if let Some(left) = all {
-                frame = left.join(session, &frame, JoinType::Cross, &On::Nothing, frame.place)?;
+                frame = left.join(session, &frame, JoinType::Inner, &On::Nothing, frame.place)?;
             }
             all = Some(joins.iter().try_fold(frame, |left, join| self.join(session, &left, join))?);
         }
@@ -37,7 +37,7 @@ impl Scope {
     }
 
     fn join(&self, session: &Session, left: &Frame, join: &ast::Join) -> Result<Frame> {
-        let right = self.table(session, &join.relation)?;
+        let right = self.hinted(self.table(session, &join.relation)?)?;
         let place = self.place(&join.relation);
         let (how, constraint) = match &join.join_operator {
             JoinOperator::Join(on) | JoinOperator::Inner(on) => (JoinType::Inner, on),
@@ -130,7 +130,7 @@ impl Scope {
     }
 
     pub(super) fn values(&self, session: &Session, values: &ast::Values) -> Result<Frame> {
-        let place = values.rows.first().map_or(self.start, |row| self.place(row));
+        let place = values.rows.first().and_then(|row| row.content.first()).map_or(self.start, |cell| self.place(cell));
         let row =
             |row: &ast::Parens<Vec<ast::Expr>>| row.content.iter().map(|cell| self.constant(session, cell)).collect();
         let rows: Vec<Vec<Expr>> = values.rows.iter().map(row).collect::<Result<_>>()?;

@@ -1,5 +1,6 @@
 //! Spark SQL: `sqlparser` reads it, and these modules make frames and columns of its trees.
 
+mod commands;
 mod expr;
 mod from;
 mod literal;
@@ -10,6 +11,7 @@ use std::rc::Rc;
 
 use joinlens_core::{DataType, Error, Result};
 use joinlens_plan::Place;
+use joinlens_planner::spark::Hint;
 pub use query::Subquery;
 use sqlparser::ast::Spanned;
 use sqlparser::keywords::Keyword;
@@ -19,7 +21,7 @@ pub use tokens::Origin;
 use tokens::{Spark, place_of};
 
 use crate::column::Col;
-use crate::frame::Frame;
+use crate::frame::{Frame, Step};
 use crate::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 use crate::session::Session;
 use crate::show::Layout;
@@ -27,14 +29,16 @@ use crate::show::Layout;
 /// Stands in a column's name for a subquery, whose name in Spark holds parts of its plan.
 pub const UNNAMED: &str = "(subquery)";
 /// Words that start a statement in Spark.
-const OTHER_STATEMENTS: &str = "ADD ALTER ANALYZE BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE DESC DESCRIBE \
-    DROP EXECUTE EXPLAIN FROM INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE RESET SET SHOW TABLE TRUNCATE UNCACHE UPDATE USE";
+const OTHER_STATEMENTS: &str = "ADD ALTER BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE DESC DESCRIBE \
+    DROP EXECUTE FROM INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE RESET SHOW TABLE TRUNCATE UNCACHE UPDATE USE";
 
 /// What a tree is read with.
 #[derive(Clone)]
 struct Scope {
     /// The WITH queries in reach, the nearest last.
     ctes: Rc<Vec<(String, Frame)>>,
+    /// The tables that the nearest SELECT has hints for.
+    hints: Rc<Vec<(Hint, String)>>,
     /// For what has no place of its own.
     start: Place,
 }
@@ -70,7 +74,7 @@ impl Reader {
             return Err(unsupported(place_of(div.span.start), "DIV"));
         }
         let parser = Parser::new(&Spark).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
-        Ok(Self { parser, scope: Scope { ctes: Rc::default(), start: origin.start() }, end })
+        Ok(Self { parser, scope: Scope { ctes: Rc::default(), hints: Rc::default(), start: origin.start() }, end })
     }
 
     fn of_query(text: &str, origin: Origin) -> Result<Self> {
@@ -124,6 +128,14 @@ impl Reader {
         use Keyword::{AS, CREATE, OR, REPLACE, TEMP, TEMPORARY, VIEW};
         self.scope.start = self.next_place();
         let (first, place) = (self.parser.peek_token_ref().to_string().to_uppercase(), self.scope.start);
+        if ["ANALYZE", "SET", "EXPLAIN"].contains(&&*first) {
+            let frame = match &*first {
+                "ANALYZE" => self.analyse(session, place).map(|()| None),
+                "SET" => self.set(session, place).map(Some),
+                _ => self.explain(session, place).map(Some),
+            }?;
+            return if self.skip_semicolons() { Ok(frame) } else { self.expect_end().map(|()| frame) };
+        }
         let mut creates = |start: &[Keyword]| {
             [TEMP, TEMPORARY]
                 .into_iter()
@@ -165,9 +177,17 @@ pub fn run_script(session: &Session, text: &str) -> Result<()> {
     let mut reader = Reader::of_query(text, Origin::Verbatim(Place::START))?;
     reader.skip_semicolons();
     while !reader.at_end() {
-        if let Some(frame) = reader.statement(session)? {
-            session.show(&frame, Layout::default()).map_err(|error| reader.scope.start.locate(error))?;
-        }
+        let Some(frame) = reader.statement(session)? else { continue };
+        let shown = match (&frame.step, frame.plan.scanned()) {
+            (Step::Literal("SET"), _) => Ok(()),
+            // `show` would cut these.
+            (Step::Literal("EXPLAIN" | "setting"), Some(table)) => {
+                let cells: Vec<_> = table.columns().iter().filter_map(|column| column.get(0).as_str()).collect();
+                session.print(&format!("{}\n", cells.join("\t").trim_end()))
+            }
+            _ => session.show(&frame, Layout::default()),
+        };
+        shown.map_err(|error| reader.scope.start.locate(error))?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use joinlens_core::Result;
+use joinlens_plan::Place;
 use sqlparser::ast::{self, GroupByExpr, LimitClause, OrderByKind, SetExpr, SetOperator, SetQuantifier};
 
 use super::expr::sorted;
@@ -10,7 +11,7 @@ use super::from::aliased;
 use super::{Scope, UNNAMED, place_of};
 use crate::bind::Style;
 use crate::column::Col;
-use crate::frame::{Frame, GroupBy};
+use crate::frame::{Frame, GroupBy, Step};
 use crate::problem::{syntax, unsupported};
 use crate::session::Session;
 
@@ -40,7 +41,7 @@ impl Subquery {
             return Ok(None);
         }
         let conditions = self.scope.columns(&select.selection)?.iter().flat_map(Col::conjuncts).collect();
-        Ok(Some((self.scope.tables(session, &select.from, self.scope.start)?, conditions, self.scope.items(select)?)))
+        Ok(Some((self.scope.sources(session, select, self.scope.start)?, conditions, self.scope.items(select)?)))
     }
 }
 
@@ -115,6 +116,12 @@ impl Scope {
         }
     }
 
+    fn sources(&self, session: &Session, select: &ast::Select, place: Place) -> Result<Frame> {
+        let (scope, knows_hints) = self.with_hints(select);
+        let frame = scope.tables(session, &select.from, place)?;
+        if knows_hints { Ok(frame) } else { frame.marked(Step::Strategy(Err("this hint")), place) }
+    }
+
     fn items(&self, select: &ast::Select) -> Result<Vec<Col>> {
         select.projection.iter().map(|item| self.item(item)).collect()
     }
@@ -143,7 +150,7 @@ impl Scope {
             return Err(syntax(place, "Spark has no TOP, INTO or DISTINCT ON."));
         }
 
-        let mut frame = self.tables(session, &select.from, place)?;
+        let mut frame = self.sources(session, select, place)?;
         for condition in self.columns(&select.selection)? {
             frame = frame.filter(session, &condition, condition.place)?;
         }

@@ -5,7 +5,7 @@ use joinlens_plan::Place;
 use sqlparser::dialect::{Dialect, Precedence};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer};
+use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer, Whitespace, Word};
 
 use crate::Language;
 use crate::column::{MAX_DEPTH, too_large};
@@ -26,6 +26,7 @@ impl Dialect for Spark {
         supports_cross_join_constraint supports_cte_without_as supports_bang_not_operator supports_order_by_all
         supports_filter_during_aggregation supports_lambda_functions supports_pipe_operator
         supports_select_item_multi_column_alias supports_comma_separated_trim supports_from_first_select
+        supports_comment_optimizer_hint
     }
 
     fn is_delimited_identifier_start(&self, character: char) -> bool {
@@ -107,7 +108,12 @@ pub fn tokens(text: &str, origin: Origin) -> Result<(Vec<TokenWithSpan>, Place)>
     let raw = raw.map_err(|error| syntax(place_of(placer.place(error.location)), error.message + "."))?;
     let (mut tokens, mut touching, mut end) = (Vec::<TokenWithSpan>::new(), false, origin.start());
     for TokenWithSpan { token, span } in raw {
-        if matches!(token, Token::Whitespace(_)) {
+        let is_hint = matches!(&token, Token::Whitespace(Whitespace::MultiLineComment(text)) if text.starts_with('+'))
+            && matches!(
+                tokens.last().map(|last| &last.token),
+                Some(Token::Word(Word { keyword: Keyword::SELECT, .. }))
+            );
+        if matches!(token, Token::Whitespace(_)) && !is_hint {
             touching = false;
             continue;
         }

@@ -1,7 +1,8 @@
 use std::rc::Rc;
 
 use joinlens_core::Error;
-use joinlens_scenario::{Language, Scenario};
+use joinlens_scenario::{Language, Sheet};
+use joinlens_ui::client::json;
 use joinlens_ui::widgets::{Notice, render_now};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -18,7 +19,7 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     type CodeMirror;
     #[wasm_bindgen(method)]
-    fn update(this: &CodeMirror, content: JsValue);
+    fn update(this: &CodeMirror, content: &str);
     #[wasm_bindgen(method)]
     fn reveal(this: &CodeMirror);
     #[wasm_bindgen(method)]
@@ -42,7 +43,7 @@ pub struct EditorProps {
     /// Each change of it moves the caret to the error.
     pub reveals: u32,
     /// For the names that are completed.
-    pub scenario: Rc<Scenario>,
+    pub sheets: Vec<Rc<Sheet>>,
     pub host: Host,
     pub onchange: Callback<String>,
     pub onrun: Callback<()>,
@@ -73,7 +74,7 @@ pub fn Editor(props: &EditorProps) -> Html {
             move || drop((onchange, onrun))
         }
     });
-    let (editor, sheets) = ((*loaded).clone().flatten(), props.scenario.tables());
+    let (editor, sheets) = ((*loaded).clone().flatten(), &props.sheets);
     let content = Content {
         text: props.text.clone(),
         language: props.language,
@@ -82,9 +83,7 @@ pub fn Editor(props: &EditorProps) -> Html {
         error: props.error.clone(),
     };
     use_effect_with((editor.clone(), content), |(editor, content)| {
-        if let (Some(editor), Ok(content)) = (editor, serde_wasm_bindgen::to_value(content)) {
-            editor.update(content);
-        }
+        editor.iter().for_each(|editor| editor.update(&json(content)));
     });
     use_effect_with(props.reveals, {
         let editor = editor.clone();

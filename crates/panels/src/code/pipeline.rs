@@ -1,15 +1,7 @@
-//! A run's steps with their row counts, and the picture of any join among them.
+//! A run's steps with their row counts.
 
-use std::rc::Rc;
-
-use joinlens_core::Result;
-use joinlens_engine::page::{Scene, Stage, StageRef, Stages};
-use joinlens_ui::client::Client;
-use joinlens_ui::playground::{Viewer, explain};
-use joinlens_ui::widgets::{CLOSE_ICON, Notice, icon};
+use joinlens_engine::page::{Stage, StageRef, Stages};
 use joinlens_ui::words::{counted, number};
-use web_sys::HtmlElement;
-use yew::platform::spawn_local;
 use yew::prelude::*;
 
 const DEEPEST_INDENT: u32 = 4;
@@ -66,43 +58,5 @@ pub fn pipeline(
             }
             if *is_cut { <p class="word">{ "Not every result is drawn: there is room for 8 results and 120 steps." }</p> }
         </>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct StageJoinProps {
-    pub stage: StageRef,
-    pub client: Rc<Client>,
-    pub onclose: Callback<()>,
-}
-
-#[component]
-pub fn StageJoin(StageJoinProps { stage, client, onclose }: &StageJoinProps) -> Html {
-    let (scene, section) = (use_state(|| None::<Result<Scene>>), use_node_ref());
-    use_effect_with(stage.clone(), {
-        let (client, scene) = (client.clone(), scene.setter());
-        move |stage| {
-            let stage = stage.clone();
-            spawn_local(async move {
-                scene.set(Some(client.call_with_files("stageScene", &stage, &[], &Callback::noop()).await))
-            });
-        }
-    });
-    use_effect_with(scene.is_some(), {
-        let section = section.clone();
-        move |_| section.cast::<HtmlElement>().iter().for_each(|section| section.scroll_into_view())
-    });
-    html! {
-        <section class="stage-join" aria-label="The selected join" ref={section}>
-            <header>
-                <h2>{ "The selected join" }</h2>
-                <button class="quiet end" onclick={onclose.reform(|_| ())}>{ icon(CLOSE_ICON) }{ "Close" }</button>
-            </header>
-            { match &*scene {
-                None => html! { <p role="status">{ "Reading its two sides…" }</p> },
-                Some(Err(error)) => html! { <Notice message={explain(error)} /> },
-                Some(Ok(scene)) => html! { <Viewer scene={scene.clone()} client={client.clone()} /> },
-            } }
-        </section>
     }
 }

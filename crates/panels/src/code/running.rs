@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use joinlens_core::{Error, Result};
 use joinlens_engine::page::{RunReport, RunRequest, Stages};
-use joinlens_scenario::{Language, Scenario};
 use joinlens_ui::client::{Client, unique_id};
 use yew::platform::spawn_local;
 use yew::prelude::*;
@@ -32,10 +31,10 @@ pub struct Runner {
     pub stop: Callback<()>,
 }
 
+/// The request has no id yet.
 #[hook]
-pub fn use_runner(client: &Rc<Client>, scenario: &Scenario, code: &Rc<str>, language: Language) -> Runner {
+pub fn use_runner(client: &Rc<Client>, request: RunRequest) -> Runner {
     let (run, busy, newest) = (use_state(|| None::<Run>), use_state_eq(|| false), use_mut_ref(|| None::<String>));
-    let request = RunRequest { id: String::new(), sheets: scenario.tables().to_vec(), code: code.clone(), language };
     let is_stale =
         run.as_ref().is_some_and(|run| RunRequest { id: String::new(), ..RunRequest::clone(&run.request) } != request);
     let start = {

@@ -93,7 +93,11 @@ impl Executor {
         self.notes.borrow().clone()
     }
 
-    fn note(&self, note: &str) {
+    pub fn forget_notes(&self) {
+        self.notes.take();
+    }
+
+    pub fn note(&self, note: &str) {
         if !self.notes.borrow().iter().any(|known| known == note) {
             self.notes.borrow_mut().push(note.to_owned());
         }

@@ -67,7 +67,7 @@ pub fn Controls(ControlsProps { scenario, shown, dispatch, can_undo, can_redo }:
         dispatch.reform(move |on| Action::Edit(self_join_edits(&scenario, on)))
     };
     html! {
-        <div class="controls">
+        <div class="controls" part="controls">
             <div class="join-types" role="radiogroup" aria-label="Join type">{ JoinType::ALL.into_iter().map(join_type).collect::<Html>() }</div>
             { key_controls(scenario, shown.as_ref(), &edit) }
             <div class="options">

@@ -19,7 +19,7 @@ use std::rc::Rc;
 use controls::Controls;
 use joinlens_engine::page::Scene;
 use joinlens_scenario::Action;
-pub use shown::explain;
+pub use shown::{Shown, explain};
 use source::Editing;
 use stage::{Stage, use_stage};
 use summary::Summary;
@@ -34,16 +34,26 @@ use crate::widgets::{Notice, ProgressBar};
 pub struct PlaygroundProps {
     pub store: UseReducerHandle<Store>,
     pub client: Rc<Client>,
+    /// The join can still be changed.
+    #[prop_or_default]
+    pub readonly: bool,
+    /// For each new count.
+    #[prop_or_default]
+    pub onshown: Callback<Shown>,
 }
 
 #[component]
-pub fn Playground(PlaygroundProps { store, client }: &PlaygroundProps) -> Html {
+pub fn Playground(PlaygroundProps { store, client, readonly, onshown }: &PlaygroundProps) -> Html {
     let scenario = store.scenario();
     let dispatch = use_callback(store.dispatcher(), |action, store| store.dispatch(action));
     let opener = open_files::use_opener(client, scenario, &dispatch);
     let editing = Editing { dispatch: dispatch.clone(), onreplace: opener.open.clone() };
-    let Stage { answer, classes, html } = use_stage(client, Scene::of(scenario), Some(editing));
+    let Stage { answer, classes, html } = use_stage(client, Scene::of(scenario), Some(editing).filter(|_| !readonly));
     let shown = answer.shown.as_ref();
+    let (onshown, latest) = (onshown.clone(), answer.shown.clone());
+    use_effect_with(shown.map(|shown| shown.scene.clone()), move |_| {
+        latest.into_iter().for_each(|shown| onshown.emit(shown))
+    });
     let cancel = {
         let client = client.clone();
         Callback::from(move |()| client.cancel())

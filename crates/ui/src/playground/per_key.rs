@@ -50,7 +50,7 @@ pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
     let (title, unit) = if shown.scene.condition.is_some() { ("Per left row", "row") } else { ("Per key", "key") };
     let [left, right] = shown.scene.sheets.each_ref().map(|sheet| &sheet.name);
     html! {
-        <section class="per-key card" aria-label={format!("{title}{}", if shown.scene.stage.is_some() { " of the step" } else { "" })}>
+        <section class="per-key card" part="keys" aria-label={format!("{title}{}", if shown.scene.stage.is_some() { " of the step" } else { "" })}>
             <header>
                 <h2>{ title }</h2>
                 <p>{ format!("rows in {left} × rows in {right}; a dot is a result row") }</p>

@@ -65,7 +65,7 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
 
     let joined = shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?)));
     html! {
-        <section class="result card" aria-label={if props.client.is_some() { "Result" } else { "Output of the step" }}>
+        <section class="result card" part="result" aria-label={if props.shown.as_ref().is_none_or(|shown| shown.scene.stage.is_none()) { "Result" } else { "Output of the step" }}>
             <header>
                 <h2>{ "Result" }</h2>
                 <p>{ joined.map(|_| counted(window.total, "row")) }</p>

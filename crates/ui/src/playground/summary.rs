@@ -39,5 +39,5 @@ pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
             </>
         },
     };
-    html! { <div class="summary" role="status" aria-busy={busy.to_string()}>{ content }</div> }
+    html! { <div class="summary" part="summary" role="status" aria-busy={busy.to_string()}>{ content }</div> }
 }

@@ -9,7 +9,17 @@ fn fragment() -> String {
     window().location().hash().unwrap_or_default()
 }
 
-pub fn without_fragment() -> String {
+/// Each screen's route and title. All but the first are drawn by the panels.
+pub const SCREENS: [(&str, &str); 3] = [("#/", "Playground"), ("#/order", "Join order"), ("#/learn", "Learn")];
+
+pub fn screen() -> usize {
+    let is_shown = |(route, _): &(&str, &str)| {
+        fragment().strip_prefix(route).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    SCREENS.iter().position(is_shown).unwrap_or(0)
+}
+
+fn without_fragment() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
 }
 

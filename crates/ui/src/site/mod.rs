@@ -5,7 +5,6 @@ mod drafts;
 mod examples;
 mod menu;
 mod panels;
-mod share;
 mod storage;
 mod theme;
 
@@ -21,7 +20,6 @@ use joinlens_core::Error;
 use joinlens_scenario::{Action, History, Scenario};
 use menu::Menu;
 pub use panels::{PanelEdit, Panels};
-use share::Share;
 use theme::ThemeButton;
 use wasm_bindgen::JsCast;
 use yew::platform::spawn_local;
@@ -51,6 +49,8 @@ pub fn Site(SiteProps { client, panels }: &SiteProps) -> Html {
     let (notice, saved) = (use_state_eq(|| start.1.clone()), use_state_eq(|| true));
     let dispatch = use_callback(store.dispatcher(), |action, store| store.dispatch(action));
 
+    let screen = use_state_eq(address::screen);
+
     panels::use_panels(panels, &store);
     use_effect_with((store.document().clone(), store.scenario().clone()), {
         let (store, drafts, saved) = (store.clone(), drafts.clone(), saved.setter());
@@ -78,31 +78,40 @@ pub fn Site(SiteProps { client, panels }: &SiteProps) -> Html {
     });
     use_effect_with((), {
         let (client, drafts, dispatch, notice) = (client.clone(), drafts.clone(), dispatch.clone(), notice.setter());
+        let screen = screen.setter();
         move |()| {
             spawn_local(delete_unused_files(client, drafts));
-            let listeners = listen(dispatch, notice);
+            let listeners = listen(dispatch, notice, screen);
             move || drop(listeners)
         }
     });
 
+    let (owner, scenario) = (panels.clone(), store.scenario().clone());
+    // The dialog must not miss the last keystroke.
+    let share = move |_| owner.show(&scenario.to_json());
+    let link = |(at, (href, title)): (usize, (&'static str, &str))| html! { <a {href} aria-current={(at == *screen).then_some("page")}>{ title }</a> };
     html! {
         <>
             <header class="top">
                 <h1><img src="icon.svg" alt="" width="24" height="24" />{ "JoinLens" }</h1>
-                <p>{ "See what a join does to your rows" }</p>
-                <Menu {drafts} document={store.document().clone()} {dispatch} />
-                <Share scenario={store.scenario().clone()} />
+                <nav aria-label="Screens">{ address::SCREENS.into_iter().enumerate().map(link).collect::<Html>() }</nav>
+                if *screen == 0 {
+                    <Menu {drafts} document={store.document().clone()} {dispatch} />
+                    <button class="quiet" popovertarget="share" onclick={share}>{ "Share" }</button>
+                }
                 <ThemeButton />
             </header>
-            <main>
-                if let Some(message) = (*notice).clone() {
-                    <Notice {message} ondismiss={move |()| notice.set(None)} />
-                }
-                if !*saved {
-                    <Notice message={NOT_SAVED} />
-                }
-                <Playground {store} client={client.clone()} />
-            </main>
+            if *screen == 0 {
+                <main>
+                    if let Some(message) = (*notice).clone() {
+                        <Notice {message} ondismiss={move |()| notice.set(None)} />
+                    }
+                    if !*saved {
+                        <Notice message={NOT_SAVED} />
+                    }
+                    <Playground {store} client={client.clone()} />
+                </main>
+            }
         </>
     }
 }
@@ -143,7 +152,11 @@ async fn delete_unused_files(client: Rc<Client>, drafts: Rc<RefCell<Drafts>>) {
     }
 }
 
-fn listen(dispatch: Callback<Action>, notice: UseStateSetter<Option<String>>) -> [EventListener; 4] {
+fn listen(
+    dispatch: Callback<Action>,
+    notice: UseStateSetter<Option<String>>,
+    screen: UseStateSetter<usize>,
+) -> [EventListener; 5] {
     let on = |name: &'static str, handle: Box<dyn FnMut(&Event)>| {
         EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), handle)
     };
@@ -163,9 +176,16 @@ fn listen(dispatch: Callback<Action>, notice: UseStateSetter<Option<String>>) ->
     let stay = |event: &Event| event.prevent_default();
     [
         on("hashchange", Box::new(follow_link)),
+        on("hashchange", Box::new(move |_| screen.set(address::screen()))),
         on(
             "keydown",
-            Box::new(move |event| event.dyn_ref().into_iter().for_each(|key| handle_undo_keys(key, &dispatch))),
+            Box::new(move |event| {
+                event
+                    .dyn_ref()
+                    .filter(|_| address::screen() == 0)
+                    .into_iter()
+                    .for_each(|key| handle_undo_keys(key, &dispatch))
+            }),
         ),
         on("dragover", Box::new(stay)),
         on("drop", Box::new(stay)),

@@ -1,7 +1,7 @@
 //! The way to the panels under the playground, which are a module of their own.
 
 use gloo::timers::callback::Timeout;
-use joinlens_scenario::{Action, Edit, JoinStep, Language};
+use joinlens_scenario::{Action, Edit, JoinStep, Language, Scenario};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
@@ -19,7 +19,7 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Panels;
     #[wasm_bindgen(method)]
-    fn show(this: &Panels, scenario: &str);
+    pub fn show(this: &Panels, scenario: &str);
     #[wasm_bindgen(method, setter)]
     fn set_onedit(this: &Panels, listener: &Closure<dyn Fn(String)>);
 }
@@ -29,13 +29,30 @@ extern "C" {
 pub enum PanelEdit {
     Code(Language, Option<String>),
     Join(Box<JoinStep>),
+    /// Another scenario, as JSON.
+    Open(String),
 }
 
 impl PanelEdit {
-    pub fn to_edit(&self) -> Edit {
+    /// Takes edits as JSON.
+    pub fn listener(store: UseReducerDispatcher<Store>) -> Closure<dyn Fn(String)> {
+        Closure::new(move |edit: String| {
+            let action = parsed(&edit).ok().and_then(|edit| match edit {
+                PanelEdit::Open(json) => Scenario::from_json(json.as_bytes()).ok().map(super::open_new),
+                PanelEdit::Code(_, Some(_)) => edit.to_edit().map(Action::Type),
+                _ => Some(Action::Edit(vec![edit.to_edit()?])),
+            });
+            action.into_iter().for_each(|action| store.dispatch(action));
+            // This stops the timer, which would send the panels the scenario from before their edit.
+            render_now();
+        })
+    }
+
+    pub fn to_edit(&self) -> Option<Edit> {
         match self {
-            Self::Code(language, text) => Edit::SetCode(*language, text.as_deref().map(Into::into)),
-            Self::Join(join) => Edit::SetJoin(join.clone()),
+            Self::Code(language, text) => Some(Edit::SetCode(*language, text.as_deref().map(Into::into))),
+            Self::Join(join) => Some(Edit::SetJoin(join.clone())),
+            Self::Open(_) => None,
         }
     }
 }
@@ -45,14 +62,7 @@ pub fn use_panels(panels: &Panels, store: &UseReducerHandle<Store>) {
     use_effect_with(panels.clone(), {
         let store = store.dispatcher();
         move |panels| {
-            let listener = Closure::new(move |edit: String| {
-                match parsed(&edit) {
-                    Ok(typed @ PanelEdit::Code(_, Some(_))) => store.dispatch(Action::Type(typed.to_edit())),
-                    other => store.dispatch(Action::Edit(other.iter().map(PanelEdit::to_edit).collect())),
-                }
-                // This stops the timer, which would send the panels the scenario from before their edit.
-                render_now();
-            });
+            let listener = PanelEdit::listener(store);
             panels.set_onedit(&listener);
             move || drop(listener)
         }

@@ -97,7 +97,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
     let is_editable = props.editing.is_some();
     let title = if is_editable { ["Left table", "Right table"] } else { ["Left input", "Right input"] }[side];
     html! {
-        <section class={classes!("source", "card", side.to_string(), (*dragging && is_editable).then_some("dragging"))} aria-label={title}
+        <section part="table" class={classes!("source", "card", side.to_string(), (*dragging && is_editable).then_some("dragging"))} aria-label={title}
             ref={card} ondragover={drag(true, Callback::noop())} ondragleave={drag(false, Callback::noop())} ondrop={drag(false, open)}>
             <header>
                 <h2>

@@ -1,0 +1,199 @@
+//! A join's picture as an SVG file that needs nothing else, for slides.
+
+use std::fmt::Write;
+
+use joinlens_core::{KeyCount, Result, Side, grouped};
+use joinlens_scenario::{Cell, visible};
+
+use crate::page::{Outcome, Page, Part, Picture, PictureRequest, Scene};
+
+const COLOURS: [&str; 8] = ["#1f58c7", "#9c4300", "#08693f", "#7d35bd", "#ad1f63", "#006575", "#695c00", "#ab2a20"];
+const GREY: &str = "#565e6e";
+/// In pixels. The font has a fixed width, so that columns can be measured without it.
+const CHARACTER: usize = 8;
+const ROW: usize = 28;
+const TOP: usize = 112;
+const MARGIN: usize = 24;
+const GUTTER: usize = 90;
+/// With more rows than this in any table, the largest keys are drawn instead.
+const MAX_ROWS: u32 = 40;
+const MAX_KEYS: usize = 15;
+
+fn colour(key: Option<KeyCount>) -> &'static str {
+    key.filter(|key| !key.has_null).map_or(GREY, |key| COLOURS[key.id as usize % COLOURS.len()])
+}
+
+fn shown(cell: Option<&str>) -> String {
+    cell.map_or("NULL".to_owned(), visible)
+}
+
+fn width_of(text: &str) -> usize {
+    text.chars().map(|character| if character < '\u{1100}' { CHARACTER } else { 2 * CHARACTER }).sum()
+}
+
+#[derive(Default)]
+struct Canvas {
+    shapes: String,
+    size: [usize; 2],
+}
+
+/// A table's rows, each with its key.
+type Rows = Vec<(Vec<String>, Option<KeyCount>)>;
+
+impl Canvas {
+    fn text(&mut self, [x, y]: [usize; 2], text: &str, fill: &str, is_bold: bool) {
+        let escaped = text
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+            .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+        let _ = writeln!(
+            self.shapes,
+            r#"<text x="{x}" y="{y}" fill="{fill}" font-weight="{}">{escaped}</text>"#,
+            if is_bold { 700 } else { 400 }
+        );
+        self.size = [self.size[0].max(x + width_of(text)), self.size[1].max(y + ROW / 2)];
+    }
+
+    fn bar(&mut self, [x, y]: [usize; 2], width: usize, fill: &str, opacity: &str) {
+        let _ = writeln!(
+            self.shapes,
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{}" rx="4" fill="{fill}" fill-opacity="{opacity}"/>"#,
+            ROW - 3
+        );
+        self.size[0] = self.size[0].max(x + width);
+    }
+
+    /// Returns its right edge.
+    fn table(&mut self, left: usize, title: &str, header: Vec<String>, rows: &Rows) -> usize {
+        let widths: Vec<usize> = (0..header.len())
+            .map(|at| {
+                rows.iter().map(|row| &row.0).chain([&header]).map(|cells| width_of(&cells[at])).max().unwrap_or(0)
+                    + 2 * CHARACTER
+            })
+            .collect();
+        let width = widths.iter().sum::<usize>().max(width_of(title)) + CHARACTER;
+        self.text([left, TOP - ROW - 8], title, "#1a1e27", true);
+        for (row, (cells, key)) in [&(header, None)].into_iter().chain(rows).enumerate() {
+            let (mut x, y) = (left + CHARACTER, TOP + row * ROW - ROW);
+            self.bar([left, y], width, colour(*key), "0.1");
+            for (cell, width) in cells.iter().zip(&widths) {
+                self.text([x, y + 17], cell, colour(*key), row == 0);
+                x += width;
+            }
+        }
+        left + width
+    }
+
+    fn line(&mut self, left: usize, rows: [usize; 2], key: KeyCount) {
+        let ([from, to], middle) = (rows.map(|row| TOP + row * ROW + 12), left + GUTTER / 2);
+        let path = format!("M{left} {from}C{middle} {from} {middle} {to} {} {to}", left + GUTTER);
+        let _ = writeln!(
+            self.shapes,
+            r#"<path d="{path}" fill="none" stroke="{}" stroke-width="1.5"/>"#,
+            colour(Some(key))
+        );
+    }
+
+    fn tables(&mut self, scene: &Scene, picture: &Picture, outcome: &Outcome) {
+        let mut edges = [0; 2];
+        for side in Side::BOTH {
+            let sheet = &scene.sheets[side];
+            let rows = sheet.rows_from(0).zip(&picture.sources[side].rows).map(|(row, source)| {
+                let key = if let Part::Keyed(key) = source.part { Some(key) } else { None };
+                let cells = (0..sheet.columns.len())
+                    .map(|at| shown(if let Cell::Text(text) = row.cell(at) { Some(text) } else { None }));
+                (
+                    cells
+                        .chain([format!("×{}", key.map_or(0, |key| scene.join.how.copies(side, key.matches(side))))])
+                        .collect(),
+                    key,
+                )
+            });
+            let header = sheet.columns.iter().map(|column| visible(&column.name)).chain([String::new()]).collect();
+            edges[side] = self.table([MARGIN, edges[0] + GUTTER][side], &visible(&sheet.name), header, &rows.collect());
+        }
+        let rows = outcome
+            .rows
+            .iter()
+            .map(|row| (row.cells.iter().map(|cell| shown(cell.as_deref())).collect(), Some(row.key)));
+        self.table(
+            edges[1] + GUTTER,
+            "result",
+            outcome.columns.iter().map(|column| visible(&column.name)).collect(),
+            &rows.collect(),
+        );
+        let keyed = |side: Side| {
+            picture.sources[side]
+                .rows
+                .iter()
+                .enumerate()
+                .filter_map(|(at, row)| if let Part::Keyed(key) = row.part { Some((at, key)) } else { None })
+        };
+        for (left, key) in keyed(Side::Left).filter(|(_, key)| key.can_match) {
+            keyed(Side::Right)
+                .filter(|(_, other)| other.id == key.id)
+                .for_each(|(right, _)| self.line(edges[0], [left, right], key));
+        }
+        for (at, row) in outcome.rows.iter().enumerate() {
+            row.lineage.right.into_iter().for_each(|right| self.line(edges[1], [right as usize, at], row.key));
+        }
+    }
+
+    fn keys(&mut self, scene: &Scene, outcome: &Outcome) {
+        let keys = &outcome.keys[..outcome.keys.len().min(MAX_KEYS)];
+        let output = |key: KeyCount| key.output(scene.join.how);
+        let rows = keys.iter().map(|key| {
+            let name = key.values.iter().map(|value| shown(value.as_deref())).collect::<Vec<_>>().join(", ");
+            (
+                vec![
+                    name,
+                    grouped(key.count.rows[0].into()),
+                    grouped(key.count.rows[1].into()),
+                    grouped(output(key.count)),
+                ],
+                Some(key.count),
+            )
+        });
+        let header = ["key", &scene.sheets[0].name, &scene.sheets[1].name, "result"].map(visible).into();
+        let edge = self.table(MARGIN, "The keys with most result rows", header, &rows.collect());
+        for (row, key) in keys.iter().enumerate() {
+            let share = output(key.count) as f64 / output(keys[0].count).max(1) as f64;
+            self.bar(
+                [edge + CHARACTER, TOP + row * ROW],
+                (share * 300.0).ceil() as usize,
+                colour(Some(key.count)),
+                "0.7",
+            );
+        }
+    }
+}
+
+pub fn drawing(page: &mut Page, scene: Scene) -> Result<String> {
+    let request = PictureRequest { scene, source_offsets: [0; 2], result_offset: 0 };
+    let (picture, scene, mut canvas) = (page.picture(&request)?, &request.scene, Canvas::default());
+    let (outcome, [left, right]) = (picture.outcome.as_ref().map_err(Clone::clone)?, &scene.sheets);
+    let how = format!("{:?}", scene.join.how).to_lowercase();
+    let title = format!(
+        "{} {how} join {}: {} → {} rows",
+        visible(&left.name),
+        visible(&right.name),
+        grouped(left.row_count().into()),
+        grouped(outcome.row_count)
+    );
+    canvas.text([MARGIN, 36], &title, "#1a1e27", true);
+    if outcome.row_count <= u64::from(MAX_ROWS)
+        && scene.sheets.iter().all(|sheet| sheet.file.is_none() && sheet.row_count() <= MAX_ROWS)
+    {
+        canvas.tables(scene, &picture, outcome);
+    } else {
+        canvas.keys(scene, outcome);
+    }
+    let [width, height] = canvas.size.map(|length| length + MARGIN);
+    Ok(format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+         font-family=\"Menlo, Consolas, 'DejaVu Sans Mono', monospace\" font-size=\"13\" xml:space=\"preserve\">\n\
+         <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}</svg>\n",
+        canvas.shapes
+    ))
+}

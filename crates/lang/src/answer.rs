@@ -1,0 +1,34 @@
+//! The result of a learner's program, for the check of an exercise.
+
+use joinlens_core::{Result, Table};
+use joinlens_planner::spark::{Query, Settings};
+
+use crate::frame::Step;
+use crate::session::Session;
+use crate::{Language, execute, explain, last_frame};
+
+const MAX_ROWS: usize = 10_000;
+
+pub struct Answer {
+    pub table: Table,
+    /// Why Spark could give other rows.
+    pub doubt: Option<String>,
+    /// Its joins, without what follows the last of them.
+    pub plan: Result<(Query, Settings)>,
+}
+
+/// The last DataFrame that a program shows, or else the last that it names.
+pub fn answer(source: &str, language: Language, tables: &[(String, Table)]) -> Result<Answer> {
+    let session = Session::new();
+    execute(&session, source, language, tables)?;
+    let frame = session.last_shown.take().map_or_else(|| last_frame(&session), Ok)?;
+    session.executor.forget_notes();
+    let table = session.take(&frame, MAX_ROWS)?.0;
+    let doubt = session.executor.notes().into_iter().find(|note| !note.contains("sum of doubles"));
+    let above_joins = std::iter::successors(Some(&frame), |frame| {
+        frame.inputs.first().filter(|_| !matches!(frame.step, Step::Join(_)))
+    });
+    let plans = above_joins.map(|frame| explain::lowered(&session, frame, frame.place, true));
+    let plan = plans.reduce(|first, next| first.or(next)).expect("there is the frame itself");
+    Ok(Answer { table, doubt, plan: plan.map(|query| (query, session.conf.borrow().settings)) })
+}

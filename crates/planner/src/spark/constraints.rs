@@ -1,0 +1,107 @@
+//! What is known to hold of a plan's rows, and the filters that follow from it.
+
+use joinlens_core::{DataType, Side};
+use joinlens_plan::{Comparison, Expr, Op};
+
+use super::logical::{Node, reads_only, substituted};
+use super::pushdown::push_filters;
+
+/// Enough for any chain that people write, and a bound on the work for others.
+const MAX_FACTS: usize = 300;
+
+/// `isnotnull` of each attribute whose being NULL would make the condition NULL.
+pub fn not_null_tests(condition: &Expr) -> Vec<Expr> {
+    fn strict(expr: &Expr) -> Vec<&Expr> {
+        match expr.op {
+            Op::Slot(_) => vec![expr],
+            Op::NullSafeEqual | Op::And | Op::Or | Op::IsNull | Op::In | Op::Case | Op::Coalesce | Op::Concat => {
+                Vec::new()
+            }
+            _ => expr.args.iter().flat_map(strict).collect(),
+        }
+    }
+    let test = |op, arg| Expr::new(op, vec![arg], DataType::Boolean, condition.place);
+    strict(not_null_subject(condition).unwrap_or(condition))
+        .into_iter()
+        .map(|slot| test(Op::Not, test(Op::IsNull, slot.clone())))
+        .collect()
+}
+
+pub fn not_null_subject(condition: &Expr) -> Option<&Expr> {
+    (condition.op == Op::Not && condition.args[0].op == Op::IsNull).then(|| &condition.args[0].args[0])
+}
+
+/// The conditions, and all that they imply.
+fn closure(mut facts: Vec<Expr>) -> Vec<Expr> {
+    let is_equality =
+        |fact: &&Expr| fact.op == Op::Compare(Comparison::Equal) && fact.args.iter().all(|arg| arg.slot().is_some());
+    let equalities: Vec<Expr> = facts.iter().filter(is_equality).cloned().collect();
+    let mut next = 0;
+    while let Some(fact) = facts.get(next).filter(|_| next < MAX_FACTS).cloned() {
+        let mut implied = not_null_tests(&fact);
+        for (from, to) in equalities
+            .iter()
+            .filter(|&equality| *equality != fact)
+            .flat_map(|equality| [0, 1].map(|at| (&equality.args[at], &equality.args[1 - at])))
+        {
+            implied.push(substituted(&fact, &|slot| (from.slot() == Some(slot)).then(|| to.clone())));
+        }
+        for new in implied {
+            let is_known = |new: &Expr| {
+                facts.contains(new)
+                    || (is_equality(&new)
+                        && (new.args[0] == new.args[1]
+                            || facts
+                                .iter()
+                                .any(|fact| is_equality(&fact) && fact.args.iter().eq(new.args.iter().rev()))))
+            };
+            facts.extend(Some(new).filter(|new| !is_known(new)));
+        }
+        next += 1;
+    }
+    facts
+}
+
+/// The plan with its filters, and what holds of its rows.
+fn infer(node: Node) -> (Node, Vec<Expr>) {
+    let mut known = Vec::new();
+    let node = node.map_inputs(|input| {
+        let (input, facts) = infer(input);
+        known.push(facts);
+        input
+    });
+    let (node, mut facts) = match node {
+        Node::Filter(conditions, input) => {
+            let facts = closure([&conditions[..], &known[0]].concat());
+            let new = facts.iter().filter(|fact| !conditions.contains(fact) && !known[0].contains(fact)).cloned();
+            (Node::Filter(new.chain(conditions.clone()).collect(), input), facts)
+        }
+        Node::Join(mut join) => {
+            let (how, all) = (join.how, closure([&known[0][..], &known[1], &join.on].concat()));
+            for side in Side::BOTH.into_iter().filter(|&side| !how.keeps_unmatched(side)) {
+                let output = join.inputs[side].output();
+                let new = all
+                    .iter()
+                    .filter(|fact| reads_only(fact, &output) && !known[side as usize].contains(fact))
+                    .cloned()
+                    .collect();
+                join.inputs[side] = join.inputs[side].clone().filtered(new);
+            }
+            let facts = match Side::BOTH.map(|side| how.keeps_unmatched(side)) {
+                [false, false] => all,
+                [true, true] => Vec::new(),
+                [_, keeps_right] => known.swap_remove(keeps_right.into()),
+            };
+            (Node::Join(join), facts)
+        }
+        other => (other, known.pop().unwrap_or_default()),
+    };
+    let output = node.output();
+    facts.retain(|fact| reads_only(fact, &output));
+    (node, facts)
+}
+
+/// Twice, because a filter that has moved down can imply more there.
+pub fn infer_filters(node: Node) -> Node {
+    (0..2).fold(node, |node, _| push_filters(infer(node).0))
+}

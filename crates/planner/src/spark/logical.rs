@@ -1,0 +1,232 @@
+//! Spark's logical plan. In its expressions, a slot is the number of an attribute.
+
+use joinlens_core::{DataType, JoinType, Result, Side, Table, Value, parse};
+use joinlens_plan::{Comparison, Datum, Expr, JoinKind, Op, Place, Plan};
+use joinlens_scenario::Analysed;
+
+use super::Statistics;
+
+#[derive(Clone)]
+pub struct Query {
+    pub attributes: Vec<Attribute>,
+    pub relations: Vec<Relation>,
+    pub root: Node,
+}
+
+#[derive(Clone)]
+pub struct Attribute {
+    pub name: String,
+    pub data_type: DataType,
+    /// Its relation and its position there, unless it is computed.
+    pub source: Option<(usize, usize)>,
+}
+
+#[derive(Clone)]
+pub struct Relation {
+    pub name: String,
+    pub table: Table,
+    /// `None` for rows from a Python list, whose size Spark does not know.
+    pub statistics: Option<Statistics>,
+    pub analysed: Analysed,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Node {
+    /// A relation, and the attributes that are read.
+    Scan(usize, Vec<usize>),
+    Filter(Vec<Expr>, Box<Node>),
+    /// Each attribute, with its expression if it is computed here.
+    Project(Vec<(usize, Option<Expr>)>, Box<Node>),
+    Join(Box<Join>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Join {
+    pub how: JoinType,
+    pub on: Vec<Expr>,
+    pub inputs: [Node; 2],
+    pub hints: [Option<Hint>; 2],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Hint {
+    Broadcast,
+    Merge,
+    ShuffleHash,
+}
+
+pub fn reads_only(expr: &Expr, attributes: &[usize]) -> bool {
+    !expr.reads(|slot| !attributes.contains(&slot))
+}
+
+pub fn slots(expr: &Expr) -> Vec<usize> {
+    expr.slot().into_iter().chain(expr.args.iter().flat_map(slots)).collect()
+}
+
+/// The expression with some of its slots replaced.
+pub fn substituted(expr: &Expr, replacement: &impl Fn(usize) -> Option<Expr>) -> Expr {
+    let rebuilt = || Expr {
+        op: expr.op.clone(),
+        args: expr.args.iter().map(|arg| substituted(arg, replacement)).collect(),
+        ..*expr
+    };
+    expr.slot().and_then(replacement).unwrap_or_else(rebuilt)
+}
+
+impl Join {
+    pub fn is_inner(&self) -> bool {
+        matches!(self.how, JoinType::Inner | JoinType::Cross)
+    }
+
+    /// The equalities between the two sides, left first, each with whether it is null-safe; and the other conditions.
+    pub fn keys(&self) -> (Vec<([Expr; 2], bool)>, Vec<Expr>) {
+        let (outputs, mut keys, mut others) = (self.inputs.each_ref().map(Node::output), Vec::new(), Vec::new());
+        for condition in &self.on {
+            let is_equality = matches!(condition.op, Op::Compare(Comparison::Equal) | Op::NullSafeEqual);
+            let fits = |order: &[usize; 2]| {
+                Side::BOTH.into_iter().all(|side| {
+                    let operand = &condition.args[order[side]];
+                    operand.reads(|_| true) && reads_only(operand, &outputs[side])
+                })
+            };
+            match [[0, 1], [1, 0]].into_iter().filter(|_| is_equality).find(fits) {
+                Some(order) => {
+                    keys.push((order.map(|at| condition.args[at].clone()), condition.op == Op::NullSafeEqual))
+                }
+                None => others.push(condition.clone()),
+            }
+        }
+        (keys, others)
+    }
+
+    /// What is hashed or sorted. A null-safe key becomes two: its value or a default, and whether it is NULL.
+    pub fn compared_keys(&self) -> Vec<[Expr; 2]> {
+        let or_default = |key: Expr| {
+            let default = ["", "0", "1970-01-01"]
+                .into_iter()
+                .find_map(|text| parse(text, key.data_type).ok())
+                .unwrap_or(Value::Null);
+            let (data_type, place) = (key.data_type, key.place);
+            Expr::new(Op::Coalesce, vec![key, Expr::literal(Datum::owned(default), data_type, place)], data_type, place)
+        };
+        let is_null = |key: Expr| Expr::new(Op::IsNull, vec![key], DataType::Boolean, Place::START);
+        let compared = |(pair, null_safe): ([Expr; 2], bool)| {
+            if null_safe { vec![pair.clone().map(or_default), pair.map(is_null)] } else { vec![pair] }
+        };
+        self.keys().0.into_iter().flat_map(compared).collect()
+    }
+}
+
+impl From<Join> for Node {
+    fn from(join: Join) -> Self {
+        Self::Join(Box::new(join))
+    }
+}
+
+impl Node {
+    pub fn output(&self) -> Vec<usize> {
+        match self {
+            Self::Scan(_, attributes) => attributes.clone(),
+            Self::Filter(_, input) => input.output(),
+            Self::Project(items, _) => items.iter().map(|item| item.0).collect(),
+            Self::Join(join) => {
+                join.inputs[..1 + usize::from(join.how.pairs_rows())].iter().flat_map(Self::output).collect()
+            }
+        }
+    }
+
+    pub fn inputs(&self) -> &[Self] {
+        match self {
+            Self::Scan(..) => &[],
+            Self::Filter(_, input) | Self::Project(_, input) => std::slice::from_ref(input),
+            Self::Join(join) => &join.inputs,
+        }
+    }
+
+    /// The relations that it reads, from left to right.
+    pub fn relations(&self) -> Vec<usize> {
+        if let Self::Scan(relation, _) = self {
+            vec![*relation]
+        } else {
+            self.inputs().iter().flat_map(Self::relations).collect()
+        }
+    }
+
+    pub fn map_inputs(self, mut map: impl FnMut(Self) -> Self) -> Self {
+        match self {
+            Self::Scan(..) => self,
+            Self::Filter(conditions, input) => Self::Filter(conditions, Box::new(map(*input))),
+            Self::Project(items, input) => Self::Project(items, Box::new(map(*input))),
+            Self::Join(join) => Join { inputs: join.inputs.map(map), ..*join }.into(),
+        }
+    }
+
+    pub fn filtered(self, conditions: Vec<Expr>) -> Self {
+        match self {
+            _ if conditions.is_empty() => self,
+            Self::Filter(mut earlier, input) => {
+                for condition in conditions {
+                    earlier.extend(Some(condition).filter(|condition| !earlier.contains(condition)));
+                }
+                Self::Filter(earlier, input)
+            }
+            _ => Self::Filter(conditions, Box::new(self)),
+        }
+    }
+
+    pub fn projected(self, attributes: Vec<usize>) -> Self {
+        if self.output() == attributes {
+            self
+        } else {
+            Self::Project(attributes.into_iter().map(|attribute| (attribute, None)).collect(), Box::new(self))
+        }
+    }
+}
+
+impl Query {
+    pub fn attribute(&self, attribute: usize) -> Expr {
+        Expr::new(Op::Slot(attribute), Vec::new(), self.attributes[attribute].data_type, Place::START)
+            .with_nullable(true)
+    }
+
+    /// A plan for our own executor, and the attribute in each of its slots.
+    pub fn executable(&self, node: &Node) -> Result<(Plan, Vec<usize>)> {
+        let placed = |expr: &Expr, slots: &[usize]| {
+            expr.clone().map_slots(&|attribute| slots.iter().position(|&own| own == attribute).unwrap_or(0))
+        };
+        match node {
+            Node::Scan(relation, _) => {
+                let own = (0..self.attributes.len())
+                    .filter(|&at| self.attributes[at].source.is_some_and(|source| source.0 == *relation));
+                Ok((Plan::scan(self.relations[*relation].table.clone())?, own.collect()))
+            }
+            Node::Filter(conditions, input) => {
+                let (plan, slots) = self.executable(input)?;
+                Ok((plan.filter(conditions.iter().map(|condition| placed(condition, &slots)).collect())?, slots))
+            }
+            Node::Project(items, input) => {
+                let (plan, mut slots) = self.executable(input)?;
+                // Coalesce, so that a renamed column gets a slot too.
+                let computed = |(attribute, expr): &(usize, Option<Expr>)| {
+                    expr.as_ref().map(|expr| {
+                        (*attribute, Expr::new(Op::Coalesce, vec![placed(expr, &slots)], expr.data_type, expr.place))
+                    })
+                };
+                let (added, exprs): (Vec<_>, Vec<_>) = items.iter().filter_map(computed).unzip();
+                slots.extend(added);
+                Ok((plan.extend(exprs)?.0, slots))
+            }
+            Node::Join(join) => {
+                let ((left, left_slots), (right, right_slots)) =
+                    (self.executable(&join.inputs[0])?, self.executable(&join.inputs[1])?);
+                let slots = [&left_slots[..], &right_slots].concat();
+                let plan = left.join(
+                    &right,
+                    JoinKind::Rows(join.how),
+                    join.on.iter().map(|condition| placed(condition, &slots)).collect(),
+                )?;
+                Ok((plan, if join.how.pairs_rows() { slots } else { left_slots }))
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Spark's own estimates, which decide its plan. They can be far from the truth.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use joinlens_core::{Column, DataType, Grouping, JoinType, Table, Value};
+use joinlens_plan::{Comparison, Expr, Op, evaluate_constant};
+use joinlens_scenario::Analysed;
+
+use super::Settings;
+use super::constraints::not_null_subject;
+use super::logical::{Join, Node, Query};
+
+/// What Spark takes for a size that it does not know: 8 EiB.
+const UNKNOWN_BYTES: f64 = i64::MAX as f64;
+
+/// What is true of a file table. Spark knows the bytes, and the rest only after `ANALYZE TABLE`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Statistics {
+    pub rows: f64,
+    pub bytes: f64,
+    /// With `None`, they are measured from the rows when they are needed.
+    pub columns: Option<Vec<ColumnStatistics>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ColumnStatistics {
+    pub distinct: f64,
+    pub null_share: f64,
+    pub range: Option<[f64; 2]>,
+    /// The mean bytes of a value.
+    pub width: f64,
+}
+
+fn as_number(value: Value<'_>) -> Option<f64> {
+    match value {
+        Value::Date(days) => Some(days.into()),
+        Value::Timestamp(micros) => Some(micros as f64),
+        Value::Int(number) => Some(number.into()),
+        Value::BigInt(number) => Some(number as f64),
+        Value::Double(number) => Some(number),
+        Value::Decimal { unscaled, scale } => Some(unscaled as f64 / 10_f64.powi(scale.into())),
+        _ => None,
+    }
+}
+
+fn default_width(data_type: DataType) -> f64 {
+    match data_type {
+        DataType::String => 20.0,
+        DataType::Decimal { precision: 19.., .. } => 16.0,
+        DataType::Int | DataType::Date => 4.0,
+        DataType::Boolean | DataType::Void => 1.0,
+        _ => 8.0,
+    }
+}
+
+impl Statistics {
+    /// A loaded table counts as a file of its values' bytes, uncompressed.
+    pub fn of(table: &Table) -> Self {
+        let bytes = table.columns().iter().map(|column| column.len() as f64 * ColumnStatistics::width_of(column)).sum();
+        Self { rows: table.rows() as f64, bytes, columns: None }
+    }
+
+    pub fn measured(table: &Table) -> Vec<ColumnStatistics> {
+        table.columns().iter().map(ColumnStatistics::of).collect()
+    }
+}
+
+impl ColumnStatistics {
+    fn width_of(column: &Column) -> f64 {
+        match column.data_type() {
+            DataType::String => {
+                column.iter().filter_map(Value::as_str).map(str::len).sum::<usize>() as f64 / column.len().max(1) as f64
+            }
+            other => default_width(other),
+        }
+    }
+
+    fn of(column: &Arc<Column>) -> Self {
+        let (groups, nulls) = (
+            Grouping::new(vec![column.clone()], column.len()).first_rows.len(),
+            column.iter().filter(|value| *value == Value::Null).count(),
+        );
+        let range = column
+            .iter()
+            .filter_map(as_number)
+            .map(|number| [number; 2])
+            .reduce(|[least, most], [own, _]| [least.min(own), most.max(own)]);
+        let distinct = (groups - usize::from(nulls > 0)) as f64;
+        Self {
+            distinct,
+            null_share: nulls as f64 / column.len().max(1) as f64,
+            range,
+            width: Self::width_of(column).ceil(),
+        }
+    }
+}
+
+impl Query {
+    /// Measures the columns of the tables that were analysed for all of them.
+    pub fn measure(&mut self) {
+        for relation in self.relations.iter_mut().filter(|relation| relation.analysed == Analysed::Columns) {
+            if let Some(known) = &mut relation.statistics {
+                known.columns.get_or_insert_with(|| Statistics::measured(&relation.table));
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Estimate {
+    pub bytes: f64,
+    /// Known only to the cost-based optimizer, and only of analysed tables.
+    pub rows: Option<f64>,
+    columns: HashMap<usize, ColumnStatistics>,
+}
+
+fn row_bytes(query: &Query, attributes: &[usize], known: &HashMap<usize, ColumnStatistics>) -> f64 {
+    let width = |attribute: &usize| match (query.attributes[*attribute].data_type, known.get(attribute)) {
+        (DataType::String, Some(column)) => column.width + 12.0,
+        (data_type, _) => default_width(data_type),
+    };
+    8.0 + attributes.iter().map(width).sum::<f64>()
+}
+
+pub fn estimate(query: &Query, node: &Node, settings: &Settings) -> Estimate {
+    let mut inputs = node.inputs().iter().map(|input| estimate(query, input, settings));
+    let (mut first, second, output) =
+        (inputs.next().unwrap_or_default(), inputs.next().unwrap_or_default(), node.output());
+    let plain_width = |attributes: &[usize]| row_bytes(query, attributes, &HashMap::new());
+    let (bytes, rows) = match node {
+        Node::Scan(at, _) => {
+            let relation = &query.relations[*at];
+            let all: Vec<usize> = (0..query.attributes.len())
+                .filter(|&own| query.attributes[own].source.is_some_and(|source| source.0 == *at))
+                .collect();
+            let known =
+                relation.statistics.as_ref().filter(|_| settings.switches.cbo && relation.analysed > Analysed::Nothing);
+            first.columns = all
+                .iter()
+                .copied()
+                .zip(
+                    known
+                        .filter(|_| relation.analysed == Analysed::Columns)
+                        .iter()
+                        .flat_map(|known| known.columns.iter().flatten().copied()),
+                )
+                .collect();
+            (
+                relation.statistics.as_ref().map_or(UNKNOWN_BYTES, |known| known.bytes) * plain_width(&output)
+                    / plain_width(&all),
+                known.map(|known| known.rows),
+            )
+        }
+        Node::Project(_, input) => (first.bytes * plain_width(&output) / plain_width(&input.output()), first.rows),
+        Node::Filter(conditions, _) => {
+            let share: f64 =
+                conditions.iter().map(|condition| passing_share(condition, &first.columns).unwrap_or(1.0)).product();
+            first.columns.values_mut().for_each(|column| column.distinct = (column.distinct * share).ceil());
+            (first.bytes, first.rows.map(|rows| (rows * share).ceil()))
+        }
+        Node::Join(join) if !join.how.pairs_rows() => (first.bytes, first.rows),
+        Node::Join(join) => (first.bytes * second.bytes, joined_rows(join, &mut first, second)),
+    };
+    let bytes = rows.map_or(bytes, |rows| rows * row_bytes(query, &output, &first.columns)).floor().max(1.0);
+    Estimate { bytes, rows, columns: first.columns }
+}
+
+/// With no statistics for any key, Spark assumes the product. `left` takes on the result's columns.
+fn joined_rows(join: &Join, left: &mut Estimate, right: Estimate) -> Option<f64> {
+    let (sizes, keys) = ([left.rows?, right.rows?], join.keys().0);
+    let known = |([a, b], _): &([Expr; 2], bool)| {
+        Some([(a.slot()?, *left.columns.get(&a.slot()?)?), (b.slot()?, *right.columns.get(&b.slot()?)?)])
+    };
+    let known: Vec<_> = keys.iter().filter_map(known).collect();
+    let matches = |[(_, a), (_, b)]: &[(usize, ColumnStatistics); 2]| match a.range.zip(b.range) {
+        Some((a, b)) if a[0] > b[1] || b[0] > a[1] => 0.0,
+        _ => (sizes[0] * sizes[1] / a.distinct.max(b.distinct).max(1.0)).ceil(),
+    };
+    let inner = known.iter().map(matches).fold(sizes[0] * sizes[1], f64::min);
+    let rows = match join.how {
+        _ if keys.is_empty() => return None,
+        JoinType::Left => inner.max(sizes[0]),
+        JoinType::Right => inner.max(sizes[1]),
+        JoinType::Full => inner.max(sizes[0]) + inner.max(sizes[1]) - inner,
+        _ => inner,
+    };
+    let thinned = |columns: HashMap<usize, ColumnStatistics>, before: f64| {
+        columns.into_iter().map(move |(attribute, column)| {
+            (attribute, ColumnStatistics { distinct: (column.distinct * (rows / before).min(1.0)).ceil(), ..column })
+        })
+    };
+    left.columns =
+        thinned(std::mem::take(&mut left.columns), sizes[0]).chain(thinned(right.columns, sizes[1])).collect();
+    for [(a, first), (b, second)] in known.into_iter().filter(|_| join.is_inner()) {
+        left.columns.extend(
+            [a, b].map(|attribute| {
+                (attribute, ColumnStatistics { distinct: first.distinct.min(second.distinct), ..first })
+            }),
+        );
+    }
+    Some(rows)
+}
+
+/// `None` where Spark has no estimate, and assumes that all rows pass.
+fn passing_share(condition: &Expr, columns: &HashMap<usize, ColumnStatistics>) -> Option<f64> {
+    let (column, share) = (|expr: &Expr| columns.get(&expr.slot()?), |expr: &Expr| passing_share(expr, columns));
+    if let Some(subject) = not_null_subject(condition) {
+        return Some(1.0 - column(subject)?.null_share);
+    }
+    match (&condition.op, &condition.args[..]) {
+        (Op::IsNull, [subject]) => Some(column(subject)?.null_share),
+        (Op::Not, [inner]) => Some(1.0 - share(inner)?),
+        (Op::And, [a, b]) => Some(share(a).unwrap_or(1.0) * share(b).unwrap_or(1.0)),
+        (Op::Or, [a, b]) => Some(1.0 - (1.0 - share(a).unwrap_or(1.0)) * (1.0 - share(b).unwrap_or(1.0))),
+        (Op::In, [subject, list @ ..]) => Some((list.len() as f64 / column(subject)?.distinct).min(1.0)),
+        (Op::Compare(comparison), [a, b]) => {
+            let (subject, constant, is_turned) =
+                if a.slot().is_some() { (column(a)?, b, false) } else { (column(b)?, a, true) };
+            let bound = as_number(evaluate_constant(constant).ok()?.value());
+            let below = subject
+                .range
+                .zip(bound)
+                .map(|([least, most], bound)| (bound - least) / (most - least).max(f64::MIN_POSITIVE));
+            match comparison {
+                Comparison::Equal => Some(if below.is_some_and(|below| !(0.0..=1.0).contains(&below)) {
+                    0.0
+                } else {
+                    1.0 / subject.distinct.max(1.0)
+                }),
+                _ if matches!(comparison, Comparison::Less | Comparison::LessOrEqual) != is_turned => {
+                    Some(below?.clamp(0.0, 1.0))
+                }
+                _ => Some(1.0 - below?.clamp(0.0, 1.0)),
+            }
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,141 @@
+//! Expressions and logical plans as text.
+
+use joinlens_core::{DataType, JoinType};
+use joinlens_plan::{Expr, Op, evaluate_constant, spark_text};
+
+use super::constraints::not_null_subject;
+use super::logical::{Node, Query};
+
+pub fn join_name(how: JoinType) -> &'static str {
+    ["Inner", "LeftOuter", "RightOuter", "FullOuter", "LeftSemi", "LeftAnti", "Cross"][how as usize]
+}
+
+/// Lines with their inputs under them, drawn as Spark does.
+pub fn tree(line: String, inputs: Vec<String>) -> String {
+    let last = inputs.len().saturating_sub(1);
+    let indented = inputs.iter().enumerate().flat_map(|(at, input)| {
+        let marks = if at == last { ["+- ", "   "] } else { [":- ", ":  "] };
+        input.lines().enumerate().map(move |(row, line)| format!("{}{line}\n", marks[usize::from(row > 0)]))
+    });
+    [line + "\n"].into_iter().chain(indented).collect()
+}
+
+impl Query {
+    /// With `ids`, as in Spark's plans; without, as SQL.
+    pub fn text(&self, expr: &Expr, ids: bool) -> String {
+        if let Some(constant) = (!expr.reads(|_| true)).then(|| evaluate_constant(expr).ok()).flatten() {
+            let (text, is_bare) = (
+                spark_text(constant.value()),
+                ids || constant.is_null() || expr.data_type.is_numeric() || expr.data_type == DataType::Boolean,
+            );
+            return if is_bare { text } else { format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'")) };
+        }
+        let args: Vec<String> = expr.args.iter().map(|arg| self.text(arg, ids)).collect();
+        let (infix, call) = (
+            |sign: &str| format!("({})", args.join(&format!(" {sign} "))),
+            |name: &str| format!("{name}({})", args.join(", ")),
+        );
+        match &expr.op {
+            Op::Slot(attribute) => self.name(*attribute, ids),
+            Op::Compare(comparison) => infix(["=", "<", "<=", ">", ">="][*comparison as usize]),
+            Op::Arithmetic(operator) => infix(["+", "-", "*", "/", "%"][*operator as usize]),
+            Op::NullSafeEqual => infix("<=>"),
+            Op::And => infix("AND"),
+            Op::Or => infix("OR"),
+            Op::Like => infix("LIKE"),
+            Op::Not => not_null_subject(expr).map_or_else(
+                || format!("NOT {}", args[0]),
+                |subject| format!("isnotnull({})", self.text(subject, ids)),
+            ),
+            Op::In => format!("{} IN ({})", args[0], args[1..].join(",")),
+            Op::Cast { lenient } => {
+                format!("{}cast({} as {})", if *lenient { "try_" } else { "" }, args[0], expr.data_type)
+            }
+            Op::Case => {
+                let branches = args.chunks(2).map(|branch| {
+                    if let [test, value] = branch {
+                        format!(" WHEN {test} THEN {value}")
+                    } else {
+                        format!(" ELSE {}", branch[0])
+                    }
+                });
+                format!("CASE{} END", branches.collect::<String>())
+            }
+            Op::Negate => format!("-{}", args[0]),
+            Op::Round(places) => format!("round({}, {places})", args[0]),
+            Op::Trim { start, end } => call(if !end {
+                "ltrim"
+            } else if !start {
+                "rtrim"
+            } else {
+                "trim"
+            }),
+            Op::PadLeft => call("lpad"),
+            Op::AddDays { backwards } => call(if *backwards { "date_sub" } else { "date_add" }),
+            Op::ParseDate { .. } => format!("to_date({}, …)", args[0]),
+            other => call(&format!("{other:?}").to_lowercase()),
+        }
+    }
+
+    pub(super) fn name(&self, attribute: usize, ids: bool) -> String {
+        let own = &self.attributes[attribute];
+        match ids {
+            true => format!("{}#{attribute}{}", own.name, if own.data_type == DataType::BigInt { "L" } else { "" }),
+            false if own.name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_') => {
+                own.name.clone()
+            }
+            false => format!("`{}`", own.name.replace('`', "``")),
+        }
+    }
+
+    pub fn conjunction(&self, conditions: &[Expr], ids: bool) -> Option<String> {
+        conditions.iter().map(|condition| self.text(condition, ids)).reduce(|all, next| format!("({all} AND {next})"))
+    }
+
+    pub(super) fn items(&self, items: &[(usize, Option<Expr>)], ids: bool) -> Vec<String> {
+        let item = |(attribute, expr): &(usize, Option<Expr>)| {
+            expr.iter().map(|expr| self.text(expr, ids) + " AS ").collect::<String>() + &self.name(*attribute, ids)
+        };
+        items.iter().map(item).collect()
+    }
+
+    /// The logical plan, for people: plain projections are left out.
+    pub fn outline(&self, node: &Node) -> String {
+        let line = match node {
+            Node::Project(items, input) if items.iter().all(|item| item.1.is_none()) => return self.outline(input),
+            Node::Project(items, _) => format!("Project [{}]", self.items(items, false).join(", ")),
+            Node::Scan(relation, read) => {
+                format!(
+                    "{} [{}]",
+                    self.relations[*relation].name,
+                    read.iter().map(|&attribute| self.name(attribute, false)).collect::<Vec<_>>().join(", ")
+                )
+            }
+            Node::Filter(conditions, _) => {
+                format!("Filter {}", self.conjunction(conditions, false).unwrap_or_default())
+            }
+            Node::Join(join) => {
+                let hints: String = join.hints.iter().flatten().map(|hint| format!(", hint {hint:?}")).collect();
+                format!(
+                    "Join {}, {}{hints}",
+                    join_name(join.how),
+                    self.conjunction(&join.on, false).unwrap_or("no condition".to_owned())
+                )
+            }
+        };
+        tree(line, node.inputs().iter().map(|input| self.outline(input)).collect())
+    }
+
+    /// Only the joins, in one line.
+    pub fn shape(&self, node: &Node) -> String {
+        match node {
+            Node::Scan(relation, _) => self.relations[*relation].name.clone(),
+            Node::Join(join) => {
+                let how = ["join", "left join", "right join", "full join", "semi join", "anti join", "cross join"]
+                    [join.how as usize];
+                format!("({} {how} {})", self.shape(&join.inputs[0]), self.shape(&join.inputs[1]))
+            }
+            other => self.shape(&other.inputs()[0]),
+        }
+    }
+}

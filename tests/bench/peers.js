@@ -1,0 +1,107 @@
+// The release build beside DuckDB-Wasm and Arquero, in one headless Chromium. Arguments choose sections by name.
+import { readFile } from "node:fs/promises";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import { build } from "esbuild";
+import { launchOptions, ROOT, serve } from "../browser/site.js";
+
+const bundled = async (contents) => (await build({ stdin: { contents, resolveDir: join(ROOT, "tests/bench") }, bundle: true, minify: true, format: "esm", write: false, external: ["node:*"] })).outputFiles[0].text;
+const pageOf = (script) => `<!doctype html><script type="module" src="${script}"></script>`;
+const duckdbFile = (name) => readFile(join(ROOT, "node_modules/@duckdb/duckdb-wasm/dist", name));
+const site = await serve("", {
+  pages: {
+    "bench.html": pageOf("bench.js"),
+    "bench.js": await bundled('import "./in-page.js"'),
+    "cold.html": pageOf("cold.js"),
+    "cold.js": await bundled(`import { startDuckDb } from "./duckdb.js";
+      const rows = await (await startDuckDb()).count("SELECT count(*) FROM range(5) a JOIN range(6) b USING (range)");
+      document.body.innerHTML = '<b data-testid="result-count">' + rows + "</b>";`),
+    "duckdb.wasm": await duckdbFile("duckdb-eh.wasm"),
+    "duckdb-worker.js": await duckdbFile("duckdb-browser-eh.worker.js"),
+    "flights.csv": await readFile(join(process.env.NYCFLIGHTS, "flights.csv")),
+    "planes.csv": await readFile(join(process.env.NYCFLIGHTS, "planes.csv")),
+  },
+  // These give the page a finer clock.
+  headers: { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" },
+});
+const browser = await chromium.launch(launchOptions);
+
+/** In a page of its own, so that no engine's memory outlives its measurement. */
+async function measure(name, ...args) {
+  const page = await browser.newPage();
+  const memoryBytes = async () => (await (await import(new URL("engine.js?no-inline", location.href))).default()).memory.buffer.byteLength;
+  await page.exposeFunction("probe", () => page.workers()[0].evaluate(memoryBytes));
+  await page.goto(`${site.url}bench.html`);
+  const result = await page.evaluate(([own, given]) => (given.length || own !== "names" ? window.bench[own](...given) : window.bench.names), [name, args]);
+  await page.close();
+  return result;
+}
+
+const digits = (value) => (value === undefined || Number.isNaN(value) ? "–" : value.toLocaleString("en", { maximumSignificantDigits: value < 100 ? 2 : 3 }));
+const times = (ratio) => `${ratio.toFixed(ratio < 20 ? 1 : 0)}×`;
+const geometricMean = (ratios) => times(Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length));
+const table = (header, rows) => console.log(`\n${[header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
+const faster = (found, prefix) => Math.min(found[`${prefix} count`] ?? Infinity, found[`${prefix} perKey`]);
+const wants = (section) => process.argv.length === 2 || process.argv.includes(section);
+const names = await measure("names");
+const inTurn = async (work) => {
+  const results = [];
+  for (const name of names) results.push(await work(name));
+  return results;
+};
+const whole = (found) => [found["our load"] + found["our join"], found["their load"] + faster(found, "their")];
+
+function compare(title, all, pair, more = () => []) {
+  const ratios = all.map(pair).map(([ours, theirs]) => theirs / ours);
+  const rows = all.map((found, at) => [names[at], ...pair(found).map(digits), times(ratios[at]), ...more(found).map(digits)]);
+  const extra = more(all[0]).map(() => "Arquero");
+  table([`${title}, ms`, "JoinLens", "DuckDB-Wasm", "Ratio", ...extra], [...rows, ["Geometric mean of the first four", "", "", geometricMean(ratios.slice(0, 4)), ...extra.map(() => "")]]);
+}
+
+console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
+const small = wants("joins") || wants("scale") ? await inTurn((name) => measure("joins", name, 1, 5)) : [];
+if (wants("joins")) {
+  compare("Report on loaded tables", small, (found) => [found["our join"], faster(found, "their")], (found) => [found["Arquero join"]]);
+  compare("Bytes to report", small, whole, (found) => [found["Arquero load"] + found["Arquero join"]]);
+  compare("Edit a lookup key, and report", small, (found) => [found["our edit"], faster(found, "again")]);
+  compare("Switch the join type", small, (found) => [found["our switch"], faster(found, "again")]);
+}
+if (wants("scale")) {
+  const large = await inTurn((name) => measure("joins", name, 10, 3));
+  compare("Ten times the rows: report on loaded tables", large, (found) => [found["our join"], faster(found, "their")]);
+  compare("Ten times the rows: bytes to report", large, whole);
+  table(["Ten times the rows", "Time, bytes to report"], names.map((name, at) => [name, times(whole(large[at])[0] / whole(small[at])[0])]));
+}
+if (wants("memory")) {
+  const rows = await inTurn(async (name) => {
+    const [one, ten] = [await measure("memory", name, 1), await measure("memory", name, 10)];
+    return [name, digits(ten.file / 1e6), digits(ten.sizes[0] / 1e6), times(ten.sizes[0] / ten.file), times(ten.sizes[0] / one.sizes[0]), digits(ten.sizes[1] / 1e6), digits(ten.sizes[3] / 1e6)];
+  });
+  table(["Ten times the rows, MB", "Files", "Memory after loading and joining", "Against the files", "Against a tenth", "After a second load", "After a fourth"], rows);
+}
+if (wants("orders")) {
+  const { ours, theirs, count } = await measure("orders");
+  table(["Five-table star, ms", "JoinLens", "DuckDB-Wasm", "Ratio"], [[`Counting all ${count} orders, against running the worst`, digits(ours), digits(theirs), times(theirs / ours)]]);
+}
+if (wants("start")) {
+  const starts = { "": [], "cold.html": [] };
+  for (let round = 0; round < 7; round++) {
+    for (const [file, found] of Object.entries(starts)) {
+      const page = await browser.newPage({ serviceWorkers: "block" });
+      await page.addInitScript(() => {
+        window.shown = new Promise((resolve) => new MutationObserver(() => document.querySelector("[data-testid=result-count]") && resolve(performance.now())).observe(document, { childList: true, subtree: true }));
+      });
+      // The browser's own start of a page must not count against either.
+      await page.goto(`${site.url}icon.svg`);
+      await page.waitForTimeout(500);
+      await page.goto(site.url + file, { waitUntil: "commit" });
+      found.push(await page.evaluate(() => window.shown));
+      await page.close();
+    }
+  }
+  const [ours, theirs] = Object.values(starts).map((found) => found.toSorted((a, b) => a - b)[3]);
+  table(["Cold start, ms", "JoinLens", "DuckDB-Wasm", "Ratio"], [["Empty cache to first result", digits(ours), digits(theirs), times(theirs / ours)]]);
+}
+await browser.close();
+site.close();

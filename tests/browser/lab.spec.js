@@ -1,0 +1,91 @@
+import { createEngine } from "../../dist/joinlens.js";
+import { csv, expect, largeCsv, test } from "./fixtures.js";
+
+async function openLab(page, example) {
+  await page.getByRole("link", { name: "Join order" }).click();
+  if (example) await page.getByRole("link", { name: example }).click();
+  const region = (name) => page.getByRole("region", { name, exact: true });
+  await expect(region("As written")).toBeVisible({ timeout: 20_000 });
+  return { region, summary: page.locator(".outlook").getByRole("status"), names: () => page.getByLabel(/^Name of table/).evaluateAll((all) => all.map(({ value }) => value)) };
+}
+
+test("the statistics open on 1.5 TB against 104 GB, and follow their sliders", async ({ app, page }) => {
+  const lab = await openLab(page);
+  await expect(lab.summary).toContainText(/14× less in between.*≈ 1\.5 TB.*≈ 104 GB.*≈ 153 GB/);
+  await page.getByRole("slider", { name: "Share of events matching, for active_users" }).press("End");
+  await expect(page.getByText("too few distinct keys")).toBeVisible();
+  await app.button("Undo").click();
+  await page.getByLabel("Bytes, for events, as text").fill("2 PB");
+  await page.keyboard.press("Enter");
+  await expect(lab.summary).toContainText("1.5 PB");
+  await page.reload();
+  await expect(lab.summary).toContainText("1.5 PB", { timeout: 20_000 });
+  await app.button("Reset").click();
+  await app.button("Adopt events, active_users, sessions").click();
+  await expect(lab.summary).toContainText("The written order is the best");
+});
+
+test("tables move by keyboard and by dragging, or say why not", async ({ app, page }) => {
+  const lab = await openLab(page, "The same, in rows");
+  const handle = (name) => app.button(`Move ${name} with the arrow keys`);
+  await handle("active_users").press("ArrowUp");
+  await expect.poll(lab.names).toEqual(["events", "active_users", "sessions"]);
+  await expect(handle("active_users")).toBeFocused();
+  await handle("events").dragTo(handle("sessions"));
+  await expect(app.alert).toContainText("cross product");
+  await handle("events").dragTo(handle("active_users"));
+  await expect.poll(lab.names).toEqual(["active_users", "events", "sessions"]);
+});
+
+test("the planner's switches change what Spark runs", async ({ app, page }) => {
+  const planner = (await openLab(page)).region("What Spark runs");
+  await expect(planner).toContainText("Spark keeps the written order");
+  for (const name of ["cbo.enabled", "cbo.joinReorder.enabled"]) await planner.getByLabel(name).check();
+  await planner.getByLabel("Statistics").selectOption("all columns");
+  await expect(planner).toContainText("Spark changes the order");
+  await app.button("Cost-based reordering").click();
+  await expect(planner.locator("pre")).toContainText(/session_id[\s\S]*Join Inner, \(user_id/);
+  await app.button("Run").click();
+  await expect(page.getByTestId("run-output")).toContainText("== Physical Plan ==");
+  await expect(page.getByText("The joins run from the deepest up: 1. SortMergeJoin (events join active_users)")).toBeVisible();
+});
+
+test("typed rows, advice and the per-key view of a step", async ({ app, page }) => {
+  const lab = await openLab(page, "Costs and hours");
+  await expect(lab.region("Advice")).toContainText("cost goes from 35 to 95");
+  await lab.region("As written").getByRole("button", { name: "See the join with hours per key" }).click();
+  await expect(page.getByTestId("step-count")).toHaveText("8");
+  await app.button("Close").click();
+  await app.cell("right", "cost", 1).fill("11");
+  await expect(lab.region("Advice")).toContainText("cost goes from 36 to 98");
+  await page.getByLabel("Filter of costs").fill("cost > 7");
+  await page.keyboard.press("Enter");
+  await expect(lab.region("Advice")).toContainText("6 rows → 8 rows");
+});
+
+test("a chain of one's own files, and one from code", async ({ app, page }) => {
+  const lab = await openLab(page, "Your tables");
+  await page.getByLabel("Add files").setInputFiles([largeCsv, csv("tiers.csv", "n,tier\n1,gold\n")]);
+  await expect(lab.region("As written")).toContainText(/In between 20,000 rows.*Result 1 row/);
+  await page.reload();
+  await page.waitForTimeout(2500);
+  await page.reload();
+  await expect(lab.region("As written")).toContainText("Result 1 row", { timeout: 20_000 });
+  await page.getByRole("textbox", { name: "Code" }).press("Control+a");
+  await page.keyboard.insertText('tiers.join(large, "n").join(orders, "customer_id", "semi").show()');
+  await app.button("Use it as the chain").click();
+  await expect.poll(lab.names).toEqual(["tiers", "large", "orders"]);
+});
+
+test("compareOrders counts every valid order", async () => {
+  const engine = await createEngine();
+  await engine.load("p", "id\n1\n2\n3\n");
+  await engine.load("c", "id,cost\n1,10\n1,20\n2,5\n");
+  await engine.load("h", "id,hours\n1,1\n1,2\n1,3\n3,4\n");
+  const chain = (how) => ({ from: "p", joins: ["h", "c"].map((table) => ({ table, on: [["p.id", "id"]], how })) });
+  const [written, best] = [{ tables: ["p", "h", "c"], steps: [5n, 8n] }, { tables: ["p", "c", "h"], steps: [4n, 8n] }];
+  expect(await engine.compareOrders(chain("left"))).toEqual({ written, best, orders: [best, written] });
+  expect((await engine.compareOrders(chain("inner"))).orders).toHaveLength(6);
+  await expect(engine.compareOrders({ from: "p", joins: [{ table: "c" }] })).rejects.toThrow("not connected");
+  engine.close();
+});

@@ -1,0 +1,62 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "./fixtures.js";
+import { DIST } from "./site.js";
+
+const LANGUAGES = ["PySpark", "Scala", "SQL"];
+
+for (const name of ["join-cardinality", "join-order"]) {
+  test(`${name} can be completed`, async ({ app, page }) => {
+    const { title, steps } = JSON.parse(await readFile(join(DIST, `lesson-${name}.json`), "utf8"));
+    await page.getByRole("link", { name: "Learn" }).click();
+    await page.getByRole("link", { name: new RegExp(`^Start ?: ${title}`) }).click();
+    for (const [at, step] of steps.entries()) {
+      await expect(page.getByText(`Step ${at + 1} of 6`)).toBeVisible();
+      const predict = page.getByRole("region", { name: "Predict" });
+      await predict.getByRole("button").nth(step.right_option).click();
+      await expect(predict).toContainText("Right.");
+      await app.button(LANGUAGES[at % 3]).click();
+      await app.button("Run").click();
+      await expect(page.getByTestId("run-output")).toContainText("+--");
+      await expect(page.getByTestId("feedback")).toContainText("Not yet.");
+      await page.getByRole("textbox", { name: "Code" }).press("Control+a");
+      await page.keyboard.insertText(step.solutions[at % 3]);
+      await page.keyboard.press("Control+Enter");
+      await expect(page.getByTestId("feedback")).toContainText("Correct");
+      if (at < 5) await page.getByRole("link", { name: "Next step" }).click();
+    }
+    await expect(page.getByText("You have solved every step")).toBeVisible();
+    await page.goBack();
+    await expect(page.getByRole("heading", { name: steps[4].title })).toBeFocused();
+    await page.getByRole("link", { name: "Learn" }).click();
+    await page.reload();
+    await expect(page.getByText("6 of 6 steps solved")).toBeVisible();
+  });
+}
+
+test("drafts, tables and the language are kept; hints come first; nothing is lost to Reset", async ({ app, page, site }) => {
+  await page.goto(`${site}#/learn/join-cardinality/3`);
+  const editor = page.getByRole("textbox", { name: "Code" });
+  await app.button("SQL").click();
+  await editor.press("Control+a");
+  await page.keyboard.insertText("SELECT DISTINCT customer_name, total FROM orders JOIN customers USING (customer_id)");
+  await app.cell("right", "customer_id", 2).fill("103");
+  await expect(app.count).toHaveText("4");
+  await page.reload();
+  await expect(app.count).toHaveText("4");
+  await app.button("Run").click();
+  await expect(page.getByTestId("feedback")).toContainText(/not on further ones.*comes after the join.*Missing.*Cy/);
+  for (const name of ["Show a hint", "Show the solution", "Use the solution", "Reset", "Bring my code back"]) await app.button(name).click();
+  await expect(editor).toContainText("SELECT DISTINCT customer_name");
+
+  await app.button("Open in the playground").click();
+  await expect(app.button("Examples")).toBeVisible();
+  await expect(app.count).toHaveText("4");
+  await page.goBack();
+  await app.button("Restore the lesson's tables").click();
+  await expect(app.count).toHaveText("5");
+  await app.button("Open in the lab").click();
+  await expect(page.getByRole("region", { name: "As written" })).toContainText("Result 5 rows");
+  await page.goto(`${site}#/learn/join-order/7`);
+  await expect(app.alert).toContainText("no lesson step");
+});

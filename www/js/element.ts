@@ -1,0 +1,1 @@
+export { Lens, prepare } from "./element/lens.js";

@@ -31,7 +31,7 @@ export class Connection {
 
   /** A request of the page's, in JSON. It rejects with a plain failure. */
   ask(method: string, request: string, blob: Blob | undefined, options: string, progress: Progress): Promise<unknown> {
-    return this.call({ method, request, file: blob && { blob, options } }, progress).catch(({ code, message, line, column }: Failure) => {
+    return this.call({ method, request, file: blob && { content: blob, options } }, progress).catch(({ code, message, line, column }: Failure) => {
       throw { code, message, line, column };
     });
   }
@@ -58,7 +58,7 @@ export class Connection {
     if (worker) {
       worker.addEventListener("message", ({ data }) => this.#receive(data));
       worker.addEventListener("error", () => this.stop(CRASHED));
-      return { send: (id, call) => worker.postMessage({ id, call, modules: MODULES }), close: () => worker.terminate() };
+      return { send: (id, call) => worker.postMessage({ id, call, modules: MODULES, reportsProgress: Boolean(this.#waiting.get(id)?.progress) }, call.file?.content instanceof Uint8Array ? [call.file.content.buffer] : []), close: () => worker.terminate() };
     }
     const host = new Host(MODULES);
     const send = (id: number, call: Call): void =>

@@ -7,8 +7,8 @@ export interface Call {
   method: string;
   /** The page's requests are JSON text; the API's are objects. */
   request: unknown;
-  /** The options are JSON. */
-  file?: { blob: Blob; options: string };
+  /** Bytes are given away, not copied. The options are JSON. */
+  file?: { content: Blob | Uint8Array; options: string };
 }
 
 export type Answer = { value: unknown } | { failure: Failure };
@@ -73,24 +73,32 @@ export class Host {
   }
 }
 
-async function serveFile(engine: WasmEngine, readerFiles: ModuleFiles, { blob, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
-  const bytesOf = async (part: Blob): Promise<Uint8Array> => new Uint8Array(await part.arrayBuffer());
-  async function feed(size: number, slice: (start: number, end: number) => Promise<Uint8Array> | Uint8Array, conversion: string): Promise<unknown> {
-    engine.startFile(blob.size, options, conversion);
-    for (let start = 0; start < size; start += CHUNK_BYTES) {
-      engine.feed(await slice(start, start + CHUNK_BYTES));
+type Slice = (start: number, end: number) => Promise<Uint8Array> | Uint8Array;
+
+async function serveFile(engine: WasmEngine, readerFiles: ModuleFiles, { content, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
+  const [bytes, own]: [number, Slice] =
+    content instanceof Blob
+      ? [content.size, async (start, end) => new Uint8Array(await content.slice(start, end).arrayBuffer())]
+      : [content.length, (start, end) => content.subarray(start, end)];
+  async function feed(size: number, slice: Slice, conversion: string): Promise<unknown> {
+    engine.startFile(bytes, options, conversion);
+    // The browser reads the next chunk while the engine parses this one.
+    for (let start = 0, next = slice(0, CHUNK_BYTES); start < size; start += CHUNK_BYTES) {
+      const chunk = await next;
+      if (start + CHUNK_BYTES < size) Promise.resolve((next = slice(start + CHUNK_BYTES, start + 2 * CHUNK_BYTES))).catch(() => {});
+      engine.feed(chunk);
       progress?.(Math.min(1, (start + CHUNK_BYTES) / size));
     }
     return serve();
   }
 
   try {
-    return await feed(blob.size, (start, end) => bytesOf(blob.slice(start, end)), "null");
+    return await feed(bytes, own, "null");
   } catch (thrown) {
     if (!isFailure(thrown) || thrown.code !== "NEEDS_READER") throw thrown;
   }
   progress?.(1);
-  const converted = await convert(readerFiles, await bytesOf(blob), options);
+  const converted = await convert(readerFiles, await own(0, bytes), options);
   try {
     return await feed(converted.size(), (start, end) => converted.slice(start, end), converted.conversion());
   } finally {

@@ -33,6 +33,8 @@ export class Panels {
   parts = ["findings", "code"];
   /** The Share dialog, while it is open. */
   dialog?: Element;
+  /** The text of the last JSON file that was dropped or picked, which may be a profile. */
+  dropped?: string;
   /** Set by the panels. */
   onshow?: (scenario: string) => void;
   /** Set by the scenario's owner. */

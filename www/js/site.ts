@@ -5,6 +5,8 @@ import { Panels, type Surroundings } from "./panel-loader.js";
 import init, { type FileStore, mountSite } from "./ui.js";
 
 const PREFETCH_MILLIS = 2000;
+/** More than any profile has. */
+const PROFILE_BYTES = 4 << 20;
 
 const started = init();
 const store = createStore("joinlens", "files");
@@ -46,7 +48,7 @@ function startPanels(section: HTMLElement, connection: Connection): Panels {
   const button = section.querySelector("button")!;
   const load = (): void => void panels.load().catch(() => button.replaceChildren("This part could not be loaded. Try again, or reload the page."));
   const follow = (): void => {
-    const route = /^#\/((?:order|learn)(?:\/.*)?)$/.exec(location.hash)?.[1] ?? "";
+    const route = /^#\/((?:order|learn|profile)(?:\/.*)?)$/.exec(location.hash)?.[1] ?? "";
     section.role = route ? "main" : null;
     section.ariaLabel = route ? null : "More on this join";
     button.textContent = route ? "Loading…" : "Show the findings and the code";
@@ -60,6 +62,21 @@ function startPanels(section: HTMLElement, connection: Connection): Panels {
     panels.visit(panels.route);
     load();
   });
+  // No table is read from JSON, so such a file is meant as a profile, wherever it lands.
+  const takeProfile = (event: Event): void => {
+    const input = event.target as HTMLInputElement;
+    const [file] = event instanceof DragEvent ? (event.dataTransfer?.files ?? []) : (input.files ?? []);
+    if (!file || !(/\.json$/i.test(file.name) || panels.route === "profile")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void file.slice(0, PROFILE_BYTES).text().catch(() => "").then((text) => {
+      if (event.type === "change") input.value = "";
+      panels.dropped = text;
+      around.go("profile");
+      follow();
+    });
+  };
+  for (const type of ["drop", "change"]) addEventListener(type, takeProfile, { capture: true });
   panels.onfirst = () => {
     section.hidden = false;
     setTimeout(() => {

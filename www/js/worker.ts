@@ -6,8 +6,8 @@ export type Reply = "ready" | { id: number; progress: number } | { id: number; a
 let host: Host | undefined;
 const reply = (message: Reply): void => postMessage(message);
 
-addEventListener("message", async ({ data: { id, call, modules } }: MessageEvent<{ id: number; call: Call; modules: Modules }>) => {
+addEventListener("message", async ({ data: { id, call, modules, reportsProgress } }: MessageEvent<{ id: number; call: Call; modules: Modules; reportsProgress: boolean }>) => {
   host ??= new Host(modules);
-  reply({ id, answer: await host.call(call, (progress) => reply({ id, progress })) });
+  reply({ id, answer: await host.call(call, (progress) => reportsProgress && reply({ id, progress })) });
 });
 reply("ready");

@@ -5,6 +5,7 @@ mod data;
 mod frames;
 mod guard;
 mod prepare;
+mod profile_job;
 mod program;
 mod quote;
 mod source;
@@ -15,6 +16,7 @@ pub use chain::{chain_code, total_code};
 pub use guard::guard;
 use joinlens_core::Side;
 use joinlens_scenario::{Language, Prepare, Scenario};
+pub use profile_job::{ProfileJob, profile_job};
 use program::Program;
 use source::Source;
 

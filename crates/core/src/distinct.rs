@@ -24,7 +24,7 @@ pub struct Distinct {
 impl Distinct {
     /// Compares whole rows, as Spark's `distinct()` does.
     pub fn new(source: &Table) -> Self {
-        let kept = Groups::new(source.columns().to_vec(), source.rows()).first_rows;
+        let kept = Groups::new(source.columns().to_vec(), source.rows()).first_rows.clone();
         let columns = source.columns().iter().map(|column| {
             if kept.len() == source.rows() && column.data_type() != DataType::Double {
                 return column.clone();

@@ -47,10 +47,10 @@ pub use coerce::{common_type, widen_value};
 pub use column::Column;
 pub use distinct::Distinct;
 pub use error::{Error, Result};
-pub use groups::{GroupCache, Grouping, canonical};
+pub use groups::{Grouping, canonical};
 pub use join::{
-    Condition, Fate, Join, JoinType, JoinView, KeyCount, KeyPair, Ledger, Lineage, Origin, OutputColumn, Relationship,
-    Side, SideCounts,
+    Condition, Fate, GroupCache, Join, JoinType, JoinView, KeyCount, KeyPair, Ledger, Lineage, Origin, OutputColumn,
+    Relationship, Side, SideCounts, sum_of_products,
 };
 pub use parse::{DatePattern, ParseFailure, parse};
 #[doc(hidden)]

@@ -17,7 +17,23 @@ const POOLS: &[(&str, &[&str])] = &[
     ("double", &["0.0", "-0.0", "NaN", "1", "2.5", "Infinity", "9007199254740992"]),
     ("decimal(5,2)", &["0", "1", "2.5", "-1"]),
     ("decimal(25,0)", &["0", "1", "9007199254740993", "1000000000000000000000"]),
-    ("string", &["", "a", "A", "a ", "é", "NULL", "a longer key than sixteen bytes"]),
+    (
+        "string",
+        &[
+            "",
+            "a",
+            "A",
+            "a ",
+            "é",
+            "NULL",
+            "\0",
+            "7 bytes",
+            "8 bytes.",
+            "fifteen bytes..",
+            "fifteen bytes...",
+            "a longer key than sixteen bytes",
+        ],
+    ),
     ("boolean", &["true", "false"]),
     ("date", &["1970-01-01", "1970-01-02", "1969-12-31"]),
     ("timestamp", &["1970-01-01 00:00:00", "1970-01-02 00:00:00", "1970-01-01 00:00:00.000001"]),
@@ -202,6 +218,67 @@ fn a_cached_side_is_regrouped_when_the_other_side_changes_type() {
         let right = Table::new([("k0", column(&mut rng, pool, 6))]).unwrap();
         let case = Case { tables: [left.clone(), right], null_safe: vec![rng.bool()] };
         check(&mut rng, &case, &mut cache);
+    }
+}
+
+#[test]
+fn edits_of_one_row_equal_a_nested_loop() {
+    let mut rng = Rng::with_seed(6);
+    for _ in 0..300 {
+        let (mut case, mut cache) = (Case::random(&mut rng, 9), GroupCache::default());
+        for _ in 0..6 {
+            check(&mut rng, &case, &mut cache);
+            let table = &mut case.tables[usize::from(rng.u8(..5) > 0)];
+            let (mut columns, rows) = (table.columns().to_vec(), table.rows());
+            for _ in 0..rng.usize(1..3).min(rows) {
+                let (at, pool) = (rng.usize(..columns.len()), rng.choice(POOLS).unwrap().1);
+                let others = POOLS.iter().find(|own| own.0.parse() == Ok(columns[at].data_type()) && own.1 == pool);
+                let value = others
+                    .map_or(Value::Null, |own| parse(rng.choice(own.1).unwrap(), columns[at].data_type()).unwrap());
+                let value = if rng.bool() { value } else { columns[at].get(rng.usize(..rows)) };
+                columns[at] = columns[at].with_value(rng.usize(..rows.min(3)), value).into();
+            }
+            *table = Table::new(table.names().iter().zip(columns)).unwrap();
+        }
+    }
+}
+
+/// Enough keys for the hash table to grow, and for whole blocks of keys to be passed over.
+#[test]
+fn many_keys_equal_a_count_by_key() {
+    let mut rng = Rng::with_seed(7);
+    type Spelling = fn(u32) -> String;
+    let spellings: [(&str, Spelling); 4] = [
+        ("bigint", |key| key.to_string()),
+        ("bigint", |key| (u64::from(key) << 40).to_string()),
+        ("string", |key| format!("k{key}")),
+        ("string", |key| format!("a key that is too long to pack: {key}")),
+    ];
+    for (name, spell) in spellings.repeat(3) {
+        let keys = [40_000, 5000].map(|rows| (0..rows).map(|_| rng.u32(..6000)).collect::<Vec<_>>());
+        let [left, right] = keys.each_ref().map(|keys| {
+            let (texts, data_type): (Vec<_>, DataType) =
+                (keys.iter().map(|&key| spell(key)).collect(), name.parse().unwrap());
+            Table::new([(
+                "k",
+                Column::from_values(data_type, texts.iter().map(|text| parse(text, data_type).unwrap())),
+            )])
+            .unwrap()
+        });
+        let (mut counts, mut order) = (vec![[0_u32; 2]; 6000], Vec::new());
+        for (side, &key) in keys.iter().enumerate().flat_map(|(side, keys)| keys.iter().map(move |key| (side, key))) {
+            order.extend(Some(key as usize).filter(|&key| counts[key] == [0, 0]));
+            counts[key as usize][side] += 1;
+        }
+        left.columns().iter().filter(|_| rng.bool()).for_each(Column::count_keys);
+        let join = Join::new(&left, &right, &Condition::using(["k"])).unwrap();
+        assert!(join.ledger().keys().map(|key| key.rows).eq(order.iter().map(|&key| counts[key])));
+        for how in JoinType::ALL {
+            let mut all: Vec<_> = join.ledger().keys().collect();
+            all.sort_by_key(|key| std::cmp::Reverse(key.output(how)));
+            assert_eq!(join.ledger().largest_keys(how, 100), all[..100]);
+            assert_eq!(join.ledger().rows(how), all.iter().map(|key| key.output(how)).sum());
+        }
     }
 }
 

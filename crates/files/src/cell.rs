@@ -28,10 +28,20 @@ fn fraction_digits(text: &str) -> i64 {
     trailing_zeros.map_or(0, |zeros| fraction.len() as i64 - zeros as i64 - exponent.parse().unwrap_or(0))
 }
 
-/// Reads every cell of a text column, and fails on the first that does not fit.
+/// A column of a file, where whole numbers stand for their text.
+pub(crate) fn as_texts(cells: &Column) -> Column {
+    let mut texts = Column::new(DataType::String);
+    cells.iter().for_each(|cell| texts.push(cell.text().as_deref().map_or(Value::Null, Value::String)));
+    texts
+}
+
+/// Reads every cell of a file's column, and fails on the first that does not fit.
 pub fn read_column(name: &str, texts: Arc<Column>, data_type: DataType) -> Result<Arc<Column>> {
-    if data_type == DataType::String {
+    if texts.data_type() == data_type {
         return Ok(texts);
+    }
+    if texts.data_type() != DataType::String {
+        return read_column(name, Arc::new(as_texts(&texts)), data_type);
     }
     let mut column = Column::new(data_type);
     column.reserve(texts.len());

@@ -1,6 +1,10 @@
-use joinlens_core::{Error, Result, Table, Value};
+use std::sync::Arc;
 
+use joinlens_core::{Column, DataType, Error, Result, Table, Value};
+
+use crate::digits::short_numbers;
 use crate::fields::{Fields, NOT_UTF8};
+use crate::plain::Run;
 use crate::records::{MAX_COLUMNS, Records, too_many_columns};
 use crate::{Conversion, ImportOptions, ImportReport, Imported, infer_type, layout, respell};
 
@@ -10,6 +14,7 @@ pub const MAX_BYTES: u64 = 512 << 20;
 pub const NEEDS_READER: &str = "NEEDS_READER";
 /// How much is read before the layout is guessed.
 const HEAD_BYTES: usize = 64 << 10;
+const SHORT_RUN_BYTES: usize = 2 << 10;
 
 /// Reads UTF-8 CSV with a header, a chunk at a time.
 pub struct CsvReader {
@@ -20,6 +25,9 @@ pub struct CsvReader {
     records: Records,
     /// Whether the file has shown itself to be UTF-8, so that bytes which are not are damage.
     is_utf8: bool,
+    /// Scratch space for a [`Run`].
+    ends: Vec<u32>,
+    unread: u64,
 }
 
 impl CsvReader {
@@ -42,7 +50,16 @@ impl CsvReader {
             return Err(needs_reader());
         }
         let report = ImportReport { options, ..ImportReport::default() };
-        Ok(Self { report, conversion, head: Vec::new(), fields: None, records: Records::default(), is_utf8 })
+        Ok(Self {
+            report,
+            conversion,
+            head: Vec::new(),
+            fields: None,
+            records: Records::default(),
+            is_utf8,
+            ends: Vec::new(),
+            unread: bytes,
+        })
     }
 
     /// Reads the next bytes of the file.
@@ -71,23 +88,65 @@ impl CsvReader {
             _ => {}
         }
         report.notes.extend(conversion.notes);
-        let types = match conversion.types {
-            None => respell::respell(&names, &mut columns, &mut report),
-            Some(types) => {
-                let inferred = |at: usize| infer_type(columns[at].iter().filter_map(Value::as_str));
-                (0..columns.len()).map(|at| types.get(at).copied().flatten().unwrap_or_else(|| inferred(at))).collect()
-            }
+        let read = |column: &Arc<Column>| {
+            short_numbers(column)
+                .map(Arc::new)
+                .or_else(|| Some(column.clone()).filter(|column| column.data_type() != DataType::String))
         };
-        Ok(Imported { texts: Table::new(names.into_iter().zip(columns))?, types, report })
+        let (written, mut values): (Vec<_>, Vec<_>) =
+            columns.iter().map(|column| (Arc::downgrade(column), read(column))).unzip();
+        let type_of = |at: usize| {
+            let declared = conversion.types.as_ref().and_then(|types| *types.get(at)?);
+            declared
+                .or(values[at].as_ref().map(|values| values.data_type()))
+                .unwrap_or_else(|| infer_type(columns[at].iter().filter_map(Value::as_str)))
+        };
+        let mut types: Vec<DataType> = (0..columns.len()).map(type_of).collect();
+        if conversion.types.is_none() {
+            respell::respell(&names, &mut columns, &mut types, &mut report);
+        }
+        for (at, values) in values.iter_mut().enumerate() {
+            values
+                .take_if(|values| values.data_type() != types[at] || written[at].as_ptr() != Arc::as_ptr(&columns[at]));
+        }
+        Ok(Imported { texts: Table::new(names.into_iter().zip(columns))?, values, types, report })
     }
 
-    fn read_fields(&mut self, chunk: &[u8]) -> Result<()> {
-        let Self { fields: Some(fields), records, is_utf8, .. } = self else { return Ok(()) };
-        let read = fields.push(chunk, |field| {
-            *is_utf8 = *is_utf8 || field.text.is_some_and(|text| !text.is_ascii());
-            records.take(field)
-        });
-        read.map_err(|error| if !*is_utf8 && error.message.contains(NOT_UTF8) { needs_reader() } else { error })
+    /// An empty chunk ends the file.
+    fn read_fields(&mut self, mut chunk: &[u8]) -> Result<()> {
+        let Self { fields: Some(fields), records, is_utf8, ends, unread, .. } = self else { return Ok(()) };
+        let at_end = chunk.is_empty();
+        while at_end || !chunk.is_empty() {
+            let mut taken = 0;
+            if records.width() > 0 && fields.is_between_records() {
+                let run = Run::read(chunk, fields.delimiter, records.width(), ends);
+                records.take_run(&run)?;
+                fields.skip_lines(run.rows());
+                *is_utf8 = *is_utf8 || !chunk[..run.bytes()].is_ascii();
+                taken = run.bytes();
+            }
+            if taken < SHORT_RUN_BYTES {
+                // Where few records are ordinary, looking for them is rare too.
+                let from = chunk
+                    .len()
+                    .min(taken + if taken > 0 || fields.is_between_records() { 4 * SHORT_RUN_BYTES } else { 0 });
+                let end = chunk[from..].iter().position(|&byte| byte == b'\n').map_or(chunk.len(), |at| from + at + 1);
+                let read = fields.push(&chunk[taken..end], at_end, |field| {
+                    *is_utf8 = *is_utf8 || field.text.is_some_and(|text| !text.is_ascii());
+                    records.take(field)
+                });
+                read.map_err(
+                    |error| if !*is_utf8 && error.message.contains(NOT_UTF8) { needs_reader() } else { error },
+                )?;
+                taken = end;
+            }
+            (chunk, *unread) = (&chunk[taken..], unread.saturating_sub(taken as u64));
+            records.note_progress(taken as u64, *unread);
+            if at_end {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn read_head(&mut self) -> Result<()> {

@@ -18,6 +18,7 @@ pub(crate) struct Field<'a> {
 }
 
 pub(crate) struct Fields {
+    pub delimiter: u8,
     reader: Reader,
     /// The bytes of a field that began in an earlier chunk.
     carried: Vec<u8>,
@@ -31,6 +32,7 @@ pub(crate) struct Fields {
 impl Fields {
     pub fn new(delimiter: u8, line: u32) -> Self {
         Self {
+            delimiter,
             reader: ReaderBuilder::new().delimiter(delimiter).build(),
             carried: Vec::new(),
             text: vec![0; 1024],
@@ -41,9 +43,24 @@ impl Fields {
         }
     }
 
-    /// Hands over each field that ends in this chunk. An empty chunk ends the input.
-    pub fn push(&mut self, mut chunk: &[u8], mut take: impl FnMut(Field<'_>) -> Result<()>) -> Result<()> {
-        let at_end = chunk.is_empty();
+    /// Whether all that it was given is whole lines, with no blank one at their end.
+    pub fn is_between_records(&self) -> bool {
+        self.position == 0 && self.carried == if self.lines.after_carriage_return { &b"\n"[..] } else { b"" }
+    }
+
+    /// Between records: counts lines that were read in another way.
+    pub fn skip_lines(&mut self, lines: usize) {
+        self.lines.advance(&std::mem::take(&mut self.carried));
+        self.lines.line += lines as u32;
+    }
+
+    /// Hands over each field that ends in this chunk. At the end of the input, the chunk is empty.
+    pub fn push(
+        &mut self,
+        mut chunk: &[u8],
+        at_end: bool,
+        mut take: impl FnMut(Field<'_>) -> Result<()>,
+    ) -> Result<()> {
         while at_end || !chunk.is_empty() {
             let (result, read, written) = self.reader.read_field(chunk, &mut self.text[self.text_len..]);
             let raw;

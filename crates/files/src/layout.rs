@@ -73,7 +73,7 @@ pub(crate) fn find(head: &[u8], options: &ImportOptions) -> (u8, u32) {
 fn sample(text: &[u8], delimiter: u8, line: u32) -> Vec<Record> {
     let (mut fields, mut records, mut record) = (Fields::new(delimiter, line), Vec::new(), Record::default());
     let _ = [text, &[]].into_iter().try_for_each(|chunk| {
-        fields.push(chunk, |field| {
+        fields.push(chunk, chunk.is_empty(), |field| {
             if records.len() < SAMPLED_RECORDS {
                 record.line = field.line;
                 record.cells.push(field.text.unwrap_or_default().to_owned());

@@ -1,19 +1,22 @@
 //! Bytes to tables and back.
 //!
 //! Reading has two stages, so that a column can be given another type later without losing anything: [`CsvReader`]
-//! gives every cell as text, and [`read_cell`] turns text into values. Other formats and encodings first go through
+//! gives every cell as it was written, and [`read_cell`] turns text into values. Other formats and encodings first go through
 //! `joinlens-readers`, so all share one set of rules.
 
 mod cell;
 mod csv;
 mod dates;
+mod digits;
 mod export;
 mod fields;
+mod growing;
 mod infer;
 mod layout;
 mod numbers;
 mod options;
 mod paste;
+mod plain;
 mod records;
 mod respell;
 

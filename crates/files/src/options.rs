@@ -1,4 +1,6 @@
-use joinlens_core::{DataType, Table};
+use std::sync::Arc;
+
+use joinlens_core::{Column, DataType, Table};
 use serde::{Deserialize, Serialize};
 
 /// How a file is read. What is left out is guessed.
@@ -63,8 +65,11 @@ pub struct ImportReport {
 
 /// A file that has been read.
 pub struct Imported {
-    /// Every cell as text, or NULL. Numbers and dates are in Spark's spelling.
+    /// Every cell as text, or NULL; but a column of whole numbers that print as they were written is `bigint`.
+    /// Numbers and dates are in Spark's spelling.
     pub texts: Table,
+    /// The columns whose values were read in finding their types.
+    pub values: Vec<Option<Arc<Column>>>,
     pub types: Vec<DataType>,
     pub report: ImportReport,
 }

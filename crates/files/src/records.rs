@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use joinlens_core::{Column, DataType, Error, Result, Value};
+use joinlens_core::{Column, Error, Result};
 
 use crate::fields::{Field, broken};
+use crate::growing::Growing;
+use crate::plain::Run;
 
 /// The most columns in a table.
 pub const MAX_COLUMNS: usize = 1000;
@@ -18,15 +20,45 @@ pub(crate) struct Records {
     pub empty_rows: usize,
     header: Vec<Option<String>>,
     /// Empty until the header has been read.
-    columns: Vec<Column>,
+    columns: Vec<Growing>,
     cells: usize,
     /// The record's empty fields so far, while it has no other. They wait, in case it is blank.
     waiting: Vec<Option<String>>,
     has_content: bool,
     is_too_wide: bool,
+    bytes_read: u64,
+    has_room: bool,
+    numbers: Vec<i64>,
 }
 
 impl Records {
+    /// 0 until the header has been read.
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub fn take_run(&mut self, run: &Run<'_>) -> Result<()> {
+        self.cells += run.rows() * self.width();
+        if self.cells > MAX_CELLS {
+            return Err(too_many_cells());
+        }
+        self.columns
+            .iter_mut()
+            .enumerate()
+            .for_each(|(position, column)| column.extend(run, position, &mut self.numbers));
+        Ok(())
+    }
+
+    /// After a thirtieth of the file, it makes room for the rest.
+    pub fn note_progress(&mut self, read: u64, unread: u64) {
+        self.bytes_read += read;
+        if !self.has_room && self.bytes_read * 30 > unread && self.cells > 0 {
+            let times = (1.02 * unread as f64 / self.bytes_read as f64).min(MAX_CELLS as f64 / self.cells as f64);
+            self.columns.iter_mut().for_each(|column| column.expect(times));
+            self.has_room = true;
+        }
+    }
+
     pub fn take(&mut self, field: Field<'_>) -> Result<()> {
         if self.columns.is_empty() {
             return self.take_header(field);
@@ -62,11 +94,11 @@ impl Records {
             return Err(too_many_cells());
         }
         for (column, text) in self.columns.iter_mut().zip(self.waiting.drain(..)) {
-            column.push(text.as_deref().map_or(Value::Null, Value::String));
+            column.push(text.as_deref());
         }
         if let Some(column) = self.columns.get_mut(field.position) {
-            (0..nulls).for_each(|_| column.push(Value::Null));
-            column.push(field.text.map_or(Value::Null, Value::String));
+            (0..nulls).for_each(|_| column.push(None));
+            column.push(field.text);
         }
         Ok(())
     }
@@ -77,22 +109,16 @@ impl Records {
         }
         self.header.push(field.text.map(str::to_owned));
         if field.ends_record {
-            self.columns = vec![Column::new(DataType::String); self.header.len()];
+            self.columns = vec![Growing::new(); self.header.len()];
         }
         Ok(())
     }
 
     /// The names and the columns, without those that have neither a name nor a value.
     pub fn finish(self) -> (Vec<String>, Vec<Arc<Column>>) {
-        let is_used = |(name, column): &(Option<String>, Column)| {
-            name.is_some() || column.iter().any(|value| value != Value::Null)
-        };
+        let is_used = |(name, column): &(Option<String>, Growing)| name.is_some() || column.has_values();
         let (header, columns): (Vec<_>, Vec<_>) = self.header.into_iter().zip(self.columns).filter(is_used).unzip();
-        let compact = |mut column: Column| {
-            column.shrink_to_fit();
-            Arc::new(column)
-        };
-        (column_names(&header), columns.into_iter().map(compact).collect())
+        (column_names(&header), columns.into_iter().map(|column| Arc::new(column.finish())).collect())
     }
 }
 

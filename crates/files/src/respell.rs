@@ -1,4 +1,4 @@
-//! Gives each column its type, after rewriting its numbers or dates in Spark's spelling where their meaning is sure.
+//! Rewrites a column's numbers or dates in Spark's spelling where their meaning is sure.
 
 use std::sync::Arc;
 
@@ -37,12 +37,14 @@ pub(crate) fn listed(names: &[&str]) -> String {
         .join(", ")
 }
 
-pub(crate) fn respell(names: &[String], columns: &mut [Arc<Column>], report: &mut ImportReport) -> Vec<DataType> {
-    let mut types: Vec<DataType> =
-        columns.iter().map(|column| infer_type(column.iter().filter_map(Value::as_str))).collect();
-    respell_numbers(names, columns, &mut types, report);
-    respell_dates(names, columns, &mut types, report);
-    types
+pub(crate) fn respell(
+    names: &[String],
+    columns: &mut [Arc<Column>],
+    types: &mut [DataType],
+    report: &mut ImportReport,
+) {
+    respell_numbers(names, columns, types, report);
+    respell_dates(names, columns, types, report);
 }
 
 /// `1,234` alone could be either number. The file's other columns may tell its decimal mark.

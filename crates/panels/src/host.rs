@@ -34,6 +34,9 @@ extern "C" {
     pub fn write(this: &Host, key: &str, value: &str) -> bool;
     #[wasm_bindgen(method)]
     pub fn shows(this: &Host, part: &str) -> bool;
+    /// The text of the last JSON file that was dropped or picked anywhere on the page.
+    #[wasm_bindgen(method, getter)]
+    pub fn dropped(this: &Host) -> Option<String>;
     /// The Share dialog, while it is open.
     #[wasm_bindgen(method, getter)]
     pub fn dialog(this: &Host) -> Option<Element>;
@@ -106,7 +109,7 @@ pub fn use_scenario(host: &Host) -> (Option<Rc<Scenario>>, Callback<PanelEdit>) 
     });
     let scenario = latest.borrow().clone();
     let onedit = use_callback(host.clone(), move |edit: PanelEdit, host| {
-        let edited = latest.borrow().as_ref().and_then(|scenario| scenario.edited(&edit.to_edit()?).ok());
+        let edited = latest.borrow().as_ref().and_then(|scenario| edit.applied(scenario));
         if let Some(edited) = edited {
             latest.replace(Some(Rc::new(edited)));
             redraw.force_update();

@@ -7,6 +7,7 @@ mod findings;
 mod host;
 mod lab;
 mod learn;
+mod profile;
 mod share;
 mod toolbar;
 mod view;
@@ -22,6 +23,7 @@ use joinlens_ui::client::{Client, Connection, FileStore};
 use joinlens_ui::site::PanelEdit;
 use lab::Lab;
 use learn::Learn;
+use profile::ProfileScreen;
 use share::Share;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
@@ -42,6 +44,9 @@ fn Panels(PanelsProps { services }: &PanelsProps) -> Html {
     let share = share
         .map(|(dialog, scenario)| create_portal(html! { <Share {scenario} services={services.clone()} /> }, dialog));
     let screen = match (screen, scenario) {
+        ("profile", Some(scenario)) => {
+            html! { <ProfileScreen {scenario} dropped={services.host.dropped()} host={services.host.clone()} /> }
+        }
         ("learn", _) => html! { <Learn route={rest.to_owned()} services={services.clone()} /> },
         ("order", scenario) => {
             html! { <Lab key={rest} name={rest.to_owned()} {scenario} services={services.clone()} /> }

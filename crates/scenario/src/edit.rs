@@ -67,21 +67,13 @@ impl Scenario {
                 next.tables[self.position(side)] =
                     Rc::new(Sheet { name: self.sheet(side).name.clone(), ..Sheet::clone(sheet) });
             }
-            Edit::SetJoin(ref join) if join.prepare.iter().any(|steps| steps.len() > MAX_STEPS) => {
-                return Err(Error::new(
-                    "LIMIT_EXCEEDED",
-                    format!("A table takes at most {MAX_STEPS} steps before the join."),
-                ));
-            }
-            Edit::SetJoin(ref join) => {
-                *next.join_mut() = JoinStep { table: self.join().table.clone(), ..JoinStep::clone(join) }
-            }
+            Edit::SetJoin(ref join) => return self.with_join(join),
             Edit::SetHow(how) => next.join_mut().how = how,
             Edit::SetKeys(ref keys) => next.join_mut().on = keys.clone(),
             Edit::SetNullSafe(on) => next.join_mut().null_safe = on,
             Edit::SetDistinct(Side::Left, on) => next.join_mut().distinct_left = on,
             Edit::SetDistinct(Side::Right, on) => next.join_mut().distinct_right = on,
-            Edit::SetCode(language, ref text) => next.code.set(language, text.clone()),
+            Edit::SetCode(language, ref text) => return Ok(self.with_code(language, text.clone())),
             Edit::Swap => {
                 next.from = self.join().table.clone();
                 let join = next.join_mut();
@@ -92,6 +84,24 @@ impl Scenario {
             }
         }
         Ok(next)
+    }
+
+    pub fn with_join(&self, join: &JoinStep) -> Result<Self> {
+        if join.prepare.iter().any(|steps| steps.len() > MAX_STEPS) {
+            return Err(Error::new(
+                "LIMIT_EXCEEDED",
+                format!("A table takes at most {MAX_STEPS} steps before the join."),
+            ));
+        }
+        let mut next = self.clone();
+        *next.join_mut() = JoinStep { table: self.join().table.clone(), ..join.clone() };
+        Ok(next)
+    }
+
+    pub fn with_code(&self, language: Language, text: Option<Rc<str>>) -> Self {
+        let mut next = self.clone();
+        next.code.set(language, text);
+        next
     }
 
     pub(crate) fn table_named(&self, name: &str) -> Option<usize> {

@@ -118,7 +118,7 @@ impl Sheet {
     /// A file with at most so many cells and bytes of text becomes typed rows, which fit in a link.
     const SMALL_FILE: (usize, usize) = (10_000, 100_000);
 
-    pub fn from_file(name: String, file: FileRef, Imported { texts, types, report }: &Imported) -> Self {
+    pub fn from_file(name: String, file: FileRef, Imported { texts, types, report, .. }: &Imported) -> Self {
         let cells = |position: usize| texts.columns()[position].iter().filter_map(Value::as_str);
         let width = texts.columns().len();
         let small = texts.rows() * width <= Self::SMALL_FILE.0
@@ -128,8 +128,9 @@ impl Sheet {
             data_type: types[position],
             file_column: (!small).then_some(position as u32),
         };
-        let typed =
-            |row| Run::Typed(Rc::new(texts.columns().iter().map(|column| column.get(row).as_str().into()).collect()));
+        let typed = |row| {
+            Run::Typed(Rc::new(texts.columns().iter().map(|column| column.get(row).text().as_deref().into()).collect()))
+        };
         Self {
             name,
             columns: texts.names().iter().enumerate().map(column).collect(),

@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::shell::{Shell, run, step};
 use crate::{browsers, install, python, site};
 
-const WASM: &str = "--target wasm32-unknown-unknown --package joinlens-lang --package joinlens-engine --package joinlens-ui --all-features";
+const WASM: &str = "--target wasm32-unknown-unknown --package joinlens-files --package joinlens-lang --package joinlens-engine --package joinlens-ui --all-features";
 
 pub fn test(shell: &mut Shell) -> Result<()> {
     install::build_tools(shell)?;

@@ -62,6 +62,7 @@ pub fn record_spark(shell: &mut Shell) -> Result<()> {
     shell.run("python3 tests/spark/record_programs.py")?;
     shell.run("python3 tests/spark/record_plans.py")?;
     shell.run("python3 tests/spark/record_lessons.py")?;
+    shell.run("python3 tests/spark/record_profiles.py")?;
     step("Replaying them");
-    shell.run("cargo test --package joinlens-engine --package joinlens-lang --package joinlens-lesson --all-features")
+    shell.run("cargo test --package joinlens-engine --package joinlens-lang --package joinlens-lesson --package joinlens-profile --all-features")
 }

@@ -1,11 +1,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{JoinType, Side};
-use crate::Value;
-use crate::groups::{Groups, NONE};
+use super::pairing::Pairing;
+use super::{JoinType, KeyCount, Relationship, Side, SideCounts};
+use crate::groups::Groups;
+use crate::{Column, Value};
 
 /// For each key, its rows on the left and on the right. Every count of the join derives from this.
 ///
@@ -34,148 +34,96 @@ use crate::groups::{Groups, NONE};
 /// ```
 #[derive(Debug)]
 pub struct Ledger {
-    groups: [Arc<Groups>; 2],
+    pairing: Arc<Pairing>,
     null_safe: Vec<bool>,
-    /// By key. A key's left group, if it has one, has the key's own number.
-    right_groups: Vec<u32>,
-    /// By right group.
-    right_keys: Vec<u32>,
+    has_nulls: bool,
     pairs: u64,
     sides: [SideCounts; 2],
+    /// The totals need neither of these.
+    strays: OnceLock<Strays>,
+    members: OnceLock<Members>,
 }
 
-/// One line of the [`Ledger`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct KeyCount {
-    /// The key's number.
-    pub id: u32,
-    /// Rows with this key, left and right.
-    pub rows: [u32; 2],
-    /// Whether any part of the key is NULL.
-    pub has_null: bool,
-    /// False when such a NULL is compared with `=`, and so matches nothing.
-    pub can_match: bool,
+/// The right rows whose keys the left table lacks.
+#[derive(Debug)]
+struct Strays {
+    groups: Groups,
+    /// The key of every right row, if there are any strays.
+    keys: Vec<u32>,
 }
 
-impl KeyCount {
-    /// How many rows of the other side each row of this side matches.
-    pub fn matches(&self, side: Side) -> u32 {
-        if self.can_match { self.rows[side.other()] } else { 0 }
-    }
-
-    /// The result rows with this key.
-    pub fn output(&self, how: JoinType) -> u64 {
-        let from = |side: Side| u64::from(self.rows[side]) * u64::from(how.copies(side, self.matches(side)));
-        from(Side::Left) + if self.matches(Side::Right) == 0 { from(Side::Right) } else { 0 }
-    }
-}
-
-/// How one side's rows match, whatever the join type.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct SideCounts {
-    /// All rows.
-    pub rows: u64,
-    /// Rows with no match.
-    pub unmatched: u64,
-    /// Rows with two matches or more.
-    pub matched_many: u64,
-    /// The most matches that one row has.
-    pub most_matches: u32,
-    /// Rows with a NULL in their key.
-    pub null_keys: u64,
-}
-
-/// What one join type does with one side's rows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Fate {
-    /// Rows that are not in the result.
-    pub dropped: u64,
-    /// Rows that are in it once.
-    pub kept_once: u64,
-    /// Rows that are in it more than once.
-    pub multiplied: u64,
-}
-
-impl SideCounts {
-    /// What becomes of these rows, which are on `side`.
-    pub fn fate(&self, how: JoinType, side: Side) -> Fate {
-        let mut by_copies = [0; 3];
-        let by_matches = [self.unmatched, self.rows - self.unmatched - self.matched_many, self.matched_many];
-        for (matches, rows) in (0..).zip(by_matches) {
-            by_copies[how.copies(side, matches) as usize] += rows;
-        }
-        let [dropped, kept_once, multiplied] = by_copies;
-        Fate { dropped, kept_once, multiplied }
-    }
-}
-
-/// Which sides repeat a key, among the keys that match.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
-pub enum Relationship {
-    /// Neither side does, or no key matches.
-    OneToOne,
-    /// The right side does.
-    OneToMany,
-    /// The left side does.
-    ManyToOne,
-    /// Both do.
-    ManyToMany,
-}
-
-impl Relationship {
-    /// A side repeats a key when a row of the other side has several matches.
-    pub fn of(sides: [SideCounts; 2]) -> Self {
-        match Side::BOTH.map(|side| sides[side.other()].matched_many > 0) {
-            [false, false] => Self::OneToOne,
-            [false, true] => Self::OneToMany,
-            [true, false] => Self::ManyToOne,
-            [true, true] => Self::ManyToMany,
-        }
-    }
-}
-
-impl fmt::Display for Relationship {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["one-to-one", "one-to-many", "many-to-one", "many-to-many"][*self as usize])
-    }
+/// The right rows of each left key, in order, end to end.
+#[derive(Debug)]
+struct Members {
+    starts: Vec<u32>,
+    rows: Vec<u32>,
 }
 
 impl Ledger {
-    pub(super) fn new(groups: [Arc<Groups>; 2], null_safe: Vec<bool>) -> Self {
-        let [left, right] = &groups;
-        let mut right_groups = vec![NONE; left.len()];
-        let right_keys = (0..right.len())
-            .map(|group| {
-                let key = left.find(right, group).unwrap_or_else(|| {
-                    right_groups.push(NONE);
-                    right_groups.len() as u32 - 1
-                });
-                right_groups[key as usize] = group as u32;
-                key
-            })
-            .collect();
-        let mut ledger = Self { groups, null_safe, right_groups, right_keys, pairs: 0, sides: Default::default() };
+    pub(super) fn new(pairing: Arc<Pairing>, null_safe: Vec<bool>) -> Self {
+        let has_nulls = pairing.left.columns.iter().any(|column| column.has_nulls());
+        let mut ledger = Self {
+            pairing,
+            null_safe,
+            has_nulls,
+            pairs: 0,
+            sides: Default::default(),
+            strays: OnceLock::new(),
+            members: OnceLock::new(),
+        };
         (ledger.pairs, ledger.sides) = ledger.totals();
         ledger
     }
 
     fn totals(&self) -> (u64, [SideCounts; 2]) {
-        let (mut pairs, mut sides) = (0, [SideCounts::default(); 2]);
-        for key in self.keys() {
-            pairs += key.output(JoinType::Inner);
-            for side in Side::BOTH.into_iter().filter(|&side| key.rows[side] > 0) {
-                let (counts, rows, matches) = (&mut sides[side], u64::from(key.rows[side]), key.matches(side));
-                counts.rows += rows;
-                counts.unmatched += if matches == 0 { rows } else { 0 };
-                counts.matched_many += if matches > 1 { rows } else { 0 };
-                counts.null_keys += if key.has_null { rows } else { 0 };
-                counts.most_matches = counts.most_matches.max(matches);
-            }
+        let Pairing { left, right, found, counts } = &*self.pairing;
+        let mut matching = std::borrow::Cow::from(counts);
+        for key in (0..left.len() as u32).take_while(|_| self.has_nulls).filter(|&id| !self.key(id).can_match) {
+            matching.to_mut()[key as usize] = 0;
         }
-        (pairs, sides)
+        // Sums with no branch, which the compiler turns into SIMD.
+        let side = |own: &[u32], other: &[u32], rows: u32, columns: &[Arc<Column>]| {
+            let add = |[matched, many, most]: [u32; 3], (&own, &other): (&u32, &u32)| {
+                [
+                    matched + if other > 0 { own } else { 0 },
+                    many + if other > 1 { own } else { 0 },
+                    most.max(if own > 0 { other } else { 0 }),
+                ]
+            };
+            let [matched, many, most_matches] = own.iter().zip(other).fold([0; 3], add);
+            SideCounts {
+                rows: rows.into(),
+                unmatched: (rows - matched).into(),
+                matched_many: many.into(),
+                most_matches,
+                null_keys: Column::rows_with_null(columns),
+            }
+        };
+        let pairs = left.counts.iter().zip(&*matching).map(|(&left, &right)| u64::from(left) * u64::from(right)).sum();
+        (
+            pairs,
+            [
+                side(&left.counts, &matching, left.rows as u32, &left.columns),
+                side(&matching, &left.counts, found.len() as u32, right),
+            ],
+        )
+    }
+
+    fn strays(&self) -> &Strays {
+        self.strays.get_or_init(|| {
+            let Pairing { left, right, found, counts } = &*self.pairing;
+            let (stray, count) = (left.len() as u32, counts[left.len()] as usize);
+            let rows: Vec<usize> = (0..found.len()).filter(|&row| found[row] == stray).take(count).collect();
+            let taken = |column: &Arc<Column>| {
+                Arc::new(Column::from_values(column.data_type(), rows.iter().map(|&row| column.get(row))))
+            };
+            let (groups, mut keys) = (
+                Groups::new(right.iter().map(taken).collect(), count),
+                if count > 0 { found.clone() } else { Vec::new() },
+            );
+            rows.iter().zip(groups.find(&groups.columns, 0..count)).for_each(|(&row, group)| keys[row] += group);
+            Strays { groups, keys }
+        })
     }
 
     /// The exact size of the result.
@@ -202,18 +150,45 @@ impl Ledger {
 
     /// Every key of either side, by number.
     pub fn keys(&self) -> impl ExactSizeIterator<Item = KeyCount> {
-        (0..self.right_groups.len() as u32).map(|id| self.key(id))
+        (0..(self.pairing.left.len() + self.strays().groups.len()) as u32).map(|id| self.key(id))
     }
 
     /// The keys with the most result rows, largest first; among equals, by number.
     pub fn largest_keys(&self, how: JoinType, limit: usize) -> Vec<KeyCount> {
-        let mut best = BinaryHeap::new();
-        for key in self.keys() {
-            let rank = (Reverse(key.output(how)), key.id);
+        const BLOCK: usize = 64;
+        let (left, right, mut best) = (&self.pairing.left.counts, &self.pairing.counts, BinaryHeap::new());
+        // Returns what a later key must pass.
+        let mut offer = |id: usize| {
+            let rank = (Reverse(self.key(id as u32).output(how)), id as u32);
             if best.len() < limit {
                 best.push(rank);
             } else if let Some(mut worst) = best.peek_mut().filter(|worst| rank < **worst) {
                 *worst = rank;
+            }
+            best.peek().filter(|_| best.len() == limit).map(|(Reverse(rows), _)| *rows)
+        };
+        // Without NULLs, a block's largest output is found with SIMD, and most blocks are then passed over.
+        let most = self.pairing.left.largest;
+        let is_plain = !self.has_nulls && most.checked_mul(self.sides[Side::Left].most_matches.max(1)).is_some();
+        let [unmatched, once, twice] = [0, 1, 2].map(|matches| how.copies(Side::Left, matches));
+        let most_copies = if twice > once { u32::MAX } else { once };
+        let mut bar = None;
+        let output = |(&left, &right): (&u32, &u32)| {
+            left.wrapping_mul(if right == 0 { unmatched } else { right.min(most_copies) })
+        };
+        for (start, (left, right)) in (0..).step_by(BLOCK).zip(left.chunks(BLOCK).zip(right.chunks(BLOCK))) {
+            if !is_plain || Some(u64::from(left.iter().zip(right).map(output).fold(0, u32::max))) > bar {
+                for (id, rows) in (start..).zip(left.iter().zip(right).map(output)) {
+                    if !is_plain || Some(u64::from(rows)) > bar {
+                        bar = offer(id);
+                    }
+                }
+            }
+        }
+        let of_strays = if how.keeps_unmatched(Side::Right) { right[left.len()] } else { 0 };
+        if Some(u64::from(of_strays)) > bar {
+            for id in left.len()..self.keys().len() {
+                offer(id);
             }
         }
         best.into_sorted_vec().into_iter().map(|(_, id)| self.key(id)).collect()
@@ -225,16 +200,28 @@ impl Ledger {
     /// If there is no such row.
     #[inline]
     pub fn key_of(&self, side: Side, row: u32) -> KeyCount {
-        let group = self.groups[side].ids[row as usize];
-        self.key(if side == Side::Left { group } else { self.right_keys[group as usize] })
+        let (Pairing { left, found, .. }, row) = (&*self.pairing, row as usize);
+        self.key(match side {
+            Side::Left => left.ids()[row],
+            Side::Right if found[row] < left.len() as u32 => found[row],
+            Side::Right => self.strays().keys[row],
+        })
     }
 
-    /// The number of each row's key, in order.
-    pub fn key_ids(&self, side: Side) -> impl ExactSizeIterator<Item = u32> {
-        self.groups[side]
-            .ids
-            .iter()
-            .map(move |&group| if side == Side::Left { group } else { self.right_keys[group as usize] })
+    /// The number of each row's key, in order. Keys that only the right table has all get [`Ledger::left_keys`]'s length.
+    pub fn key_ids(&self, side: Side) -> &[u32] {
+        if side == Side::Left { self.pairing.left.ids() } else { &self.pairing.found }
+    }
+
+    /// The keys that the left table has, by number.
+    pub fn left_keys(&self) -> impl ExactSizeIterator<Item = KeyCount> {
+        (0..self.pairing.left.len() as u32).map(|id| self.key(id))
+    }
+
+    /// For each row, the value at its place in [`Ledger::key_ids`].
+    #[inline(never)]
+    pub fn spread(&self, side: Side, by_key: &[u32]) -> Vec<u32> {
+        self.key_ids(side).iter().map(|&key| by_key[key as usize]).collect()
     }
 
     /// A key's values, in the types in which they were compared.
@@ -248,22 +235,44 @@ impl Ledger {
         if key.matches(Side::Left) == 0 {
             return &[];
         }
-        self.groups[Side::Right].members(self.right_groups[key.id as usize])
+        let Pairing { found, counts, .. } = &*self.pairing;
+        let members = self.members.get_or_init(|| {
+            let mut starts = counts.clone();
+            for group in 1..starts.len() {
+                starts[group] += starts[group - 1];
+            }
+            let mut rows = vec![0; found.len()];
+            for (row, &id) in found.iter().enumerate().rev() {
+                starts[id as usize] -= 1;
+                rows[starts[id as usize] as usize] = row as u32;
+            }
+            Members { starts, rows }
+        });
+        let id = key.id as usize;
+        if key.rows[Side::Left] == 0 {
+            &[]
+        } else {
+            &members.rows[members.starts[id] as usize..][..counts[id] as usize]
+        }
     }
 
     /// A key cell, in the type in which it was compared.
     pub(super) fn compared_value(&self, side: Side, part: usize, row: u32) -> Value<'_> {
-        self.groups[side].columns[part].get(row as usize)
+        [&self.pairing.left.columns, &self.pairing.right][side][part].get(row as usize)
     }
 
     #[inline]
     fn key(&self, id: u32) -> KeyCount {
-        let count = |side: Side, group: u32| self.groups[side].counts.get(group as usize).copied().unwrap_or(0);
-        let rows = [count(Side::Left, id), count(Side::Right, self.right_groups[id as usize])];
+        let (Pairing { left, counts, .. }, at) = (&*self.pairing, id as usize);
+        let rows = left
+            .counts
+            .get(at)
+            .map_or_else(|| [0, self.strays().groups.counts[at - left.len()]], |&own| [own, counts[at]]);
         let mut key = KeyCount { id, rows, has_null: false, can_match: true };
-        let (groups, row) = self.example_row(id);
-        for (column, &null_safe) in groups.columns.iter().zip(&self.null_safe) {
-            if column.is_null(row) {
+        if self.has_nulls || at >= left.len() {
+            let (groups, row) = self.example_row(id);
+            for (_, &null_safe) in groups.columns.iter().zip(&self.null_safe).filter(|(column, _)| column.is_null(row))
+            {
                 key.has_null = true;
                 key.can_match &= null_safe;
             }
@@ -271,12 +280,10 @@ impl Ledger {
         key
     }
 
-    #[inline]
     fn example_row(&self, id: u32) -> (&Groups, usize) {
-        let [left, right] = &self.groups;
-        match left.first_rows.get(id as usize) {
-            Some(&row) => (left, row as usize),
-            None => (right, right.first_rows[self.right_groups[id as usize] as usize] as usize),
-        }
+        let left = &*self.pairing.left;
+        let (groups, group) =
+            (id as usize).checked_sub(left.len()).map_or((left, id as usize), |stray| (&self.strays().groups, stray));
+        (groups, groups.first_rows[group] as usize)
     }
 }

@@ -1,20 +1,26 @@
 mod condition;
+mod counts;
 mod kind;
 mod ledger;
 mod output;
+mod pairing;
+mod products;
 mod view;
 
 use std::sync::Arc;
 
 use condition::ResolvedKey;
 pub use condition::{Condition, KeyPair};
+pub use counts::{Fate, KeyCount, Relationship, SideCounts};
 pub use kind::{JoinType, Side};
-pub use ledger::{Fate, KeyCount, Ledger, Relationship, SideCounts};
+pub use ledger::Ledger;
 pub use output::{Origin, OutputColumn};
+pub use pairing::GroupCache;
+pub use products::sum_of_products;
 pub use view::{JoinView, Lineage};
 
 use crate::coerce::widen;
-use crate::{GroupCache, Result, Table};
+use crate::{Result, Table};
 
 /// Two tables with their keys paired, ready to be counted or read under any [`JoinType`].
 ///
@@ -48,22 +54,20 @@ impl Join {
         let tables = [left.clone(), right.clone()];
         let keys = condition.resolve(&tables)?;
         let types: Vec<_> = keys.iter().map(|key| key.data_type).collect();
-        let [left, right] = Side::BOTH.map(|side| {
-            let table = &tables[side];
-            let columns = keys.iter().map(|key| table.columns()[key.columns[side]].clone()).collect();
-            cache.groups(columns, &types, table.rows()).map_err(|mut error| {
-                let fails = |key: &&ResolvedKey| widen(&table.columns()[key.columns[side]], key.data_type).is_err();
-                if let Some(key) = keys.iter().find(fails) {
-                    let [own, other] = [side, side.other()].map(|side| &tables[side].names()[key.columns[side]]);
-                    error.message += &format!(
-                        " It is in the {side} table's text column `{own}`, which Spark casts to compare it with \
-                         `{other}`. Mend the value, make both columns text, or choose other keys."
-                    );
-                }
-                error
-            })
-        });
-        let ledger = Ledger::new([left?, right?], keys.iter().map(|key| key.null_safe).collect());
+        let columns =
+            Side::BOTH.map(|side| keys.iter().map(|key| tables[side].columns()[key.columns[side]].clone()).collect());
+        let pairing = cache.pairing(columns, &types, [left.rows(), right.rows()]).map_err(|(side, mut error)| {
+            let fails = |key: &&ResolvedKey| widen(&tables[side].columns()[key.columns[side]], key.data_type).is_err();
+            if let Some(key) = keys.iter().find(fails) {
+                let [own, other] = [side, side.other()].map(|side| &tables[side].names()[key.columns[side]]);
+                error.message += &format!(
+                    " It is in the {side} table's text column `{own}`, which Spark casts to compare it with \
+                     `{other}`. Mend the value, make both columns text, or choose other keys."
+                );
+            }
+            error
+        })?;
+        let ledger = Ledger::new(pairing, keys.iter().map(|key| key.null_safe).collect());
         Ok(Self { tables, keys, merges_keys: matches!(condition, Condition::Using(_)), ledger: Arc::new(ledger) })
     }
 

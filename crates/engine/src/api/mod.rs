@@ -25,9 +25,9 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn load(&mut self, request: Load, Imported { texts, types, report }: Imported) -> Result<Loaded> {
+    pub fn load(&mut self, request: Load, Imported { texts, values, types, report }: Imported) -> Result<Loaded> {
         let notes = report.notes.into_iter().chain(report.decimal_question).chain(report.dates_question).collect();
-        Ok(Loaded { notes, sheets: report.sheets, ..self.store(request, texts, &types)? })
+        Ok(Loaded { notes, sheets: report.sheets, ..self.store(request, texts, values, &types)? })
     }
 
     pub fn load_columns(&mut self, request: LoadColumns) -> Result<Loaded> {
@@ -39,11 +39,18 @@ impl Catalog {
         self.store(
             Load { name, types },
             Table::new(texts)?,
+            Vec::new(),
             &columns.iter().map(|column| column.data_type).collect::<Vec<_>>(),
         )
     }
 
-    fn store(&mut self, load: Load, texts: Table, own_types: &[DataType]) -> Result<Loaded> {
+    fn store(
+        &mut self,
+        load: Load,
+        texts: Table,
+        mut values: Vec<Option<Arc<Column>>>,
+        own_types: &[DataType],
+    ) -> Result<Loaded> {
         let mut given = vec![None; texts.columns().len()];
         for (name, data_type) in &load.types {
             given[texts.resolve(name)?] = Some(data_type.parse()?);
@@ -53,16 +60,23 @@ impl Catalog {
         drop(texts);
         let typed = columns.into_iter().enumerate().map(|(position, column)| {
             let data_type = given[position].unwrap_or(own_types[position]);
-            read_column(&names[position], column, data_type)
+            let known =
+                values.get_mut(position).and_then(Option::take).filter(|values| values.data_type() == data_type);
+            read_column(&names[position], known.unwrap_or(column), data_type)
         });
         let table = Table::new(names.iter().zip(typed.collect::<Result<Vec<_>>>()?))?;
 
+        table.columns().iter().for_each(Column::count_keys);
         let describe = |(name, column): (String, &Arc<Column>)| LoadedColumn { name, data_type: column.data_type() };
         let loaded = Loaded {
             rows: table.rows() as u32,
             columns: names.into_iter().zip(table.columns()).map(describe).collect(),
             ..Loaded::default()
         };
+        if self.position(&load.name).is_ok() {
+            // What it remembers would keep the old table in memory.
+            self.joiner = Joiner::default();
+        }
         self.tables.retain(|(name, _)| !same_name(name, &load.name));
         self.tables.push((load.name, table));
         Ok(loaded)

@@ -96,7 +96,7 @@ impl Recipe {
     }
 
     fn build(self) -> BuiltColumn {
-        if let (DataType::String, Some(texts)) = (self.data_type, self.file_texts.clone())
+        if let Some(texts) = self.file_texts.clone().filter(|texts| texts.data_type() == self.data_type)
             && self.pieces == [Piece::File { first: 0, count: texts.len() as u32 }]
         {
             return BuiltColumn { recipe: self, column: texts, misfits: None };
@@ -104,7 +104,7 @@ impl Recipe {
         let (mut column, mut misfits) = (Column::new(self.data_type), None::<Misfits>);
         let length = |piece: &Piece| if let Piece::File { count, .. } = piece { *count as usize } else { 1 };
         column.reserve(self.pieces.iter().map(length).sum());
-        let mut push = |text: Option<&str>| {
+        let mut push = |column: &mut Column, text: Option<&str>| {
             let value = text.map_or(Ok(Value::Null), |text| read_cell(text, self.data_type)).unwrap_or_else(|_| {
                 let first = || Misfits {
                     column: 0,
@@ -118,10 +118,18 @@ impl Recipe {
             column.push(value);
         };
         for piece in &self.pieces {
-            match *piece {
-                Piece::Typed(ref text) => push(text.as_deref()),
-                Piece::File { first, count } => (first..first + count)
-                    .for_each(|row| push(self.file_texts.as_ref().and_then(|texts| texts.get(row as usize).as_str()))),
+            match (piece, &self.file_texts) {
+                (Piece::Typed(text), _) => push(&mut column, text.as_deref()),
+                (Piece::File { count, .. }, None) => (0..*count).for_each(|_| column.push(Value::Null)),
+                (&Piece::File { first, count }, Some(texts)) if texts.data_type() == self.data_type => {
+                    column.extend_from(texts, first as usize..(first + count) as usize)
+                }
+                (&Piece::File { first, count }, Some(texts)) => {
+                    (first..first + count).for_each(|row| match texts.get(row as usize) {
+                        Value::String(text) => push(&mut column, Some(text)),
+                        other => push(&mut column, other.text().as_deref()),
+                    })
+                }
             }
         }
         BuiltColumn { recipe: self, column: Arc::new(column), misfits }

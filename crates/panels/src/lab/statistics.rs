@@ -103,7 +103,7 @@ fn set_columns(editor: &Editor, at: usize) -> Callback<String> {
 
 pub fn formula() -> Html {
     html! {
-        <details class="formula">
+        <details class="method">
             <summary>{ "How is this estimated?" }</summary>
             <p><b>{ "Inner join: " }</b>{ "rows so far × share matching × (the table's rows ÷ its distinct keys)." }</p>
             <p><b>{ "Left join: " }</b>{ "that, plus the rows with no match." }</p>

@@ -167,7 +167,7 @@ fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
                     <p class="word">{ &lesson.title }{ " · " }<span>{ format!("Step {} of {count}", at + 1) }</span></p>
                     <h2 tabindex="-1" ref={heading}>{ &lesson.steps[at].title }</h2>
                 </div>
-                <nav class="dots" aria-label="Steps of the lesson">{ lesson.steps.iter().enumerate().map(dot).collect::<Html>() }</nav>
+                <nav class="stations" aria-label="Steps of the lesson">{ lesson.steps.iter().enumerate().map(dot).collect::<Html>() }</nav>
             </header>
             if !*saved { <Notice message="Your progress is not being saved: this browser's storage is full, blocked, or from a newer JoinLens." /> }
             { [html! {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use joinlens_core::{Column, Condition, DataType, GroupCache, Join, JoinType, KeyPair, Result, Side, Table, Value};
+use joinlens_core::{Column, Condition, DataType, Join, JoinType, KeyPair, Result, Side, Table, Value};
 
 use super::batch::too_many;
 use super::{BATCH_ROWS, Batch, Demand, Executor, NO_ROW, Sink};
@@ -57,7 +57,6 @@ struct Joining<'a> {
     right: Batch,
     right_keys: Table,
     right_matched: Vec<bool>,
-    cache: GroupCache,
 }
 
 impl Executor {
@@ -86,7 +85,6 @@ impl Executor {
             right_matched: vec![false; right.rows],
             right,
             tests,
-            cache: GroupCache::default(),
         };
 
         // Pairing keys costs the right side's size each time, so left rows wait until they are as many.
@@ -136,7 +134,7 @@ impl Joining<'_> {
         let left_keys = self.executor.key_table(left, &self.tests.keys[Side::Left])?;
         self.executor.spend_on(left.rows, &self.tests.left_only)?;
         self.executor.spend(self.right.rows, 0)?;
-        let join = Join::with_cache(&left_keys, &self.right_keys, &self.tests.equalities, &mut self.cache)?;
+        let join = Join::new(&left_keys, &self.right_keys, &self.tests.equalities)?;
         let one_is_enough = !self.kind.pairs_rows() && self.tests.on_pairs.is_empty();
         let (mut candidates, mut matched) = (Pairs::default(), false);
         for row in 0..left.rows as u32 {

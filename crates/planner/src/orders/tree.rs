@@ -8,45 +8,66 @@
 //!
 //! Counts stop at `u64::MAX`, which then stands for "more".
 
-use std::collections::HashMap;
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use joinlens_core::{Condition, Join, JoinType, Result, Side, Table};
+use joinlens_core::{Condition, Join, JoinType, Result, Side, Table, sum_of_products};
 use joinlens_scenario::{Equality, Graph};
 
-/// Each row's key, for a parent and its child. A key that matches nothing is the last.
+/// A child, on the left, joined to its parent. A key that only the parent has is the last.
 struct Edge {
-    keys: [Vec<u32>; 2],
-    /// By key.
-    has_match: Vec<bool>,
-    pairs: u64,
-    matched: u64,
+    join: Join,
+    /// Each parent row's factor, for the lists of factors by key that were last asked for.
+    spread: RefCell<Vec<Spread>>,
+}
+
+impl Edge {
+    fn factors(&self, by_key: &[u64]) -> Rc<Vec<u32>> {
+        let (by_key, mut known) =
+            (by_key.iter().map(|&factor| factor as u32).collect::<Vec<_>>(), self.spread.borrow_mut());
+        let found = known.iter().position(|(own, _)| *own == by_key).map(|at| known.remove(at));
+        let entry = found.unwrap_or_else(|| (by_key.clone(), Rc::new(self.join.ledger().spread(Side::Right, &by_key))));
+        known.insert(0, entry);
+        known.truncate(2);
+        known[0].1.clone()
+    }
 }
 
 pub struct Trees<'a> {
     graph: &'a Graph,
     tables: &'a [Table],
     hows: &'a [JoinType],
-    edges: HashMap<Vec<Equality>, Rc<Edge>>,
+    edges: Vec<(Vec<Equality>, Rc<Edge>)>,
 }
 
 /// Each table but the root, with the equalities between its parent and itself.
 type Tree = Vec<(usize, Vec<Equality>)>;
+type Children = Vec<(Rc<Edge>, Vec<u64>)>;
+type Spread = (Vec<u32>, Rc<Vec<u32>>);
 
 impl<'a> Trees<'a> {
     pub fn new(graph: &'a Graph, tables: &'a [Table], hows: &'a [JoinType]) -> Self {
-        Self { graph, tables, hows, edges: HashMap::new() }
+        Self { graph, tables, hows, edges: Vec::new() }
     }
 
     /// `None` if the conditions have a cycle.
     pub fn count(&mut self, steps: &[(usize, Vec<Equality>)]) -> Result<Option<u64>> {
         let Some((root, tree)) = self.tree(steps) else { return Ok(None) };
-        Ok(Some(self.weights(root, &tree)?.0.into_iter().fold(0, u64::saturating_add)))
+        let children = self.children(root, &tree)?;
+        let largest =
+            children.iter().map(|(_, by_key)| by_key.iter().copied().fold(1, u64::max)).fold(1, u64::saturating_mul);
+        if children.is_empty() || largest > u32::MAX.into() {
+            return Ok(Some(self.weights(root, &children).into_iter().fold(0, u64::saturating_add)));
+        }
+        let factors: Vec<_> = children.iter().map(|(edge, by_key)| edge.factors(by_key)).collect();
+        Ok(Some(sum_of_products(&factors.iter().map(|factors| &factors[..]).collect::<Vec<_>>())))
     }
 
     /// The matching pairs of two tables, and the rows of the first that have a match.
     pub fn pair_counts(&mut self, ties: Vec<Equality>) -> Result<(u64, u64)> {
-        self.edge(&ties).map(|edge| (edge.pairs, edge.matched))
+        let edge = self.edge(&ties)?;
+        let (ledger, parent) = (edge.join.ledger(), edge.join.ledger().side(Side::Right));
+        Ok((ledger.rows(JoinType::Inner), parent.rows - parent.unmatched))
     }
 
     /// Takes off one leaf after another, the smallest first, so that the largest table is read once.
@@ -89,48 +110,59 @@ impl<'a> Trees<'a> {
         Some((*left.first()?, tree))
     }
 
-    /// The result rows that each row of a table gives with all below it, and those that a row of NULLs would.
-    fn weights(&mut self, table: usize, tree: &Tree) -> Result<(Vec<u64>, u64)> {
-        let (mut weights, mut of_nulls) = (vec![1_u64; self.tables[table].rows()], 1_u64);
+    /// For each child of a table, the result rows that it and all below it give for each key.
+    fn children(&mut self, table: usize, tree: &Tree) -> Result<Children> {
+        let mut children = Vec::new();
         for (child, ties) in tree.iter().filter(|(_, ties)| ties[0][0].0 == table) {
-            let (edge, (below, padded)) = (self.edge(ties)?, self.weights(*child, tree)?);
-            let mut per_key = vec![0_u64; edge.has_match.len()];
-            for (&key, weight) in edge.keys[Side::Right].iter().zip(below) {
-                per_key[key as usize] = per_key[key as usize].saturating_add(weight);
+            let (edge, below) = (self.edge(ties)?, self.children(*child, tree)?);
+            let ledger = edge.join.ledger();
+            let mut by_key: Vec<u64> = ledger
+                .left_keys()
+                .map(|key| if below.is_empty() { key.rows[Side::Left].into() } else { 0 })
+                .chain([0])
+                .collect();
+            if !below.is_empty() {
+                for (&key, weight) in ledger.key_ids(Side::Left).iter().zip(self.weights(*child, &below)) {
+                    by_key[key as usize] = by_key[key as usize].saturating_add(weight);
+                }
             }
-            for (total, &has_match) in per_key.iter_mut().zip(&edge.has_match) {
+            let of_nulls = below.iter().map(|(_, by_key)| by_key[by_key.len() - 1]).fold(1, u64::saturating_mul);
+            for (total, has_match) in by_key.iter_mut().zip(ledger.left_keys().map(|key| key.can_match).chain([false]))
+            {
                 *total = match (self.hows[*child], has_match) {
                     (JoinType::Semi, true) | (JoinType::Anti, false) => 1,
-                    (JoinType::Left, false) => padded,
+                    (JoinType::Left, false) => of_nulls,
                     (JoinType::Inner | JoinType::Left, true) => *total,
                     _ => 0,
                 };
             }
-            for (weight, &key) in weights.iter_mut().zip(&edge.keys[Side::Left]) {
-                let factor = per_key[key as usize];
+            children.push((edge, by_key));
+        }
+        Ok(children)
+    }
+
+    /// The result rows that each row of a table gives with all below it.
+    fn weights(&self, table: usize, children: &Children) -> Vec<u64> {
+        let mut weights = vec![1_u64; self.tables[table].rows()];
+        for (edge, by_key) in children {
+            for (weight, &key) in weights.iter_mut().zip(edge.join.ledger().key_ids(Side::Right)) {
+                let factor = by_key[key as usize];
                 // The check for overflow is a 128-bit product in wasm, which small numbers can skip.
                 *weight = if (*weight | factor) >> 32 == 0 { *weight * factor } else { weight.saturating_mul(factor) };
             }
-            of_nulls = of_nulls.saturating_mul(per_key[per_key.len() - 1]);
         }
-        Ok((weights, of_nulls))
+        weights
     }
 
     fn edge(&mut self, ties: &[Equality]) -> Result<Rc<Edge>> {
-        if let Some(edge) = self.edges.get(ties) {
+        if let Some((_, edge)) = self.edges.iter().find(|(own, _)| own == ties) {
             return Ok(edge.clone());
         }
-        let tables = Side::BOTH.map(|side| &self.tables[ties[0][side].0]);
-        let names = ties.iter().map(|tie| (&tables[0].names()[tie[0].1], &tables[1].names()[tie[1].1]));
-        let join = Join::new(tables[0], tables[1], &Condition::on(names, false))?;
-        let ledger = join.ledger();
-        let edge = Rc::new(Edge {
-            keys: Side::BOTH.map(|side| ledger.key_ids(side).collect()),
-            has_match: ledger.keys().map(|key| key.output(JoinType::Inner) > 0).chain([false]).collect(),
-            pairs: ledger.rows(JoinType::Inner),
-            matched: ledger.rows(JoinType::Semi),
-        });
-        self.edges.insert(ties.to_vec(), edge.clone());
+        let [parent, child] = [0, 1].map(|end| &self.tables[ties[0][end].0]);
+        let names = ties.iter().map(|tie| (&child.names()[tie[1].1], &parent.names()[tie[0].1]));
+        let edge =
+            Rc::new(Edge { join: Join::new(child, parent, &Condition::on(names, false))?, spread: RefCell::default() });
+        self.edges.push((ties.to_vec(), edge.clone()));
         Ok(edge)
     }
 }

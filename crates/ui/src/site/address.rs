@@ -10,7 +10,8 @@ fn fragment() -> String {
 }
 
 /// Each screen's route and title. All but the first are drawn by the panels.
-pub const SCREENS: [(&str, &str); 3] = [("#/", "Playground"), ("#/order", "Join order"), ("#/learn", "Learn")];
+pub const SCREENS: [(&str, &str); 4] =
+    [("#/", "Playground"), ("#/order", "Join order"), ("#/learn", "Learn"), ("#/profile", "Cluster")];
 
 pub fn screen() -> usize {
     let is_shown = |(route, _): &(&str, &str)| {

@@ -34,6 +34,15 @@ pub enum PanelEdit {
 }
 
 impl PanelEdit {
+    /// What the site will make of it.
+    pub fn applied(&self, scenario: &Scenario) -> Option<Scenario> {
+        match self {
+            Self::Code(language, text) => Some(scenario.with_code(*language, text.as_deref().map(Into::into))),
+            Self::Join(join) => scenario.with_join(join).ok(),
+            Self::Open(_) => None,
+        }
+    }
+
     /// Takes edits as JSON.
     pub fn listener(store: UseReducerDispatcher<Store>) -> Closure<dyn Fn(String)> {
         Closure::new(move |edit: String| {
@@ -48,7 +57,7 @@ impl PanelEdit {
         })
     }
 
-    pub fn to_edit(&self) -> Option<Edit> {
+    fn to_edit(&self) -> Option<Edit> {
         match self {
             Self::Code(language, text) => Some(Edit::SetCode(*language, text.as_deref().map(Into::into))),
             Self::Join(join) => Some(Edit::SetJoin(join.clone())),

@@ -1,5 +1,9 @@
-use std::ops::Range;
+mod bulk;
 
+use std::ops::Range;
+use std::sync::{Arc, OnceLock, Weak};
+
+use crate::groups::Tally;
 use crate::{DataType, Value};
 
 /// Values of one type, any of which may be NULL, in flat arrays.
@@ -18,6 +22,11 @@ pub struct Column {
     pub(crate) data: Data,
     /// One bit a row, stored only as far as the last NULL.
     nulls: Vec<u32>,
+    /// Of the words that are not NULL. Kept as they come, which spares a join a pass.
+    bounds: [i64; 2],
+    pub(crate) tally: OnceLock<Arc<Tally>>,
+    /// The column that this is a copy of, but for one row.
+    edited: Option<(Weak<Column>, usize)>,
 }
 
 /// A NULL's slot holds zero or the empty string.
@@ -40,7 +49,7 @@ impl Column {
             DataType::String => Data::Text { ends: Vec::new(), text: String::new() },
             _ => Data::Words(Vec::new()),
         };
-        Self { data_type, data, nulls: Vec::new() }
+        Self { data_type, data, nulls: Vec::new(), bounds: [i64::MAX, i64::MIN], tally: OnceLock::new(), edited: None }
     }
 
     /// A column of these values.
@@ -138,9 +147,7 @@ impl Column {
     /// If the value is neither NULL nor of the column's type.
     pub fn push(&mut self, value: Value<'_>) {
         if value == Value::Null {
-            let row = self.len();
-            self.nulls.resize(row / 32 + 1, 0);
-            self.nulls[row / 32] |= 1 << (row % 32);
+            self.set_null(self.len());
         }
         match (&mut self.data, self.data_type, value) {
             (Data::Words(words), _, Value::Null) => words.push(0),
@@ -162,6 +169,9 @@ impl Column {
                 ends.push(text.len());
             }
             (_, data_type, value) => panic!("{value} does not belong in a column of {data_type}"),
+        }
+        if let (Data::Words(words), false) = (&self.data, matches!(value, Value::Null)) {
+            self.bounds = [self.bounds[0].min(words[words.len() - 1]), self.bounds[1].max(words[words.len() - 1])];
         }
     }
 
@@ -186,12 +196,27 @@ impl Column {
         }
     }
 
-    /// A copy with one row's value replaced.
-    ///
-    /// # Panics
-    /// As [`Column::push`] does.
-    pub fn with_value(&self, row: usize, value: Value<'_>) -> Self {
-        Self::from_values(self.data_type, self.iter().enumerate().map(|(at, old)| if at == row { value } else { old }))
+    /// No whole number in it is below the first or above the second.
+    pub(crate) fn bounds(&self) -> [i64; 2] {
+        self.bounds
+    }
+
+    fn set_null(&mut self, row: usize) {
+        self.nulls.resize(self.nulls.len().max(row / 32 + 1), 0);
+        self.nulls[row / 32] |= 1 << (row % 32);
+    }
+
+    pub(crate) fn null_rows(&self, rows: Range<usize>) -> impl Iterator<Item = usize> {
+        let words =
+            (rows.start / 32..rows.end.div_ceil(32).min(self.nulls.len())).filter(|&word| self.nulls[word] != 0);
+        words.flat_map(|word| 32 * word..32 * word + 32).filter(move |row| rows.contains(row) && self.is_null(*row))
+    }
+
+    pub(crate) fn rows_with_null(columns: &[Arc<Self>]) -> u64 {
+        let any = |word: usize| columns.iter().fold(0, |bits, column| bits | column.nulls.get(word).unwrap_or(&0));
+        (0..columns.iter().map(|column| column.nulls.len()).max().unwrap_or(0))
+            .map(|word| u64::from(any(word).count_ones()))
+            .sum()
     }
 }
 

@@ -1,0 +1,144 @@
+//! A key as one or two words, which are quick to hash and to compare.
+//!
+//! A short key's print holds all of it. Any other has a hash for its print and is **loose**: rows with equal loose
+//! prints must still be compared.
+
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::fast::FixedState;
+
+use crate::column::{Data, span};
+use crate::{Column, DataType};
+
+/// Small enough to stay in the nearest cache.
+pub(super) const BATCH: usize = 256;
+
+pub(super) struct Prints<const N: usize> {
+    pub words: [[u64; N]; BATCH],
+    pub is_loose: [bool; BATCH],
+    pub has_loose: bool,
+}
+
+/// The one form of a double among those that Spark groups together.
+pub fn canonical(number: f64) -> f64 {
+    if number.is_nan() { f64::NAN } else { number + 0.0 }
+}
+
+#[inline]
+fn key_word(column: &Column, word: i64) -> u64 {
+    if column.data_type() == DataType::Double { canonical(f64::from_bits(word as u64)).to_bits() } else { word as u64 }
+}
+
+/// For each length up to 15, the bits of that many bytes.
+static MASKS: [[u64; 2]; 16] = {
+    let (mut masks, mut length) = ([[0; 2]; 16], 0);
+    while length < 16 {
+        let mask = (1_u128 << (8 * length)) - 1;
+        masks[length] = [mask as u64, (mask >> 64) as u64];
+        length += 1;
+    }
+    masks
+};
+
+/// Up to 15 bytes, and zeros after them.
+#[inline]
+fn packed(text: &[u8], start: usize, length: usize) -> [u64; 2] {
+    let words = |bytes: &[u8; 16]| {
+        [0, 1].map(|half| u64::from_le_bytes(bytes.as_chunks::<8>().0[half]) & MASKS[length % 16][half])
+    };
+    match text.get(start..start + 16).and_then(<[u8]>::first_chunk) {
+        Some(bytes) => words(bytes),
+        None => words(&padded(&text[start..])),
+    }
+}
+
+#[cold]
+fn padded(tail: &[u8]) -> [u8; 16] {
+    std::array::from_fn(|at| tail.get(at).copied().unwrap_or(0))
+}
+
+impl<const N: usize> Prints<N> {
+    pub fn new() -> Self {
+        Self { words: [[0; N]; BATCH], is_loose: [false; BATCH], has_loose: false }
+    }
+
+    fn loosen(&mut self, at: usize) {
+        (self.is_loose[at], self.has_loose) = (true, true);
+    }
+
+    /// Of at most [`BATCH`] rows. One column may take both words, and two take one each.
+    #[inline(never)]
+    pub fn read(&mut self, columns: &[Arc<Column>], rows: Range<usize>) {
+        (self.is_loose, self.has_loose) = ([columns.len() > N; BATCH], columns.len() > N);
+        for (part, column) in columns.iter().enumerate().take(if columns.len() > N { 0 } else { N }) {
+            let prints = self.words.iter_mut();
+            match &column.data {
+                Data::Words(words) if column.data_type() != DataType::Double => {
+                    prints.zip(&words[rows.clone()]).for_each(|(print, &word)| print[part] = word as u64)
+                }
+                Data::Words(words) => {
+                    prints.zip(&words[rows.clone()]).for_each(|(print, &word)| print[part] = key_word(column, word))
+                }
+                Data::Decimals(decimals) => {
+                    for (at, &decimal) in decimals[rows.clone()].iter().enumerate() {
+                        i64::try_from(decimal)
+                            .map(|word| self.words[at][part] = word as u64)
+                            .unwrap_or_else(|_| self.loosen(at));
+                    }
+                }
+                Data::Text { ends, text } => {
+                    let (mut start, mut lengths, room) =
+                        (span(ends, rows.start).start, 0, if columns.len() == 1 { 16 } else { 8 });
+                    for (print, &end) in prints.zip(&ends[rows.clone()]) {
+                        let ([low, high], length) =
+                            (packed(text.as_bytes(), start, end - start), ((end - start) as u64) << 56);
+                        if room == 16 {
+                            (print[0], print[N - 1]) = (low, high | length);
+                        } else {
+                            print[part] = low | length;
+                        }
+                        (lengths, start) = (lengths | (end - start), end);
+                    }
+                    if lengths >= room {
+                        rows.clone()
+                            .filter(|&row| span(ends, row).len() >= room)
+                            .for_each(|row| self.loosen(row - rows.start));
+                    }
+                }
+            }
+            column.null_rows(rows.clone()).for_each(|row| self.loosen(row - rows.start));
+        }
+        for (at, row) in rows.enumerate().take_while(|_| self.has_loose).filter(|&(at, _)| self.is_loose[at]) {
+            self.words[at] = [0; N];
+            self.words[at][0] = hash_row(columns, row);
+        }
+    }
+}
+
+fn hash_row(columns: &[Arc<Column>], row: usize) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    for column in columns {
+        match &column.data {
+            Data::Words(words) => hasher.write_u64(key_word(column, words[row])),
+            Data::Decimals(decimals) => hasher.write_i128(decimals[row]),
+            Data::Text { ends, text } => hasher.write(&text.as_bytes()[span(ends, row)]),
+        }
+    }
+    hasher.finish()
+}
+
+pub(super) fn rows_equal(a: &[Arc<Column>], row_a: usize, b: &[Arc<Column>], row_b: usize) -> bool {
+    a.iter().zip(b).all(|(a, b)| {
+        a.is_null(row_a) == b.is_null(row_b)
+            && match (&a.data, &b.data) {
+                (Data::Words(x), Data::Words(y)) => key_word(a, x[row_a]) == key_word(b, y[row_b]),
+                (Data::Decimals(x), Data::Decimals(y)) => x[row_a] == y[row_b],
+                (Data::Text { ends: ends_x, text: x }, Data::Text { ends: ends_y, text: y }) => {
+                    x.as_bytes()[span(ends_x, row_a)] == y.as_bytes()[span(ends_y, row_b)]
+                }
+                _ => false,
+            }
+    })
+}

@@ -1,0 +1,136 @@
+//! A profile: what a Spark job counted of two tables' keys. `docs/formats.md` describes its JSON.
+
+mod findings;
+mod report;
+
+pub use findings::Finding;
+use joinlens_core::{Error, Result};
+pub use report::{Spread, Totals};
+use serde::{Deserialize, Deserializer};
+
+/// A table has fewer rows than this, so every count of a join fits a `u128`.
+const MAX_ROWS: u128 = 10_u128.pow(18);
+const MAX_ENTRIES: usize = 10_000;
+
+/// Written as text, because many readers of JSON round large numbers.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Count(pub u128);
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> std::result::Result<Self, D::Error> {
+        String::deserialize(reader)?
+            .parse()
+            .map(Self)
+            .map_err(|_| serde::de::Error::custom("a count is not a whole number"))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Profile {
+    joinlens_profile: u32,
+    pub tables: [String; 2],
+    pub on: Vec<[String; 2]>,
+    pub null_safe: bool,
+    #[serde(default)]
+    pub bytes: [Option<f64>; 2],
+    bands: Vec<Band>,
+    heavy: Vec<Key>,
+}
+
+/// The keys whose counts lie between the same powers of two, on each side. 0 and 1 have bands of their own, so all
+/// keys of a band meet the same fate in any join.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Band {
+    has_null: bool,
+    keys: Count,
+    rows: [Count; 2],
+    most: [Count; 2],
+    /// The sum of left × right.
+    pairs: Count,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Key {
+    /// `None` if the values were left out.
+    pub key: Option<Vec<Option<String>>>,
+    has_null: bool,
+    pub rows: [Count; 2],
+}
+
+impl Band {
+    fn of(key: &Key) -> Self {
+        Self {
+            has_null: key.has_null,
+            keys: Count(1),
+            rows: key.rows,
+            most: key.rows,
+            pairs: Count(key.rows[0].0.saturating_mul(key.rows[1].0)),
+        }
+    }
+
+    /// The least and the most rows that one of its keys can have on a side.
+    fn range(&self, side: usize) -> [u128; 2] {
+        [self.most[side].0.checked_ilog2().map_or(0, |power| 1 << power), self.most[side].0]
+    }
+
+    fn is_possible(&self) -> bool {
+        let fits = |side: usize, total: Count, by: Count| {
+            (self.range(side)[0] * by.0..=self.range(side)[1] * by.0).contains(&total.0)
+        };
+        [self.keys, self.rows[0], self.rows[1], self.most[0], self.most[1]].iter().all(|count| count.0 < MAX_ROWS)
+            && self.keys.0 > 0
+            && (0..2).all(|side| {
+                fits(side, self.rows[side], self.keys)
+                    && fits(side, self.pairs, self.rows[1 - side])
+                    && self.most[side].0 <= self.rows[side].0
+            })
+    }
+
+    fn holds(&self, key: &Key) -> bool {
+        self.has_null == key.has_null
+            && (0..2).all(|side| (self.range(side)[0]..=self.range(side)[1]).contains(&key.rows[side].0))
+    }
+}
+
+impl Profile {
+    pub fn read(text: &str) -> Result<Self> {
+        let damaged =
+            |why: &str| Error::new("DAMAGED_PROFILE", format!("The profile is damaged: {why}. Run the job again."));
+        let Some((_, after)) = text.split_once("\"joinlensProfile\"") else {
+            return Err(Error::new(
+                "UNSUPPORTED",
+                "This is not a JoinLens profile. Tables are read from CSV, TSV, xlsx and Parquet, and not from JSON.",
+            ));
+        };
+        let version = after.trim_start_matches([':', ' ']).split(|character: char| !character.is_ascii_digit()).next();
+        if version.and_then(|digits| digits.parse::<u32>().ok()) > Some(1) {
+            return Err(Error::new(
+                "UNSUPPORTED",
+                "The profile was made by a newer JoinLens. Reload the page to get the latest.",
+            ));
+        }
+        let profile: Self = serde_json::from_slice(text.trim_start_matches('\u{feff}').as_bytes())
+            .map_err(|error| damaged(&error.to_string()))?;
+        let Self { bands, heavy, .. } = &profile;
+        let is_sound = profile.joinlens_profile == 1
+            && !profile.on.is_empty()
+            && bands.len() + heavy.len() <= MAX_ENTRIES
+            && bands.iter().all(Band::is_possible)
+            && (0..2).all(|side| bands.iter().map(|band| band.rows[side].0).sum::<u128>() < MAX_ROWS)
+            && heavy.iter().all(|key| bands.iter().any(|band| band.holds(key)))
+            && heavy.len() as u128 == profile.key_count().min(100);
+        if is_sound { Ok(profile) } else { Err(damaged("its counts contradict each other")) }
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(count: u128) -> String {
+    const STEP: u128 = 10_u128.pow(18);
+    match u64::try_from(count) {
+        Ok(count) => joinlens_core::grouped(count),
+        Err(_) => grouped(count / STEP) + &joinlens_core::grouped((STEP + count % STEP) as u64)[1..],
+    }
+}

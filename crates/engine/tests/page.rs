@@ -3,8 +3,8 @@ use std::rc::Rc;
 use fastrand::Rng;
 use joinlens_core::{DataType, JoinType, Side};
 use joinlens_engine::page::{ExportRequest, FILE_NOT_OPEN, OpenFile, Page, Part, Picture, PictureRequest, Scene};
-use joinlens_files::CsvReader;
-use joinlens_scenario::{Cell, Edit, Run, Scenario, Sheet, SheetEdit};
+use joinlens_files::{CsvReader, Imported};
+use joinlens_scenario::{Action, Cell, Edit, History, Run, Scenario, Sheet, SheetEdit};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_browser);
@@ -146,4 +146,47 @@ fn an_edited_file_in_a_warm_engine_equals_typed_rows_in_a_fresh_one() {
         assert!(Scenario::from_json(pair[0].to_json().as_bytes()).unwrap() == pair[0]);
     }
     assert!(joined > 500);
+}
+
+/// The bytes that the engine has taken from the browser. Natively there is no such figure.
+fn memory() -> Option<usize> {
+    #[cfg(target_arch = "wasm32")]
+    return Some(std::arch::wasm32::memory_size::<0>() << 16);
+    #[cfg(not(target_arch = "wasm32"))]
+    None
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn thousands_of_edits_undos_and_switches_equal_a_fresh_engine_in_flat_memory() {
+    let csv =
+        (0..3400).fold("customer_id,n,m\n".to_owned(), |csv, n| csv + &format!("{},{n},{}\n", 100 + n % 7, n % 3));
+    let (mut rng, mut warm, mut settled) = (Rng::with_seed(2), Page::default(), None);
+    let start = opening(&[Edit::ReplaceTable(Side::Left, Rc::new(open(&mut warm, &csv)))]);
+    let mut reader = CsvReader::new(csv.len() as u64, Default::default(), None).unwrap();
+    reader.push(csv.as_bytes()).unwrap();
+    let (file, mut history) = (reader.finish().unwrap(), History::new("test".into(), Rc::new(start)));
+    for step in 0..2000 {
+        let edit = random_edit(&mut rng, history.scenario());
+        history.apply(match rng.u8(..9) {
+            0..4 => Action::Undo,
+            4 => Action::Redo,
+            _ => Action::Edit(vec![edit]),
+        });
+        let (mut fresh, copy) = (
+            Page::default(),
+            Imported {
+                texts: file.texts.clone(),
+                values: Vec::new(),
+                types: file.types.clone(),
+                report: file.report.clone(),
+            },
+        );
+        fresh.open_file(OpenFile { id: "1".into(), name: "file.csv".into() }, copy);
+        assert!(
+            warm.picture(&request(history.scenario())) == fresh.picture(&request(history.scenario())),
+            "step {step}"
+        );
+        settled = settled.or(memory().filter(|_| step == 500));
+    }
+    assert!(memory() <= settled.map(|bytes| bytes + (1 << 20)));
 }

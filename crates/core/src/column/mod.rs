@@ -184,8 +184,17 @@ impl Column {
         }
     }
 
-    /// Gives back the room that growing left unused.
+    /// Gives back the room that growing left unused, unless that is little: the hole that the column leaves one day
+    /// then fits the next one that is read from the same file.
     pub fn shrink_to_fit(&mut self) {
+        let room = match &self.data {
+            Data::Words(words) => words.capacity() * size_of::<i64>(),
+            Data::Decimals(decimals) => decimals.capacity() * size_of::<i128>(),
+            Data::Text { ends, text } => ends.capacity() * size_of::<usize>() + text.capacity(),
+        };
+        if room - self.bytes() < room / 4 {
+            return;
+        }
         match &mut self.data {
             Data::Words(words) => words.shrink_to_fit(),
             Data::Decimals(decimals) => decimals.shrink_to_fit(),

@@ -22,6 +22,8 @@ const MAX_WINDOW_CELLS: u64 = 10_000_000;
 pub struct Catalog {
     tables: Vec<(String, Table)>,
     joiner: Joiner,
+    /// The bytes of the largest table that has replaced another.
+    largest_replacement: usize,
 }
 
 impl Catalog {
@@ -76,10 +78,21 @@ impl Catalog {
         if self.position(&load.name).is_ok() {
             // What it remembers would keep the old table in memory.
             self.joiner = Joiner::default();
+            self.make_slack(table.columns().iter().map(|column| column.bytes()).sum());
         }
         self.tables.retain(|(name, _)| !same_name(name, &load.name));
         self.tables.push((load.name, table));
         Ok(loaded)
+    }
+
+    /// The holes that replaced tables leave never fit the next ones exactly, so wasm's memory would creep up for some
+    /// more loads. This takes that room once. Its pages cost nothing until they are used.
+    fn make_slack(&mut self, table_bytes: usize) {
+        if table_bytes > self.largest_replacement {
+            self.largest_replacement = table_bytes;
+            let mut slack = Vec::<u8>::new();
+            let _ = std::hint::black_box(slack.try_reserve_exact(table_bytes / 3 * 2).map(|()| &slack));
+        }
     }
 
     pub fn edit(&mut self, request: &EditRow) -> Result<()> {

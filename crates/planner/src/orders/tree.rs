@@ -8,7 +8,7 @@
 //!
 //! Counts stop at `u64::MAX`, which then stands for "more".
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use joinlens_core::{Condition, Join, JoinType, Result, Side, Table, sum_of_products};
@@ -17,20 +17,16 @@ use joinlens_scenario::{Equality, Graph};
 /// A child, on the left, joined to its parent. A key that only the parent has is the last.
 struct Edge {
     join: Join,
-    /// Each parent row's factor, for the lists of factors by key that were last asked for.
-    spread: RefCell<Vec<Spread>>,
+    /// For the child with nothing below it.
+    as_leaf: OnceCell<Rc<Factors>>,
 }
 
-impl Edge {
-    fn factors(&self, by_key: &[u64]) -> Rc<Vec<u32>> {
-        let (by_key, mut known) =
-            (by_key.iter().map(|&factor| factor as u32).collect::<Vec<_>>(), self.spread.borrow_mut());
-        let found = known.iter().position(|(own, _)| *own == by_key).map(|at| known.remove(at));
-        let entry = found.unwrap_or_else(|| (by_key.clone(), Rc::new(self.join.ledger().spread(Side::Right, &by_key))));
-        known.insert(0, entry);
-        known.truncate(2);
-        known[0].1.clone()
-    }
+/// The result rows that a child, and all below it, give for a row of its parent.
+struct Factors {
+    by_key: Vec<u64>,
+    largest: u64,
+    /// Only where they fit.
+    by_row: OnceCell<Vec<u32>>,
 }
 
 pub struct Trees<'a> {
@@ -42,8 +38,7 @@ pub struct Trees<'a> {
 
 /// Each table but the root, with the equalities between its parent and itself.
 type Tree = Vec<(usize, Vec<Equality>)>;
-type Children = Vec<(Rc<Edge>, Vec<u64>)>;
-type Spread = (Vec<u32>, Rc<Vec<u32>>);
+type Children = Vec<(Rc<Edge>, Rc<Factors>)>;
 
 impl<'a> Trees<'a> {
     pub fn new(graph: &'a Graph, tables: &'a [Table], hows: &'a [JoinType]) -> Self {
@@ -54,13 +49,17 @@ impl<'a> Trees<'a> {
     pub fn count(&mut self, steps: &[(usize, Vec<Equality>)]) -> Result<Option<u64>> {
         let Some((root, tree)) = self.tree(steps) else { return Ok(None) };
         let children = self.children(root, &tree)?;
-        let largest =
-            children.iter().map(|(_, by_key)| by_key.iter().copied().fold(1, u64::max)).fold(1, u64::saturating_mul);
+        let largest = children.iter().map(|(_, factors)| factors.largest).fold(1, u64::saturating_mul);
         if children.is_empty() || largest > u32::MAX.into() {
             return Ok(Some(self.weights(root, &children).into_iter().fold(0, u64::saturating_add)));
         }
-        let factors: Vec<_> = children.iter().map(|(edge, by_key)| edge.factors(by_key)).collect();
-        Ok(Some(sum_of_products(&factors.iter().map(|factors| &factors[..]).collect::<Vec<_>>())))
+        let by_row = children.iter().map(|(edge, factors)| {
+            let Factors { by_key, by_row, .. } = &**factors;
+            &by_row.get_or_init(|| {
+                edge.join.ledger().spread(Side::Right, &by_key.iter().map(|&factor| factor as u32).collect::<Vec<_>>())
+            })[..]
+        });
+        Ok(Some(sum_of_products(&by_row.collect::<Vec<_>>())))
     }
 
     /// The matching pairs of two tables, and the rows of the first that have a match.
@@ -115,6 +114,10 @@ impl<'a> Trees<'a> {
         let mut children = Vec::new();
         for (child, ties) in tree.iter().filter(|(_, ties)| ties[0][0].0 == table) {
             let (edge, below) = (self.edge(ties)?, self.children(*child, tree)?);
+            if let Some(known) = edge.as_leaf.get().filter(|_| below.is_empty()).cloned() {
+                children.push((edge, known));
+                continue;
+            }
             let ledger = edge.join.ledger();
             let mut by_key: Vec<u64> = ledger
                 .left_keys()
@@ -126,7 +129,7 @@ impl<'a> Trees<'a> {
                     by_key[key as usize] = by_key[key as usize].saturating_add(weight);
                 }
             }
-            let of_nulls = below.iter().map(|(_, by_key)| by_key[by_key.len() - 1]).fold(1, u64::saturating_mul);
+            let of_nulls = below.iter().map(|(_, own)| own.by_key[own.by_key.len() - 1]).fold(1, u64::saturating_mul);
             for (total, has_match) in by_key.iter_mut().zip(ledger.left_keys().map(|key| key.can_match).chain([false]))
             {
                 *total = match (self.hows[*child], has_match) {
@@ -136,7 +139,12 @@ impl<'a> Trees<'a> {
                     _ => 0,
                 };
             }
-            children.push((edge, by_key));
+            let factors =
+                Rc::new(Factors { largest: by_key.iter().copied().fold(1, u64::max), by_key, by_row: OnceCell::new() });
+            if below.is_empty() {
+                let _ = edge.as_leaf.set(factors.clone());
+            }
+            children.push((edge, factors));
         }
         Ok(children)
     }
@@ -144,9 +152,9 @@ impl<'a> Trees<'a> {
     /// The result rows that each row of a table gives with all below it.
     fn weights(&self, table: usize, children: &Children) -> Vec<u64> {
         let mut weights = vec![1_u64; self.tables[table].rows()];
-        for (edge, by_key) in children {
+        for (edge, factors) in children {
             for (weight, &key) in weights.iter_mut().zip(edge.join.ledger().key_ids(Side::Right)) {
-                let factor = by_key[key as usize];
+                let factor = factors.by_key[key as usize];
                 // The check for overflow is a 128-bit product in wasm, which small numbers can skip.
                 *weight = if (*weight | factor) >> 32 == 0 { *weight * factor } else { weight.saturating_mul(factor) };
             }
@@ -161,7 +169,7 @@ impl<'a> Trees<'a> {
         let [parent, child] = [0, 1].map(|end| &self.tables[ties[0][end].0]);
         let names = ties.iter().map(|tie| (&child.names()[tie[1].1], &parent.names()[tie[0].1]));
         let edge =
-            Rc::new(Edge { join: Join::new(child, parent, &Condition::on(names, false))?, spread: RefCell::default() });
+            Rc::new(Edge { join: Join::new(child, parent, &Condition::on(names, false))?, as_leaf: OnceCell::new() });
         self.edges.push((ties.to_vec(), edge.clone()));
         Ok(edge)
     }

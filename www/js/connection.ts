@@ -1,8 +1,8 @@
 /** The way to the full engine, for the page and the API alike: a worker where one can run, else this thread. */
 import { MODULES, WORKER } from "./assets.js";
 import { CRASHED, type Failure, JoinLensError } from "./error.js";
-import { type Answer, type Call, Host, type Progress } from "./host.js";
-import type { Reply } from "./worker.js";
+import { type Answer, type Call, CHUNK_BYTES, Host, type Progress } from "./host.js";
+import type { Reply, Request } from "./worker.js";
 
 interface Backend {
   send(id: number, call: Call): void;
@@ -58,12 +58,23 @@ export class Connection {
     if (worker) {
       worker.addEventListener("message", ({ data }) => this.#receive(data));
       worker.addEventListener("error", () => this.stop(CRASHED));
-      return { send: (id, call) => worker.postMessage({ id, call, modules: MODULES, reportsProgress: Boolean(this.#waiting.get(id)?.progress) }, call.file?.content instanceof Uint8Array ? [call.file.content.buffer] : []), close: () => worker.terminate() };
+      return { send: (id, call) => post(worker, id, call, Boolean(this.#waiting.get(id)?.progress)), close: () => worker.terminate() };
     }
     const host = new Host(MODULES);
     const send = (id: number, call: Call): void =>
       void host.call(call, (progress) => this.#receive({ id, progress })).then((answer) => this.#receive({ id, answer }));
     return { send, close: () => host.close() };
+  }
+}
+
+/** Bytes go in chunks, so that the worker parses the first while this thread copies the rest. */
+function post(worker: Worker, id: number, call: Call, reportsProgress: boolean): void {
+  const bytes = call.file?.content instanceof Uint8Array ? call.file.content : undefined;
+  const sent = bytes && call.file ? { ...call, file: { ...call.file, content: new Uint8Array() } } : call;
+  worker.postMessage({ id, call: sent, modules: MODULES, reportsProgress, size: bytes?.length } satisfies Request);
+  for (let start = 0; bytes && start < bytes.length; start += CHUNK_BYTES) {
+    const chunk = bytes.slice(start, start + CHUNK_BYTES);
+    worker.postMessage(chunk, [chunk.buffer]);
   }
 }
 

@@ -3,12 +3,18 @@ import type { ModuleFiles, Modules } from "./assets.js";
 import { CRASHED, type Failure, isFailure } from "./error.js";
 import { LazyModule } from "./lazy.js";
 
+/** A file's bytes. They are asked for a chunk at a time, or all at once. */
+export interface Source {
+  size: number;
+  slice(start: number, end: number): Promise<Uint8Array> | Uint8Array;
+}
+
 export interface Call {
   method: string;
   /** The page's requests are JSON text; the API's are objects. */
   request: unknown;
-  /** Bytes are given away, not copied. The options are JSON. */
-  file?: { content: Blob | Uint8Array; options: string };
+  /** The options are JSON. */
+  file?: { content: Blob | Uint8Array | Source; options: string };
 }
 
 export type Answer = { value: unknown } | { failure: Failure };
@@ -31,7 +37,7 @@ interface Converted {
   free(): void;
 }
 
-const CHUNK_BYTES = 1 << 20;
+export const CHUNK_BYTES = 1 << 20;
 const DAMAGED: Failure = { code: "FILE_DAMAGED", message: "The file is damaged, or needs more memory than the browser allows." };
 const UNREADABLE: Failure = { code: "FILE_UNREADABLE", message: "The file could not be read. It may have been moved or changed." };
 
@@ -73,14 +79,14 @@ export class Host {
   }
 }
 
-type Slice = (start: number, end: number) => Promise<Uint8Array> | Uint8Array;
+function sourceOf(content: Blob | Uint8Array | Source): Source {
+  if (content instanceof Blob) return { size: content.size, slice: async (start, end) => new Uint8Array(await content.slice(start, end).arrayBuffer()) };
+  return content instanceof Uint8Array ? { size: content.length, slice: (start, end) => content.subarray(start, end) } : content;
+}
 
 async function serveFile(engine: WasmEngine, readerFiles: ModuleFiles, { content, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
-  const [bytes, own]: [number, Slice] =
-    content instanceof Blob
-      ? [content.size, async (start, end) => new Uint8Array(await content.slice(start, end).arrayBuffer())]
-      : [content.length, (start, end) => content.subarray(start, end)];
-  async function feed(size: number, slice: Slice, conversion: string): Promise<unknown> {
+  const { size: bytes, slice: own } = sourceOf(content);
+  async function feed(size: number, slice: Source["slice"], conversion: string): Promise<unknown> {
     engine.startFile(bytes, options, conversion);
     // The browser reads the next chunk while the engine parses this one.
     for (let start = 0, next = slice(0, CHUNK_BYTES); start < size; start += CHUNK_BYTES) {

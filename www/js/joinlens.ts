@@ -29,8 +29,7 @@ export async function createEngine(): Promise<Engine> {
       if (typeof data !== "string" && !ArrayBuffer.isView(data) && !(data instanceof Blob)) {
         throw invalid("`data` must be text, a Uint8Array, a Blob or an array of row objects.");
       }
-      // A copy, so that the caller keeps the bytes and may change them.
-      const bytes = ArrayBuffer.isView(data) && new Uint8Array(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+      const bytes = ArrayBuffer.isView(data) && new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
       const content = bytes || (typeof data === "string" ? new TextEncoder().encode(data) : (data as Blob));
       return call("load", request, { content, options: JSON.stringify(reading) });
     },

@@ -1,12 +1,29 @@
 import type { Modules } from "./assets.js";
-import { type Answer, type Call, Host } from "./host.js";
+import { type Answer, type Call, CHUNK_BYTES, Host, type Source } from "./host.js";
 
+/** With `size`, the call's file is the bytes that follow in chunks. */
+export type Request = Uint8Array | { id: number; call: Call; modules: Modules; reportsProgress: boolean; size?: number };
 export type Reply = "ready" | { id: number; progress: number } | { id: number; answer: Answer };
 
 let host: Host | undefined;
+/** For each chunk that is still on its way. */
+const takers: ((chunk: Uint8Array) => void)[] = [];
 const reply = (message: Reply): void => postMessage(message);
 
-addEventListener("message", async ({ data: { id, call, modules, reportsProgress } }: MessageEvent<{ id: number; call: Call; modules: Modules; reportsProgress: boolean }>) => {
+function arriving(size: number): Source {
+  const chunks = Array.from({ length: Math.ceil(size / CHUNK_BYTES) }, () => new Promise<Uint8Array>((take) => takers.push(take)));
+  async function whole(): Promise<Uint8Array> {
+    const bytes = new Uint8Array(size);
+    for (const [at, chunk] of chunks.entries()) bytes.set(await chunk, at * CHUNK_BYTES);
+    return bytes;
+  }
+  return { size, slice: (start, end) => (end - start === CHUNK_BYTES && chunks[start / CHUNK_BYTES]) || whole() };
+}
+
+addEventListener("message", async ({ data }: MessageEvent<Request>) => {
+  if (data instanceof Uint8Array) return takers.shift()?.(data);
+  const { id, call, modules, reportsProgress, size } = data;
+  if (call.file && size !== undefined) call.file.content = arriving(size);
   host ??= new Host(modules);
   reply({ id, answer: await host.call(call, (progress) => reportsProgress && reply({ id, progress })) });
 });

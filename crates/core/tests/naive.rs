@@ -1,6 +1,6 @@
 //! Every count and row must equal what a nested loop gives.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 use joinlens_core::{
@@ -325,4 +325,24 @@ fn no_text_makes_a_cast_panic() {
         }
     }
     assert!(accepted > 20_000);
+}
+
+#[test]
+fn keys_that_outgrow_the_caches_are_grouped_as_by_a_map() {
+    let mut rng = Rng::with_seed(9);
+    // The hot key fills its part many times over.
+    let keys: Vec<Option<i64>> = (0..400_000)
+        .map(|_| Some(if rng.u8(..4) == 0 { 7 } else { rng.i64(0..250_000) << 30 }).filter(|_| rng.u8(..) > 0))
+        .collect();
+    let column = Column::from_values(DataType::BigInt, keys.iter().map(|key| key.map_or(Value::Null, Value::BigInt)));
+    let mut ids = HashMap::new();
+    let mut id_of = |key| {
+        let next = ids.len() as u32;
+        *ids.entry(key).or_insert(next)
+    };
+    let expected: Vec<u32> = keys.iter().map(&mut id_of).collect();
+    let table = Table::new([("k", column)]).unwrap();
+    let join = Join::new(&table, &table, &Condition::using(["k"])).unwrap();
+    assert!(ids.len() > 150_000 && join.ledger().key_ids(Side::Left) == expected);
+    assert!(join.ledger().keys().all(|key| key.rows[0] == key.rows[1]));
 }

@@ -34,7 +34,7 @@ fn unsigned(bytes: &[u8], cell: Range<usize>) -> Option<u64> {
 }
 
 /// A whole number that prints as this very text: no plus, no leading zero, no `-0`.
-#[inline]
+#[inline(always)]
 pub(crate) fn whole_number(bytes: &[u8], cell: Range<usize>) -> Option<i64> {
     let is_negative = *bytes.get(cell.start)? == b'-';
     let start = cell.start + usize::from(is_negative);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::ranks::Ranks;
 use crate::column::Data;
 use crate::{Column, DataType};
 
@@ -34,17 +35,11 @@ impl Dense {
             (0..4).rev().for_each(|at| count(4 * start + at, slot(four[at])));
         }
 
-        // A group's number is the count of first rows before its own.
-        let mut firsts = vec![[0_u32; 2]; words.len().div_ceil(32)];
-        tally.iter().for_each(|&[count, row]| firsts[row as usize / 32][0] |= u32::from(count > 0) << (row % 32));
-        let found = firsts.iter_mut().fold(0, |before, word| {
-            word[1] = before;
-            before + word[0].count_ones()
-        });
+        let ranks = Ranks::new(words.len(), tally.iter().map(|&[count, row]| (row, count > 0)));
+        let found = ranks.groups;
         let (mut counts, mut first_rows) = (vec![0; found as usize + 1], vec![0; found as usize + 1]);
         let number = |&[count, row]: &[u32; 2]| {
-            let [bits, before] = firsts[row as usize / 32];
-            let id = if count == 0 { found } else { before + (bits & ((1 << (row % 32)) - 1)).count_ones() };
+            let id = if count == 0 { found } else { ranks.of(row) };
             (counts[id as usize], first_rows[id as usize]) = (count, row);
             id
         };

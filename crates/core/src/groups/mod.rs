@@ -3,6 +3,7 @@
 mod dense;
 mod hashed;
 mod print;
+mod ranks;
 
 use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};

@@ -3,7 +3,6 @@
 
 use std::rc::Rc;
 
-use gloo::timers::future::TimeoutFuture;
 use gloo::utils::{body, document};
 use joinlens_scenario::History;
 use joinlens_ui::client::Client;
@@ -16,6 +15,7 @@ use web_sys::{
     EventInit, HtmlElement, HtmlInputElement, KeyboardEventInit, ShadowRoot, ShadowRootInit, ShadowRootMode,
 };
 use yew::prelude::*;
+use yew::scheduler::flush;
 
 wasm_bindgen_test_configure!(run_in_browser);
 
@@ -37,7 +37,7 @@ impl Page {
         let shadow = host.attach_shadow(&ShadowRootInit::new(ShadowRootMode::Open)).unwrap();
         shadow.append_child(&root).unwrap();
         yew::Renderer::<Host>::with_root(root).render();
-        TimeoutFuture::new(0).await;
+        flush().await;
         Self(shadow)
     }
 
@@ -59,7 +59,7 @@ impl Page {
         init.set_bubbles(true);
         init.set_composed(true);
         self.find(selector).dispatch_event(&Event::new_with_event_init_dict(name, &init).unwrap()).unwrap();
-        TimeoutFuture::new(0).await;
+        flush().await;
     }
 
     async fn type_into(&self, selector: &str, text: &str) {
@@ -77,7 +77,7 @@ impl Page {
         init.set_composed(true);
         let event = KeyboardEvent::new_with_keyboard_event_init_dict("keydown", &init).unwrap();
         self.0.active_element().unwrap().dispatch_event(&event).unwrap();
-        TimeoutFuture::new(0).await;
+        flush().await;
     }
 
     fn focused(&self) -> String {
@@ -102,7 +102,7 @@ async fn it_opens_with_the_whole_picture() {
 async fn a_radio_button_switches_the_join() {
     let page = Page::mount().await;
     page.find("[aria-describedby=size-Cross]").click();
-    TimeoutFuture::new(0).await;
+    flush().await;
     assert_eq!(page.count(), "18");
 }
 

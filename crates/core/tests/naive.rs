@@ -270,7 +270,6 @@ fn many_keys_equal_a_count_by_key() {
             order.extend(Some(key as usize).filter(|&key| counts[key] == [0, 0]));
             counts[key as usize][side] += 1;
         }
-        left.columns().iter().filter(|_| rng.bool()).for_each(Column::count_keys);
         let join = Join::new(&left, &right, &Condition::using(["k"])).unwrap();
         assert!(join.ledger().keys().map(|key| key.rows).eq(order.iter().map(|&key| counts[key])));
         for how in JoinType::ALL {

@@ -1,9 +1,8 @@
 mod bulk;
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, Weak};
 
-use crate::groups::Tally;
 use crate::{DataType, Value};
 
 /// Values of one type, any of which may be NULL, in flat arrays.
@@ -24,7 +23,6 @@ pub struct Column {
     nulls: Vec<u32>,
     /// Of the words that are not NULL. Kept as they come, which spares a join a pass.
     bounds: [i64; 2],
-    pub(crate) tally: OnceLock<Arc<Tally>>,
     /// The column that this is a copy of, but for one row.
     edited: Option<(Weak<Column>, usize)>,
 }
@@ -49,7 +47,7 @@ impl Column {
             DataType::String => Data::Text { ends: Vec::new(), text: String::new() },
             _ => Data::Words(Vec::new()),
         };
-        Self { data_type, data, nulls: Vec::new(), bounds: [i64::MAX, i64::MIN], tally: OnceLock::new(), edited: None }
+        Self { data_type, data, nulls: Vec::new(), bounds: [i64::MAX, i64::MIN], edited: None }
     }
 
     /// A column of these values.

@@ -5,15 +5,15 @@ mod hashed;
 mod print;
 mod ranks;
 
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use dense::Dense;
 use hashed::Hashed;
 pub use print::canonical;
 
+use crate::Column;
 use crate::column::Data;
-use crate::{Column, DataType};
 
 /// One table's rows, sorted into groups of equal keys. Groups are numbered by first appearance.
 ///
@@ -24,27 +24,13 @@ use crate::{Column, DataType};
 #[derive(Debug)]
 pub(crate) struct Groups {
     pub columns: Vec<Arc<Column>>,
-    tally: Arc<Tally>,
-    /// Counting does not need them.
-    ids: OnceLock<Vec<u32>>,
-}
-
-/// All of [`Groups`] that a column can keep of itself.
-#[derive(Debug)]
-pub(crate) struct Tally {
     pub counts: Vec<u32>,
     pub first_rows: Vec<u32>,
     pub largest: u32,
     pub rows: usize,
     index: Index,
-}
-
-impl Deref for Groups {
-    type Target = Tally;
-
-    fn deref(&self) -> &Tally {
-        &self.tally
-    }
+    /// Counting does not need them.
+    ids: OnceLock<Vec<u32>>,
 }
 
 #[derive(Debug)]
@@ -76,12 +62,6 @@ impl Grouping {
 impl Groups {
     /// With no columns, all rows are one group.
     pub fn new(columns: Vec<Arc<Column>>, rows: usize) -> Self {
-        // A column only ever grows, so its length tells whether its tally is still true.
-        if let [only] = &columns[..]
-            && let Some(tally) = only.tally.get().filter(|tally| tally.rows == rows).cloned()
-        {
-            return Self { columns, tally, ids: OnceLock::new() };
-        }
         let (index, [counts, first_rows]) = match (Dense::new(&columns), &columns[..]) {
             (Some((dense, tally)), _) => (Index::Dense(dense), tally),
             (_, [only]) if matches!(only.data, Data::Words(_)) => {
@@ -94,7 +74,7 @@ impl Groups {
             }
         };
         let largest = counts.iter().copied().fold(0, u32::max);
-        Self { columns, tally: Arc::new(Tally { counts, first_rows, largest, rows, index }), ids: OnceLock::new() }
+        Self { columns, counts, first_rows, largest, rows, index, ids: OnceLock::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -113,27 +93,6 @@ impl Groups {
             Index::Dense(dense) => dense.find(&other[0], rows),
             Index::Narrow(hashed) => hashed.find(&self.columns, other, rows),
             Index::Wide(hashed) => hashed.find(&self.columns, other, rows),
-        }
-    }
-}
-
-impl Column {
-    /// Counts its keys now if it looks like a foreign key, so that no join with it on the left reads it again.
-    ///
-    /// That is so if, in a sample, its values come four times each or more. The counts then take little room beside it.
-    pub fn count_keys(self: &Arc<Self>) {
-        // Of 8√n rows, about 32 repeat an earlier one for each time that a value comes among the n.
-        let (rows, sampled) = (self.len(), 8 * self.len().isqrt());
-        if rows < 4 * sampled || rows == 0 || self.data_type() == DataType::Double {
-            return;
-        }
-        let stretch = rows / sampled;
-        let picked =
-            (0..sampled).map(|at| at * stretch + ((at as u32).wrapping_mul(0x9e37_79b9) >> 8) as usize % stretch);
-        let sample =
-            Self::from_values(self.data_type(), picked.filter(|&row| !self.is_null(row)).map(|row| self.get(row)));
-        if sample.len() >= 4 * 32 + Groups::new(vec![Arc::new(sample.clone())], sample.len()).len() {
-            let _ = self.tally.set(Groups::new(vec![self.clone()], rows).tally);
         }
     }
 }

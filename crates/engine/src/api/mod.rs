@@ -68,7 +68,6 @@ impl Catalog {
         });
         let table = Table::new(names.iter().zip(typed.collect::<Result<Vec<_>>>()?))?;
 
-        table.columns().iter().for_each(Column::count_keys);
         let describe = |(name, column): (String, &Arc<Column>)| LoadedColumn { name, data_type: column.data_type() };
         let loaded = Loaded {
             rows: table.rows() as u32,

@@ -60,7 +60,7 @@ function compare(title, all, pair, more = () => []) {
 }
 
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
-const small = wants("joins") || wants("scale") ? await inTurn((name) => measure("joins", name, 1, 5)) : [];
+const small = wants("joins") || wants("scale") ? await inTurn((name) => measure("joins", name, 1, 15)) : [];
 if (wants("joins")) {
   compare("Report on loaded tables", small, (found) => [found["our join"], faster(found, "their")], (found) => [found["Arquero join"]]);
   compare("Bytes to report", small, whole, (found) => [found["Arquero load"] + found["Arquero join"]]);

@@ -44,6 +44,7 @@ export const WORKLOADS = {
   "Many-to-many": lookup((key) => key, { distinct: 1000, pick: (next, keys) => next(keys) }),
   Composite: lookup((key) => `${key >> 5},day ${key & 31}`, { on: ["k", "d"] }),
   Skewed: lookup(sparse, { pick: (next, keys) => Math.floor(keys ** (next(1e9) / 1e9)) }),
+  "Long text": lookup((key) => `${text(key)}@customers.example`),
   nycflights13: flights,
 };
 

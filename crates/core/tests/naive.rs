@@ -248,11 +248,12 @@ fn edits_of_one_row_equal_a_nested_loop() {
 fn many_keys_equal_a_count_by_key() {
     let mut rng = Rng::with_seed(7);
     type Spelling = fn(u32) -> String;
-    let spellings: [(&str, Spelling); 4] = [
+    let spellings: [(&str, Spelling); 5] = [
         ("bigint", |key| key.to_string()),
         ("bigint", |key| (u64::from(key) << 40).to_string()),
         ("string", |key| format!("k{key}")),
         ("string", |key| format!("a key that is too long to pack: {key}")),
+        ("string", |key| format!("{key:0width$}", width = key as usize % 20)),
     ];
     for (name, spell) in spellings.repeat(3) {
         let keys = [40_000, 5000].map(|rows| (0..rows).map(|_| rng.u32(..6000)).collect::<Vec<_>>());
@@ -327,9 +328,8 @@ fn no_text_makes_a_cast_panic() {
 }
 
 #[test]
-fn keys_that_outgrow_the_caches_are_grouped_as_by_a_map() {
+fn keys_that_crowd_the_table_are_grouped_as_by_a_map() {
     let mut rng = Rng::with_seed(9);
-    // The hot key fills its part many times over.
     let keys: Vec<Option<i64>> = (0..400_000)
         .map(|_| Some(if rng.u8(..4) == 0 { 7 } else { rng.i64(0..250_000) << 30 }).filter(|_| rng.u8(..) > 0))
         .collect();

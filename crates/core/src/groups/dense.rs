@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::ranks::Ranks;
+use super::print::{BATCH, in_fours};
 use crate::column::Data;
 use crate::{Column, DataType};
 
@@ -23,29 +23,30 @@ impl Dense {
         // Up to two slots a row cost about what a hash table would.
         let width =
             usize::try_from(most.abs_diff(least)).ok().filter(|&width| least <= most && width / 2 < words.len())?;
-        // Each slot's count and first row. Read backwards, the first row is simply the last one written.
-        let mut tally = vec![[0_u32; 2]; width + 3];
-        let mut count = |row: usize, slot: usize| tally[slot] = [tally[slot][0] + 1, row as u32];
+        // Until the groups are numbered, a slot holds its count.
+        let (mut slots, mut first_rows, mut found) = (vec![0; width + 3], vec![0; words.len().min(width + 2) + 1], 0);
         let slot = |word: i64| word.wrapping_sub(least) as usize;
-        let plain = if column.has_nulls() { &[][..] } else { words.as_chunks::<4>().0 };
-        for row in (4 * plain.len()..words.len()).rev() {
-            count(row, if column.is_null(row) { width + 2 } else { slot(words[row]) });
-        }
-        for (start, four) in plain.iter().enumerate().rev() {
-            (0..4).rev().for_each(|at| count(4 * start + at, slot(four[at])));
-        }
-
-        let ranks = Ranks::new(words.len(), tally.iter().map(|&[count, row]| (row, count > 0)));
-        let found = ranks.groups;
-        let (mut counts, mut first_rows) = (vec![0; found as usize + 1], vec![0; found as usize + 1]);
-        let number = |&[count, row]: &[u32; 2]| {
-            let id = if count == 0 { found } else { ranks.of(row) };
-            (counts[id as usize], first_rows[id as usize]) = (count, row);
-            id
+        let slot_of = |row: usize| if column.is_null(row) { width + 2 } else { slot(words[row]) };
+        let mut count = |slots: &mut [u32], found: &mut usize, row: usize, slot: usize| {
+            // The next row writes over this one, unless it is a first.
+            first_rows[*found] = row as u32;
+            *found += usize::from(slots[slot] == 0);
+            slots[slot] += 1;
         };
-        let slots = tally.iter().map(number).collect();
-        counts.pop();
-        first_rows.pop();
+        let plain = if column.has_nulls() { &[][..] } else { words.as_chunks::<BATCH>().0 };
+        for (start, batch) in (0..).step_by(BATCH).zip(plain) {
+            if found > width {
+                in_fours(BATCH, |at| slots[slot(batch[at])] += 1);
+            } else {
+                in_fours(BATCH, |at| count(&mut slots, &mut found, start + at, slot(batch[at])));
+            }
+        }
+        (BATCH * plain.len()..words.len()).for_each(|row| count(&mut slots, &mut found, row, slot_of(row)));
+        first_rows.truncate(found);
+
+        let number = |(&row, id): (&u32, u32)| std::mem::replace(&mut slots[slot_of(row as usize)], id + 1);
+        let counts = first_rows.iter().zip(0..found as u32).map(number).collect();
+        slots.iter_mut().for_each(|slot| *slot = slot.wrapping_sub(1).min(found as u32));
         Some((Self { least, slots }, [counts, first_rows]))
     }
 

@@ -1,9 +1,9 @@
 //! The one rule of key equality, which join and distinct share: NULL is with NULL, NaN with NaN, -0.0 with 0.0.
 
+mod buckets;
 mod dense;
 mod hashed;
 mod print;
-mod ranks;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -91,8 +91,8 @@ impl Groups {
     pub fn find(&self, other: &[Arc<Column>], rows: Range<usize>) -> Vec<u32> {
         match &self.index {
             Index::Dense(dense) => dense.find(&other[0], rows),
-            Index::Narrow(hashed) => hashed.find(&self.columns, other, rows),
-            Index::Wide(hashed) => hashed.find(&self.columns, other, rows),
+            Index::Narrow(hashed) => hashed.find(self, other, rows),
+            Index::Wide(hashed) => hashed.find(self, other, rows),
         }
     }
 }

@@ -8,17 +8,30 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
+use wide::u64x2;
 
 use crate::column::{Data, span};
 use crate::{Column, DataType};
 
 /// Small enough to stay in the nearest cache.
-pub(super) const BATCH: usize = 256;
+pub(super) const BATCH: usize = 1024;
 
 pub(super) struct Prints<const N: usize> {
     pub words: [[u64; N]; BATCH],
     pub is_loose: [bool; BATCH],
     pub has_loose: bool,
+}
+
+/// Calls `step` for each of the first `length` rows of a batch and up to three more. The compiler does not unroll
+/// loops for wasm.
+#[inline(always)]
+pub(super) fn in_fours(length: usize, mut step: impl FnMut(usize)) {
+    for four in 0..length.min(BATCH).div_ceil(4) {
+        step(4 * four);
+        step(4 * four + 1);
+        step(4 * four + 2);
+        step(4 * four + 3);
+    }
 }
 
 /// The one form of a double among those that Spark groups together.
@@ -31,27 +44,24 @@ fn key_word(column: &Column, word: i64) -> u64 {
     if column.data_type() == DataType::Double { canonical(f64::from_bits(word as u64)).to_bits() } else { word as u64 }
 }
 
-/// For each length up to 15, the bits of that many bytes.
-static MASKS: [[u64; 2]; 16] = {
-    let (mut masks, mut length) = ([[0; 2]; 16], 0);
+/// For each length up to 15: the bits of that many bytes, and the length as a last byte.
+static SHAPES: [[[u64; 2]; 2]; 16] = {
+    let (mut shapes, mut length) = ([[[0; 2]; 2]; 16], 0);
     while length < 16 {
         let mask = (1_u128 << (8 * length)) - 1;
-        masks[length] = [mask as u64, (mask >> 64) as u64];
+        shapes[length] = [[mask as u64, (mask >> 64) as u64], [0, (length as u64) << 56]];
         length += 1;
     }
-    masks
+    shapes
 };
 
-/// Up to 15 bytes, and zeros after them.
+/// Up to 15 bytes, zeros after them, and their length.
 #[inline]
 fn packed(text: &[u8], start: usize, length: usize) -> [u64; 2] {
-    let words = |bytes: &[u8; 16]| {
-        [0, 1].map(|half| u64::from_le_bytes(bytes.as_chunks::<8>().0[half]) & MASKS[length % 16][half])
-    };
-    match text.get(start..start + 16).and_then(<[u8]>::first_chunk) {
-        Some(bytes) => words(bytes),
-        None => words(&padded(&text[start..])),
-    }
+    let bytes = text.get(start..).and_then(<[u8]>::first_chunk).map_or_else(|| padded(&text[start..]), |&bytes| bytes);
+    let words = [0, 1].map(|half| u64::from_le_bytes(bytes.as_chunks().0[half]));
+    let [mask, length] = SHAPES[length % 16].map(u64x2::from);
+    (u64x2::from(words) & mask | length).to_array()
 }
 
 #[cold]
@@ -91,15 +101,20 @@ impl<const N: usize> Prints<N> {
                 Data::Text { ends, text } => {
                     let (mut start, mut lengths, room) =
                         (span(ends, rows.start).start, 0, if columns.len() == 1 { 16 } else { 8 });
-                    for (print, &end) in prints.zip(&ends[rows.clone()]) {
-                        let ([low, high], length) =
-                            (packed(text.as_bytes(), start, end - start), ((end - start) as u64) << 56);
-                        if room == 16 {
-                            (print[0], print[N - 1]) = (low, high | length);
-                        } else {
-                            print[part] = low | length;
-                        }
+                    let text = text.as_bytes();
+                    let mut next = |end: usize| {
+                        let words = packed(text, start, end - start);
                         (lengths, start) = (lengths | (end - start), end);
+                        words
+                    };
+                    let cells = prints.zip(&ends[rows.clone()]);
+                    if room == 16 {
+                        cells.for_each(|(print, &end)| print.copy_from_slice(&next(end)[..N]));
+                    } else {
+                        cells.for_each(|(print, &end)| {
+                            let [low, high] = next(end);
+                            print[part] = low | high
+                        });
                     }
                     if lengths >= room {
                         rows.clone()

@@ -3,7 +3,7 @@
 
 use wide::{u8x16, u32x4};
 
-use super::print::{BATCH, Prints, in_fours};
+use super::print::{BATCH, Prints, in_fours, mix};
 
 /// Up to here the table is at most half full, so that few rows leave their bucket; then ¾, which saves memory.
 const ROOMY_BUCKETS: usize = 1 << 16;
@@ -55,9 +55,11 @@ impl<const N: usize> Buckets<N> {
         let (spare, mut homes, mut lanes) = (self.spare(), [0; BATCH], [0; BATCH]);
         in_fours(length, |at| homes[at] = home(&prints.words[at], spare));
         homes[length..].fill(spare);
-        for (home, &is_loose) in homes.iter_mut().zip(&prints.is_loose).take(if prints.has_loose { length } else { 0 })
-        {
-            *home = if is_loose { spare } else { *home };
+        if !prints.loose.keys.is_empty() {
+            homes
+                .iter_mut()
+                .zip(&prints.is_loose)
+                .for_each(|(home, &is_loose)| *home = if is_loose { spare } else { *home });
         }
         let buckets = &mut self.buckets[..];
         in_fours(length, |at| {
@@ -134,7 +136,6 @@ impl<const N: usize> Buckets<N> {
 /// `buckets` is a power of two, above 1.
 #[inline(always)]
 fn home<const N: usize>(print: &[u64; N], buckets: usize) -> usize {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed = print.iter().fold(0_u64, |mixed, word| (mixed ^ word).wrapping_mul(ODD).rotate_left(32));
-    (mixed.wrapping_mul(ODD) >> (64 - buckets.trailing_zeros())) as usize
+    let hash = mix(print.iter().fold(0, |hash, &word| mix(hash, word)), 0);
+    (hash as u32 >> (32 - buckets.trailing_zeros())) as usize
 }

@@ -3,6 +3,7 @@
 mod buckets;
 mod dense;
 mod hashed;
+mod loose;
 mod print;
 
 use std::ops::Range;

@@ -1,15 +1,13 @@
 //! A key as one or two words, which are quick to hash and to compare.
 //!
-//! A short key's print holds all of it. Any other has a hash for its print and is **loose**: rows with equal loose
-//! prints must still be compared.
+//! A short key's print holds all of it. Any other key is **loose**, and is spelled out instead.
 
-use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::fast::FixedState;
 use wide::u64x2;
 
+use super::loose::Spellings;
 use crate::column::{Data, span};
 use crate::{Column, DataType};
 
@@ -19,7 +17,8 @@ pub(super) const BATCH: usize = 1024;
 pub(super) struct Prints<const N: usize> {
     pub words: [[u64; N]; BATCH],
     pub is_loose: [bool; BATCH],
-    pub has_loose: bool,
+    has_loose: bool,
+    pub loose: Spellings,
 }
 
 /// Calls `step` for each of the first `length` rows of a batch and up to three more. The compiler does not unroll
@@ -39,8 +38,13 @@ pub fn canonical(number: f64) -> f64 {
     if number.is_nan() { f64::NAN } else { number + 0.0 }
 }
 
+#[inline(always)]
+pub(super) fn mix(hash: u64, word: u64) -> u64 {
+    (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
+}
+
 #[inline]
-fn key_word(column: &Column, word: i64) -> u64 {
+pub(super) fn key_word(column: &Column, word: i64) -> u64 {
     if column.data_type() == DataType::Double { canonical(f64::from_bits(word as u64)).to_bits() } else { word as u64 }
 }
 
@@ -71,7 +75,7 @@ fn padded(tail: &[u8]) -> [u8; 16] {
 
 impl<const N: usize> Prints<N> {
     pub fn new() -> Self {
-        Self { words: [[0; N]; BATCH], is_loose: [false; BATCH], has_loose: false }
+        Self { words: [[0; N]; BATCH], is_loose: [false; BATCH], has_loose: false, loose: Spellings::default() }
     }
 
     fn loosen(&mut self, at: usize) {
@@ -125,35 +129,10 @@ impl<const N: usize> Prints<N> {
             }
             column.null_rows(rows.clone()).for_each(|row| self.loosen(row - rows.start));
         }
-        for (at, row) in rows.enumerate().take_while(|_| self.has_loose).filter(|&(at, _)| self.is_loose[at]) {
-            self.words[at] = [0; N];
-            self.words[at][0] = hash_row(columns, row);
+        self.loose.clear();
+        if self.has_loose {
+            let loose = rows.zip(&self.is_loose).filter(|&(_, &is_loose)| is_loose);
+            loose.for_each(|(row, _)| self.loose.push(columns, row));
         }
     }
-}
-
-fn hash_row(columns: &[Arc<Column>], row: usize) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    for column in columns {
-        match &column.data {
-            Data::Words(words) => hasher.write_u64(key_word(column, words[row])),
-            Data::Decimals(decimals) => hasher.write_i128(decimals[row]),
-            Data::Text { ends, text } => hasher.write(&text.as_bytes()[span(ends, row)]),
-        }
-    }
-    hasher.finish()
-}
-
-pub(super) fn rows_equal(a: &[Arc<Column>], row_a: usize, b: &[Arc<Column>], row_b: usize) -> bool {
-    a.iter().zip(b).all(|(a, b)| {
-        a.is_null(row_a) == b.is_null(row_b)
-            && match (&a.data, &b.data) {
-                (Data::Words(x), Data::Words(y)) => key_word(a, x[row_a]) == key_word(b, y[row_b]),
-                (Data::Decimals(x), Data::Decimals(y)) => x[row_a] == y[row_b],
-                (Data::Text { ends: ends_x, text: x }, Data::Text { ends: ends_y, text: y }) => {
-                    x.as_bytes()[span(ends_x, row_a)] == y.as_bytes()[span(ends_y, row_b)]
-                }
-                _ => false,
-            }
-    })
 }

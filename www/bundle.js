@@ -8,6 +8,7 @@ const outdir = process.env.TRUNK_STAGING_DIR;
 if (!outdir) throw new Error("Trunk runs this script: use `cargo xtask build` or `trunk build`.");
 
 const minify = process.env.TRUNK_PROFILE === "release";
+const inject = ["www/js/timers.ts"];
 /** These stay files of their own, wherever the source that imports them is. */
 const APART = /^\.\.?\/(ui|panels|editor|element)\.js$/;
 
@@ -47,9 +48,10 @@ await Promise.all([
   bundle({ editor: "www/js/editor.ts" }, { plugins: [{ name: "pure", setup: (build) => build.onLoad({ filter: /legacy-modes/ }, async ({ path }) => ({ contents: withPureModes(await readFile(path, "utf8")) })) }] }),
   // Other people's bundlers read these, and the comments in their imports.
   bundle(entries(["joinlens", "embed", "element"], (name) => `www/js/${name}.ts`), { minify: false, minifyIdentifiers: minify, minifySyntax: minify }),
-  bundle(entries(["ui", "readers", "engine"], (name) => `${outdir}/${name}.js`)),
+  bundle(entries(["readers", "engine"], (name) => `${outdir}/${name}.js`)),
+  bundle({ ui: `${outdir}/ui.js` }, { inject }),
   // Yew marks the DOM with these properties. Under other names, two Yew modules can stand one inside the other.
-  bundle({ panels: `${outdir}/panels.js` }, { mangleProps: /^__yew_/, mangleCache: Object.fromEntries(["listener_id", "subtree_id", "subtree_cache_key"].map((name) => [`__yew_${name}`, `__panels_${name}`])) }),
+  bundle({ panels: `${outdir}/panels.js` }, { inject, mangleProps: /^__yew_/, mangleCache: Object.fromEntries(["listener_id", "subtree_id", "subtree_cache_key"].map((name) => [`__yew_${name}`, `__panels_${name}`])) }),
   bundle({ styles: "www/styles/site.css", ...entries(["panels", "element"], (name) => `www/styles/${name}.css`) }),
   copyFile("www/frame.html", `${outdir}/frame.html`),
 ]);

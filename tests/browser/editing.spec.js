@@ -170,3 +170,18 @@ test("typing after scrolling away goes on in the chosen cell", async ({ app, pag
   await expect(app.cell("left", "n", 2)).toHaveValue("789");
   await expect(app.cell("left", "n", 3)).toHaveValue("2");
 });
+
+test("on a slow device, each keystroke is drawn and saved before the next event", async ({ app, page }) => {
+  const saved = await app.cell("right", "customer_name", 1).evaluate(async (input) => {
+    // Every render now seems to take longer than a frame.
+    let now = Date.now();
+    Date.now = () => (now += 20);
+    input.value = "typed slowly";
+    input.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    for (let turn = 0; turn < 1000; turn++) await Promise.resolve();
+    return Object.values(localStorage).join();
+  });
+  expect(saved).toContain("typed slowly");
+  await page.reload();
+  await expect(app.cell("right", "customer_name", 1)).toHaveValue("typed slowly");
+});

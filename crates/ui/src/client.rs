@@ -85,8 +85,8 @@ impl Client {
 
     pub async fn export(&self, request: &ExportRequest) -> Result<ExportBatch> {
         if !request.scene.needs_full_engine() {
-            // The page draws and takes input between batches.
-            TimeoutFuture::new(0).await;
+            // The page draws and takes input between batches. A timer of 0 would not pause: see timers.ts.
+            TimeoutFuture::new(1).await;
             return self.light.borrow_mut().export(request);
         }
         self.call_with_files("export", request, &request.scene.sheets, &Callback::noop()).await

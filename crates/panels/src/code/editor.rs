@@ -1,9 +1,11 @@
 use std::rc::Rc;
 
+use std::task::{Context, Waker};
+
 use joinlens_core::Error;
 use joinlens_scenario::{Language, Sheet};
 use joinlens_ui::client::json;
-use joinlens_ui::widgets::{Notice, render_now};
+use joinlens_ui::widgets::Notice;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -62,8 +64,8 @@ pub fn Editor(props: &EditorProps) -> Html {
             let also_latest = latest.clone();
             let onchange = Closure::new(move |text| latest().0.emit(text));
             let onrun = Closure::new(move || {
-                // The last keystroke must be in the code that runs.
-                render_now();
+                // The last keystroke must be in the code that runs, and CodeMirror may report it in this same event.
+                let _ = std::pin::pin!(yew::scheduler::flush()).poll(&mut Context::from_waker(Waker::noop()));
                 also_latest().1.emit(());
             });
             if let Some(loading) = parent.cast::<Element>().map(|parent| host.editor(&parent, &onchange, &onrun)) {

@@ -8,7 +8,6 @@ use yew::prelude::*;
 
 use crate::client::parsed;
 use crate::store::Store;
-use crate::widgets::render_now;
 
 /// While a cell is typed in, the panels wait this long, so that they never cost a keystroke its frame.
 const TYPING_PAUSE_MILLIS: u32 = 100;
@@ -52,8 +51,6 @@ impl PanelEdit {
                 _ => Some(Action::Edit(vec![edit.to_edit()?])),
             });
             action.into_iter().for_each(|action| store.dispatch(action));
-            // This stops the timer, which would send the panels the scenario from before their edit.
-            render_now();
         })
     }
 
@@ -76,7 +73,7 @@ pub fn use_panels(panels: &Panels, store: &UseReducerHandle<Store>) {
             move || drop(listener)
         }
     });
-    let (panels, wait) = (panels.clone(), if store.is_typing() { TYPING_PAUSE_MILLIS } else { 0 });
+    let (panels, wait) = (panels.clone(), if store.is_typing() { TYPING_PAUSE_MILLIS } else { 1 });
     use_effect_with(store.scenario().clone(), move |scenario| {
         let scenario = scenario.clone();
         let timer = Timeout::new(wait, move || panels.show(&scenario.to_json()));

@@ -5,7 +5,7 @@ use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::SourceTableProps;
-use crate::widgets::{RowWindow, render_now};
+use crate::widgets::RowWindow;
 
 /// The header's two lines are rows too, above row 0.
 pub const NAME_ROW: i64 = -2;
@@ -74,7 +74,6 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
                 onscroll.emit(window.first_showing(row));
             }
             select.emit(at);
-            render_now();
         })
     };
     Cursor {

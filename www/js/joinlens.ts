@@ -3,7 +3,7 @@ import { Connection } from "./connection.js";
 import { invalid, JoinLensError } from "./error.js";
 import type { Call } from "./host.js";
 import { cellText, toColumns } from "./objects.js";
-import type { Engine, JoinSpec } from "./types.js";
+import type { Engine, JoinSpec, Report, Value } from "./types.js";
 
 export type * from "./types.js";
 
@@ -40,7 +40,7 @@ export async function createEngine(): Promise<Engine> {
     },
 
     async join(spec) {
-      return call("join", checked(spec));
+      return unflattened(await call("join", checked(spec)));
     },
 
     async rows(spec, window) {
@@ -67,6 +67,15 @@ export async function createEngine(): Promise<Engine> {
       connection.stop(CLOSED);
     },
   };
+}
+
+/** From `FlatReport` in `crates/engine/src/bindings.rs`. */
+function unflattened({ totals, values, counts }: { totals: Report; values: Value[]; counts: BigUint64Array }): Report {
+  const parts = (3 * values.length) / counts.length;
+  for (let at = 0; 3 * at < counts.length; at++) {
+    totals.keys.push({ key: values.slice(at * parts, (at + 1) * parts), left: counts[3 * at]!, right: counts[3 * at + 1]!, rows: counts[3 * at + 2]! });
+  }
+  return totals;
 }
 
 function checked(spec: JoinSpec): JoinSpec {

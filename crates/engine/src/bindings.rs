@@ -3,12 +3,13 @@
 use joinlens_core::{Error, Result};
 use joinlens_files::{CsvReader, Imported};
 use joinlens_lesson::Attempt;
+use js_sys::BigUint64Array;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
-use crate::api::Catalog;
+use crate::api::{Catalog, Report, Scalar};
 use crate::code::Runner;
 use crate::drawing::drawing;
 use crate::findings::{self, Previewer};
@@ -61,7 +62,7 @@ impl Engine {
             "load" => answer(request, |request| catalog.load(request, finish(reader)?)),
             "loadColumns" => answer(request, |request| catalog.load_columns(request)),
             "edit" => answer(request, |request| catalog.edit(&request)),
-            "join" => answer(request, |spec| catalog.join(&spec)),
+            "join" => answer(request, |spec| catalog.join(&spec).map(FlatReport::from)),
             "rows" => answer(request, |request| catalog.rows(&request)),
             "diagnose" => answer(request, |spec| catalog.diagnose(&spec)),
             "compareOrders" => answer(request, |spec| catalog.compare_orders(&spec)),
@@ -100,6 +101,27 @@ impl Engine {
             _ => Err(no_method(method)),
         };
         answer.map_err(thrown)
+    }
+}
+
+/// A report with its keys in two lists, which reach the caller's thread much sooner than a hundred objects do.
+#[derive(Serialize)]
+struct FlatReport {
+    totals: Report,
+    values: Vec<Scalar>,
+    /// Left, right and result rows, for each key.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    counts: BigUint64Array,
+}
+
+impl From<Report> for FlatReport {
+    fn from(mut totals: Report) -> Self {
+        let (mut values, mut counts) = (Vec::new(), Vec::new());
+        for key in std::mem::take(&mut totals.keys) {
+            values.extend(key.key);
+            counts.extend([key.left, key.right, key.rows]);
+        }
+        Self { totals, values, counts: counts[..].into() }
     }
 }
 

@@ -26,7 +26,9 @@ fn counts_past_32_bits_cross_as_bigints() {
     let mut engine = Engine::new();
     load(&mut engine, &format!("k\n{}", "7\n".repeat(70_000))).unwrap();
     let report = call(&mut engine, "join", r#"{"left":"t","right":"t","on":["k"]}"#).unwrap();
-    assert_eq!(at(&report, "rows"), JsValue::from(4_900_000_000_u64));
+    for path in ["totals.rows", "counts.2"] {
+        assert_eq!(at(&report, path), JsValue::from(4_900_000_000_u64));
+    }
 
     let last =
         call(&mut engine, "rows", r#"{"spec":{"left":"t","right":"t","on":["k"]},"offset":4899999999,"limit":5}"#)

@@ -3,7 +3,7 @@
 
 use wide::{u8x16, u32x4};
 
-use super::print::{BATCH, Prints, in_fours, mix};
+use super::print::{BATCH, Prints, in_fours};
 
 /// Up to here the table is at most half full, so that few rows leave their bucket; then ¾, which saves memory.
 const ROOMY_BUCKETS: usize = 1 << 16;
@@ -76,6 +76,13 @@ impl<const N: usize> Buckets<N> {
         left
     }
 
+    /// The largest number that goes with this print in its first bucket, or 0. It takes no branch.
+    #[inline(always)]
+    pub fn first_number(&self, print: &[u64; N]) -> u32 {
+        let bucket = &self.buckets[home(print, self.spare())];
+        (bucket.lanes_with(print) & bucket.numbers).to_array().into_iter().fold(0, u32::max)
+    }
+
     /// The place of the group that has this print and whose number `is_it` accepts, or else a free one for it.
     #[inline(always)]
     pub fn place_of(&self, print: &[u64; N], is_it: Option<&dyn Fn(u32) -> bool>) -> usize {
@@ -133,9 +140,33 @@ impl<const N: usize> Buckets<N> {
     }
 }
 
-/// `buckets` is a power of two, above 1.
+/// `buckets` is a power of two, above 1. It multiplies 32 bits at a time, since browsers only emulate SIMD on 64.
 #[inline(always)]
 fn home<const N: usize>(print: &[u64; N], buckets: usize) -> usize {
-    let hash = mix(print.iter().fold(0, |hash, &word| mix(hash, word)), 0);
-    (hash as u32 >> (32 - buckets.trailing_zeros())) as usize
+    let mix = |hash: u32, half: u32| (hash ^ hash >> 15 ^ half).wrapping_mul(0x9e37_79b1);
+    let hash = mix(print.iter().fold(0, |hash, &word| mix(mix(hash, word as u32), (word >> 32) as u32)), 0);
+    (hash >> (32 - buckets.trailing_zeros())) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn regular_keys_spread_over_the_buckets() {
+        let doubles: fn(u64) -> [u64; 2] = |n| [(n as f64).to_bits(), 0];
+        let digits = |n: u64| [u64::from_le_bytes(format!("{n:08}").as_bytes().try_into().unwrap()), 8 << 56];
+        let shapes =
+            [doubles, digits, |n| [n / 256, n % 256], |n| [n, n], |n| [n << 32 | n, 0], |n| [n * 1_000_000, 0]];
+        let shifted = (0..48).map(|bits| (0..1 << 16).map(|n| [n << bits, 0]).collect::<Vec<_>>());
+        for (shape, prints) in
+            shapes.map(|shape| (0..1 << 16).map(shape).collect()).into_iter().chain(shifted).enumerate()
+        {
+            let mut loads = vec![0_u32; 1 << 15];
+            prints.iter().for_each(|print| loads[home(print, 1 << 15)] += 1);
+            // By chance, 4% of the keys would not fit their first bucket.
+            let spilled: u32 = loads.iter().map(|load| load.saturating_sub(4)).sum();
+            assert!(spilled < (1 << 16) / 12, "shape {shape}: {spilled}");
+        }
+    }
 }

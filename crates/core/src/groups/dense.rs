@@ -23,30 +23,28 @@ impl Dense {
         // Up to two slots a row cost about what a hash table would.
         let width =
             usize::try_from(most.abs_diff(least)).ok().filter(|&width| least <= most && width / 2 < words.len())?;
-        // Until the groups are numbered, a slot holds its count.
-        let (mut slots, mut first_rows, mut found) = (vec![0; width + 3], vec![0; words.len().min(width + 2) + 1], 0);
+        // Until the groups are numbered, a slot holds its count, and a group's count is its slot.
+        let (mut slots, most_groups) = (vec![0; width + 3], words.len().min(width + 2));
+        let [mut counts, mut first_rows] = [(); 2].map(|()| Vec::with_capacity(most_groups));
         let slot = |word: i64| word.wrapping_sub(least) as usize;
-        let slot_of = |row: usize| if column.is_null(row) { width + 2 } else { slot(words[row]) };
-        let mut count = |slots: &mut [u32], found: &mut usize, row: usize, slot: usize| {
-            // The next row writes over this one, unless it is a first.
-            first_rows[*found] = row as u32;
-            *found += usize::from(slots[slot] == 0);
-            slots[slot] += 1;
-        };
-        let plain = if column.has_nulls() { &[][..] } else { words.as_chunks::<BATCH>().0 };
-        for (start, batch) in (0..).step_by(BATCH).zip(plain) {
-            if found > width {
-                in_fours(BATCH, |at| slots[slot(batch[at])] += 1);
-            } else {
-                in_fours(BATCH, |at| count(&mut slots, &mut found, start + at, slot(batch[at])));
-            }
+        let (mut firsts, mut found, mut copy) = ([0; BATCH], BATCH, [0; BATCH]);
+        for (start, rows) in (0..).step_by(BATCH).zip(words.chunks(BATCH)) {
+            let batch = rows.first_chunk().filter(|_| !column.has_nulls()).unwrap_or_else(|| {
+                copy = [least.wrapping_add(width as i64 + 1); BATCH];
+                copy[..rows.len()].copy_from_slice(rows);
+                let nulls = column.null_rows(start..start + rows.len());
+                nulls.for_each(|row| copy[row - start] = least.wrapping_add(width as i64 + 2));
+                &copy
+            });
+            // The slot for all other keys takes the padding, which starts no group.
+            slots[width + 1] = 1;
+            found = count(&mut slots, batch, least, &mut firsts, found < BATCH / 64);
+            first_rows.extend(firsts[..found].iter().map(|&at| start as u32 + at));
+            counts.extend(firsts[..found].iter().map(|&at| slot(batch[at as usize % BATCH]) as u32));
         }
-        (BATCH * plain.len()..words.len()).for_each(|row| count(&mut slots, &mut found, row, slot_of(row)));
-        first_rows.truncate(found);
-
-        let number = |(&row, id): (&u32, u32)| std::mem::replace(&mut slots[slot_of(row as usize)], id + 1);
-        let counts = first_rows.iter().zip(0..found as u32).map(number).collect();
-        slots.iter_mut().for_each(|slot| *slot = slot.wrapping_sub(1).min(found as u32));
+        slots[width + 1] = 0;
+        (1..).zip(&mut counts).for_each(|(id, own)| *own = std::mem::replace(&mut slots[*own as usize], id));
+        slots.iter_mut().for_each(|slot| *slot = slot.wrapping_sub(1).min(counts.len() as u32));
         Some((Self { least, slots }, [counts, first_rows]))
     }
 
@@ -58,4 +56,30 @@ impl Dense {
         column.null_rows(rows.clone()).for_each(|row| found[row - rows.start] = self.slots[beyond + 1]);
         found
     }
+}
+
+/// Adds a batch to the counts. Returns how many of its rows start a group; they are in `firsts`.
+#[inline(never)]
+fn count(slots: &mut [u32], batch: &[i64; BATCH], least: i64, firsts: &mut [u32; BATCH], expect_few: bool) -> usize {
+    let mut found = 0;
+    let mut add = |at: usize| {
+        let count = &mut slots[batch[at].wrapping_sub(least) as usize];
+        *count += 1;
+        *count == 1
+    };
+    if expect_few {
+        in_fours(BATCH, |at| {
+            if add(at) {
+                firsts[found % BATCH] = at as u32;
+                found += 1;
+            }
+        });
+    } else {
+        // With no branch to mispredict: the next row writes over this one, unless it is a first.
+        in_fours(BATCH, |at| {
+            firsts[found % BATCH] = at as u32;
+            found += usize::from(add(at));
+        });
+    }
+    found
 }

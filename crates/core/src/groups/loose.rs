@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::buckets::Buckets;
-use super::print::{key_word, mix};
+use super::print::key_word;
 use crate::Column;
 use crate::column::{Data, span};
 
@@ -21,6 +21,7 @@ pub(super) struct Spellings {
 pub(super) struct Spelling {
     pub row: u32,
     start: usize,
+    length: usize,
     hash: u64,
 }
 
@@ -50,13 +51,14 @@ impl Spellings {
             }
         }
         (0..).zip(columns).filter(|(_, column)| column.is_null(row)).for_each(|(part, _)| words.push(part));
-        words[start] = (words.len() - start) as u64;
-        let hash = words[start..].iter().fold(0, |hash, &word| mix(hash, word));
-        self.keys.push(Spelling { row: row as u32, start, hash });
+        let length = words.len() - start;
+        words[start] = length as u64;
+        let hash = words[start..].iter().fold(0, mix);
+        self.keys.push(Spelling { row: row as u32, start, length, hash });
     }
 
     fn words(&self, key: &Spelling) -> &[u64] {
-        &self.words[key.start..][..self.words[key.start] as usize]
+        &self.words[key.start..][..key.length]
     }
 
     /// Whether `words` start with this key. Comparing slices goes byte by byte in wasm.
@@ -64,6 +66,11 @@ impl Spellings {
     fn is_at(&self, key: &Spelling, words: &[u64]) -> bool {
         self.words(key).iter().zip(words).fold(0, |bits, (own, other)| bits | (own ^ other)) == 0
     }
+}
+
+#[inline(always)]
+fn mix(hash: u64, word: &u64) -> u64 {
+    (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
 }
 
 /// The groups of loose keys.
@@ -80,13 +87,19 @@ impl Loose {
         Self { hashes: Buckets::new(), kept: vec![0; 2] }
     }
 
-    /// Each key's group, if that is the first with its hash and is kept.
+    /// Each key's group, if that is in its first bucket, the last with its hash, and kept.
     #[inline(never)]
     pub fn quick_ids(&self, spellings: &Spellings) -> Vec<Option<u32>> {
-        let start = |key: &Spelling| self.hashes.number(self.hashes.place_of(&[key.hash], None)).max(1) as usize;
+        // In short loops with no branch, the processor waits for many cache misses at once.
+        let start = |key: &Spelling| self.hashes.first_number(&[key.hash]).max(1) as usize;
         let starts: Vec<usize> = spellings.keys.iter().map(start).collect();
-        // In a loop of its own, so that the processor waits for many cache misses at once.
-        let mut ids: Vec<_> = starts.iter().map(|&start| Some(self.kept[start - 1] as u32)).collect();
+        let mut ends = 0;
+        let id = |(&start, key): (&usize, &Spelling)| {
+            ends |= self.kept[(start + key.length - 1).min(self.kept.len() - 1)];
+            Some(self.kept[start - 1] as u32)
+        };
+        let mut ids: Vec<_> = starts.iter().zip(&spellings.keys).map(id).collect();
+        std::hint::black_box(ends);
         for ((id, start), key) in ids.iter_mut().zip(starts).zip(&spellings.keys) {
             *id = id.filter(|_| spellings.is_at(key, &self.kept[start..]));
         }
@@ -136,7 +149,7 @@ mod tests {
         for (id, key) in (0..).zip(&spellings.keys) {
             loose.insert(loose.id(&columns, &spellings, key).unwrap_err(), &spellings, key, id);
         }
-        assert_eq!(loose.quick_ids(&spellings), [Some(0), None]);
-        assert_eq!(loose.id(&columns, &spellings, &spellings.keys[1]), Ok(1));
+        assert_eq!(loose.quick_ids(&spellings), [None, Some(1)]);
+        assert_eq!(loose.id(&columns, &spellings, &spellings.keys[0]), Ok(0));
     }
 }

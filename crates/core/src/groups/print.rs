@@ -38,11 +38,6 @@ pub fn canonical(number: f64) -> f64 {
     if number.is_nan() { f64::NAN } else { number + 0.0 }
 }
 
-#[inline(always)]
-pub(super) fn mix(hash: u64, word: u64) -> u64 {
-    (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
-}
-
 #[inline]
 pub(super) fn key_word(column: &Column, word: i64) -> u64 {
     if column.data_type() == DataType::Double { canonical(f64::from_bits(word as u64)).to_bits() } else { word as u64 }

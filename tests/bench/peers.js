@@ -86,21 +86,21 @@ if (wants("orders")) {
 }
 if (wants("start")) {
   const starts = { "": [], "cold.html": [] };
-  for (let round = 0; round < 7; round++) {
+  for (let round = 0; round < 15; round++) {
     for (const [file, found] of Object.entries(starts)) {
       const page = await browser.newPage({ serviceWorkers: "block" });
       await page.addInitScript(() => {
         window.shown = new Promise((resolve) => new MutationObserver(() => document.querySelector("[data-testid=result-count]") && resolve(performance.now())).observe(document, { childList: true, subtree: true }));
       });
-      // The browser's own start of a page must not count against either.
+      // The browser's start of this page, and its clearing up after the last one, must not count against either.
       await page.goto(`${site.url}icon.svg`);
-      await page.waitForTimeout(500);
+      await page.waitForTimeout(2000);
       await page.goto(site.url + file, { waitUntil: "commit" });
       found.push(await page.evaluate(() => window.shown));
       await page.close();
     }
   }
-  const [ours, theirs] = Object.values(starts).map((found) => found.toSorted((a, b) => a - b)[3]);
+  const [ours, theirs] = Object.values(starts).map((found) => found.toSorted((a, b) => a - b)[7]);
   table(["Cold start, ms", "JoinLens", "DuckDB-Wasm", "Ratio"], [["Empty cache to first result", digits(ours), digits(theirs), times(theirs / ours)]]);
 }
 await browser.close();

@@ -62,6 +62,11 @@ impl<const N: usize> Buckets<N> {
                 .for_each(|(home, &is_loose)| *home = if is_loose { spare } else { *home });
         }
         let buckets = &mut self.buckets[..];
+        if spare > ROOMY_BUCKETS {
+            // Wasm has no prefetch. A loop this short keeps more reads of main memory under way than the next can.
+            let ends = |&home: &usize| buckets[home].halves[0][0].as_array()[0] | buckets[home].numbers.as_array()[3];
+            std::hint::black_box(homes.iter().map(ends).fold(0, u32::wrapping_add));
+        }
         in_fours(length, |at| {
             let bucket = &mut buckets[homes[at]];
             let found = bucket.lanes_with(&prints.words[at]) & !bucket.numbers.simd_eq(u32x4::ZERO);
@@ -114,11 +119,16 @@ impl<const N: usize> Buckets<N> {
     /// Starts a group at a free place.
     #[inline(always)]
     pub fn insert(&mut self, place: usize, print: &[u64; N], number: u32) {
+        self.fill(place, print, number);
+        self.places.push(place as u32);
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, place: usize, print: &[u64; N], number: u32) {
         for ([low, high], &word) in self.buckets[place / 4].halves.iter_mut().zip(print) {
             (low.as_mut_array()[place % 4], high.as_mut_array()[place % 4]) = (word as u32, (word >> 32) as u32);
         }
         *self.number_mut(place) = number;
-        self.places.push(place as u32);
     }
 
     /// A small table grows eightfold, unless the rows that are left cannot fill that.
@@ -129,14 +139,20 @@ impl<const N: usize> Buckets<N> {
             return;
         }
         let buckets = if is_roomy { (4 * groups).min(groups + rows_left).min(ROOMY_BUCKETS) } else { 2 * self.spare() };
-        let old = std::mem::replace(&mut self.buckets, vec![Bucket::EMPTY; buckets.next_power_of_two() + 1]);
-        for place in std::mem::take(&mut self.places) {
-            let (bucket, lane) = (&old[place as usize / 4], place as usize % 4);
-            let word =
-                |[low, high]: &[u32x4; 2]| u64::from(low.as_array()[lane]) | u64::from(high.as_array()[lane]) << 32;
-            let print = bucket.halves.each_ref().map(word);
-            self.insert(self.place_of(&print, Some(&|_| false)), &print, bucket.numbers.as_array()[lane]);
+        let mut old = std::mem::replace(&mut self.buckets, vec![Bucket::EMPTY; buckets.next_power_of_two() + 1]);
+        // A home is a hash's first bits, so both tables are walked in order. Each old lane keeps its new place.
+        for Bucket { halves, numbers } in &mut old {
+            for (lane, number) in numbers.as_mut_array().iter_mut().enumerate().take_while(|(_, number)| **number > 0) {
+                let word =
+                    |[low, high]: &[u32x4; 2]| u64::from(low.as_array()[lane]) | u64::from(high.as_array()[lane]) << 32;
+                let print = halves.each_ref().map(word);
+                let place = self.place_of(&print, Some(&|_| false));
+                self.fill(place, &print, std::mem::replace(number, place as u32));
+            }
         }
+        self.places
+            .iter_mut()
+            .for_each(|place| *place = old[*place as usize / 4].numbers.as_array()[*place as usize % 4]);
     }
 }
 

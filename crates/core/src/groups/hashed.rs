@@ -85,8 +85,11 @@ impl<const N: usize> Hashed<N> {
         let none = own.len() as u32;
         for batch in batches(rows.clone()) {
             prints.read(other, batch.clone());
-            let id = |print| self.whole.number(self.whole.place_of(print, None)).wrapping_sub(1).min(none);
-            found.extend(prints.words[..batch.len()].iter().map(id));
+            found.extend(prints.words[..batch.len()].iter().map(|print| self.whole.first_number(print)));
+            for (id, print) in found[batch.start - rows.start..].iter_mut().zip(&prints.words) {
+                let number = if *id > 0 { *id } else { self.whole.number(self.whole.place_of(print, None)) };
+                *id = number.wrapping_sub(1).min(none);
+            }
             for (id, key) in self.loose.quick_ids(&prints.loose).into_iter().zip(&prints.loose.keys) {
                 found[key.row as usize - rows.start] =
                     id.unwrap_or_else(|| self.loose.id(&own.columns, &prints.loose, key).unwrap_or(none));

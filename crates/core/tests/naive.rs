@@ -330,8 +330,8 @@ fn no_text_makes_a_cast_panic() {
 #[test]
 fn keys_that_crowd_the_table_are_grouped_as_by_a_map() {
     let mut rng = Rng::with_seed(9);
-    let keys: Vec<Option<i64>> = (0..400_000)
-        .map(|_| Some(if rng.u8(..4) == 0 { 7 } else { rng.i64(0..250_000) << 30 }).filter(|_| rng.u8(..) > 0))
+    let keys: Vec<Option<i64>> = (0..500_000)
+        .map(|_| Some(if rng.u8(..4) == 0 { 7 } else { rng.i64(0..400_000) << 30 }).filter(|_| rng.u8(..) > 0))
         .collect();
     let column = Column::from_values(DataType::BigInt, keys.iter().map(|key| key.map_or(Value::Null, Value::BigInt)));
     let mut ids = HashMap::new();
@@ -342,6 +342,6 @@ fn keys_that_crowd_the_table_are_grouped_as_by_a_map() {
     let expected: Vec<u32> = keys.iter().map(&mut id_of).collect();
     let table = Table::new([("k", column)]).unwrap();
     let join = Join::new(&table, &table, &Condition::using(["k"])).unwrap();
-    assert!(ids.len() > 150_000 && join.ledger().key_ids(Side::Left) == expected);
+    assert!(ids.len() > 200_000 && join.ledger().key_ids(Side::Left) == expected);
     assert!(join.ledger().keys().all(|key| key.rows[0] == key.rows[1]));
 }

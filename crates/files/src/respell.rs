@@ -9,6 +9,7 @@ use crate::DecimalMark::{self, Comma};
 use crate::{ImportReport, dates, infer_type, is_missing, numbers};
 
 const NAMED_COLUMNS: usize = 5;
+const SAMPLED_CELLS: usize = 1000;
 
 fn cells(column: &Column) -> impl Iterator<Item = &str> + Clone {
     column.iter().filter_map(Value::as_str).filter(|text| !is_missing(text, DataType::Double)).map(str::trim_ascii)
@@ -45,6 +46,27 @@ pub(crate) fn respell(
 ) {
     respell_numbers(names, columns, types, report);
     respell_dates(names, columns, types, report);
+    let texts = names.iter().zip(&*columns).zip(types).filter(|(_, data_type)| **data_type == DataType::String);
+    let note = |((name, column), _): ((&String, &Arc<Column>), _)| {
+        let (row, text) = odd_one_out(column)?;
+        Some(format!("{name} stays text: row {} holds “{text:.40}” among numbers.", row + 1))
+    };
+    report.notes.extend(texts.filter_map(note).take(NAMED_COLUMNS));
+}
+
+/// The first cell that is no number, where most are: a row of totals or units, `#N/A`, or a negative in brackets.
+fn odd_one_out(column: &Column) -> Option<(usize, &str)> {
+    let is_odd = |text: &str| {
+        let digits = text.trim_ascii().strip_prefix('-').unwrap_or(text.trim_ascii());
+        !digits.ends_with(|last: char| last.is_ascii_digit())
+            || !digits.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b','))
+    };
+    let sample = cells(column).take(SAMPLED_CELLS);
+    if 4 * sample.clone().filter(|text| is_odd(text)).count() > sample.count() {
+        return None;
+    }
+    let mut texts = column.iter().enumerate().filter_map(|(row, cell)| Some((row, cell.as_str()?)));
+    texts.find(|(_, text)| is_odd(text) && !is_missing(text, DataType::Double) && *text != "NaN")
 }
 
 /// `1,234` alone could be either number. The file's other columns may tell its decimal mark.

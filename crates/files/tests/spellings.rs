@@ -86,3 +86,12 @@ fn what_is_ambiguous_stays_text_until_it_is_answered() {
         "n bigint: 1234 5 | d date: 2025-01-02 2025-03-04 | mixed date: 2025-03-01 2025-03-02"
     );
 }
+
+#[test]
+fn the_cell_that_keeps_numbers_text_is_named() {
+    for odd in ["Total", "#N/A", "(35.25)", "35.25-", "−35.25", "12 kg"] {
+        let file = read(&format!("n,name\n1,a\nNA,b\n-2.5,c\n{odd},d\n4,5"));
+        assert_eq!(file.report.notes, [format!("n stays text: row 4 holds “{odd}” among numbers.")]);
+    }
+    assert_eq!(read("zip,code\n02134,A1\n10001,7\n94105,B2\n60601,8").report.notes, [""; 0]);
+}

@@ -12,6 +12,9 @@ test("the job follows the names that are typed", async ({ app, page }) => {
   await expect(code).toContainText("FROM shop.`my customers`");
   await page.getByLabel("heaviest keys").uncheck();
   await expect(code).not.toContainText("'key'");
+  await page.getByLabel("Left key columns").fill("`order date`");
+  await page.reload();
+  await expect(code).toContainText(/SELECT `order date` AS k1.*FROM shop.`my customers`/s);
   await page.getByLabel("Left key columns").fill("a, b");
   await expect(page.getByText("as many key columns")).toBeVisible();
   await expect(app.count).toHaveCount(0);
@@ -32,6 +35,8 @@ test("a profile opened anywhere gives its report and the lab's statistics; a dam
   await expect(app.count).toHaveText("65,456,902");
   await app.button("Use as statistics in the lab").click();
   await expect(page.getByLabel("Rows, for events, as text")).toHaveValue("50 million");
+  await expect(page.getByRole("region", { name: "As written" })).toContainText("≈ 65.5 million rows");
+  await expect(page.getByText("This should be a semi join")).toHaveCount(0);
   await page.getByRole("link", { name: "Playground" }).click();
   await expect(app.count).toHaveText("5");
 });

@@ -33,6 +33,12 @@ test("a fix that makes new duplicates says so", async ({ app, page }) => {
   await expect(fix(page, "Clean the key")).toContainText("Makes new duplicates: 1 more row would be multiplied.");
 });
 
+test("a fix that loses matches says so", async ({ app, page }) => {
+  await app.open("left", csv("a.csv", "id\n1\n2\n3\n"));
+  await app.open("right", csv("b.csv", "id,opted_in\n1,N\n1,Y\n2,N\n3,N\n"));
+  await expect(fix(page, "Keep the rows of b")).toContainText("2 more rows would find no match.");
+});
+
 test("an expectation passes or fails, and has a guard", async ({ app, page }) => {
   await page.getByLabel("Expected relationship").selectOption("many-to-one");
   await expect(findings(page)).toContainText("Fail Keys repeat in customers: 101.");

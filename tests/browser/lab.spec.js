@@ -65,16 +65,21 @@ test("typed rows, advice and the per-key view of a step", async ({ app, page }) 
 
 test("a chain of one's own files, and one from code", async ({ app, page }) => {
   const lab = await openLab(page, "Your tables");
-  await page.getByLabel("Add files").setInputFiles([largeCsv, csv("tiers.csv", "n,tier\n1,gold\n")]);
-  await expect(lab.region("As written")).toContainText(/In between 20,000 rows.*Result 1 row/);
+  await page.getByLabel("Add files").setInputFiles([largeCsv, csv("tiers.csv", "n,tier\n1,gold\n"), csv("orders.csv", "customer_id\n102\n")]);
+  await expect.poll(lab.names).toEqual(["large", "tiers", "orders"]);
+  await expect(lab.region("As written")).toContainText(/In between 1 row.*Result 1 row/);
   await page.reload();
   await page.waitForTimeout(2500);
   await page.reload();
   await expect(lab.region("As written")).toContainText("Result 1 row", { timeout: 20_000 });
   await page.getByRole("textbox", { name: "Code" }).press("Control+a");
-  await page.keyboard.insertText('tiers.join(large, "n").join(orders, "customer_id", "semi").show()');
+  await page.keyboard.insertText('tiers.join(large, "n").groupBy("tier").count().orderBy("tier").show()');
   await app.button("Use it as the chain").click();
+  await expect.poll(lab.names).toEqual(["tiers", "large"]);
+  await page.reload();
+  await app.button("Add orders again").click();
   await expect.poll(lab.names).toEqual(["tiers", "large", "orders"]);
+  await expect(lab.region("As written")).toContainText("Result 1 row");
 });
 
 test("compareOrders counts every valid order", async () => {

@@ -182,6 +182,13 @@ pub fn drawing(page: &mut Page, scene: Scene) -> Result<String> {
         grouped(outcome.row_count)
     );
     canvas.text([MARGIN, 36], &title, "#1a1e27", true);
+    let is_prepared = |&side: &Side| scene.join.distinct()[side] || !scene.join.prepare[side].is_empty();
+    let prepared: Vec<_> =
+        Side::BOTH.into_iter().filter(is_prepared).map(|side| visible(&scene.sheets[side].name)).collect();
+    if !prepared.is_empty() {
+        let note = format!("Steps before the join remove or change rows of {}.", prepared.join(" and "));
+        canvas.text([MARGIN, 54], &note, GREY, false);
+    }
     if outcome.row_count <= u64::from(MAX_ROWS)
         && scene.sheets.iter().all(|sheet| sheet.file.is_none() && sheet.row_count() <= MAX_ROWS)
     {

@@ -3,7 +3,6 @@
 use joinlens_core::{Result, Table};
 use joinlens_planner::spark::{Query, Settings};
 
-use crate::frame::Step;
 use crate::session::Session;
 use crate::{Language, execute, explain, last_frame};
 
@@ -25,10 +24,6 @@ pub fn answer(source: &str, language: Language, tables: &[(String, Table)]) -> R
     session.executor.forget_notes();
     let table = session.take(&frame, MAX_ROWS)?.0;
     let doubt = session.executor.notes().into_iter().find(|note| !note.contains("sum of doubles"));
-    let above_joins = std::iter::successors(Some(&frame), |frame| {
-        frame.inputs.first().filter(|_| !matches!(frame.step, Step::Join(_)))
-    });
-    let plans = above_joins.map(|frame| explain::lowered(&session, frame, frame.place, true));
-    let plan = plans.reduce(|first, next| first.or(next)).expect("there is the frame itself");
+    let plan = explain::joins_of(&session, &frame, true);
     Ok(Answer { table, doubt, plan: plan.map(|query| (query, session.conf.borrow().settings)) })
 }

@@ -36,15 +36,21 @@ struct Lowering<'a> {
     query: Query,
     /// The size of each attribute's expression, with those that it reads written out.
     sizes: Vec<usize>,
-    /// Whether a step that the model lacks counts as a table of its rows, where no join is under it.
+    /// Whether a step that the model lacks counts as a table of its rows, where no join or repartition is under it.
     is_lenient: bool,
 }
 
-pub fn query(session: &Session, frame: &Frame, place: Place) -> Result<Query> {
-    lowered(session, frame, place, false)
+/// A frame's joins, without the steps after the last of them that the model lacks.
+pub fn joins_of(session: &Session, frame: &Frame, is_lenient: bool) -> Result<Query> {
+    let above_joins = std::iter::successors(Some(frame), |frame| match &frame.inputs[..] {
+        [only] => Some(only),
+        _ => None,
+    });
+    let plans = above_joins.map(|frame| lowered(session, frame, frame.place, is_lenient));
+    plans.reduce(Result::or).expect("there is the frame itself")
 }
 
-pub fn lowered(session: &Session, frame: &Frame, place: Place, is_lenient: bool) -> Result<Query> {
+fn lowered(session: &Session, frame: &Frame, place: Place, is_lenient: bool) -> Result<Query> {
     if frame.steps() > MAX_STEPS {
         return Err(too_much(place, format!("A plan is explained for at most {MAX_STEPS} steps.")));
     }
@@ -67,7 +73,7 @@ pub fn lowered(session: &Session, frame: &Frame, place: Place, is_lenient: bool)
 pub fn explain(session: &Session, frame: &Frame, is_formatted: bool, place: Place) -> Result<String> {
     session.last_named.replace(Some(frame.clone()));
     let settings = session.conf.borrow().settings;
-    let query = query(session, frame, place)?.optimised(&settings);
+    let query = lowered(session, frame, place, false)?.optimised(&settings);
     let plan = Operator::of(&query, &settings);
     let joins: Vec<String> = (1..)
         .zip(plan.joins())
@@ -174,7 +180,9 @@ impl Lowering<'_> {
             (Step::Alias(_) | Step::Hint | Step::Other("select" | "withColumn" | "drop" | "rename", _), [input], _) => {
                 self.lower(input, analysed)?
             }
-            _ if self.is_lenient && !frame.any(&mut |frame| matches!(frame.step, Step::Join(_))) => {
+            _ if self.is_lenient
+                && !frame.any(&mut |frame| matches!(frame.step, Step::Join(_) | Step::Strategy(Err(_)))) =>
+            {
                 let scanned = self.scan(frame, "rows", &self.session.take(frame, usize::MAX)?.0, None, analysed)?;
                 let attribute =
                     |slot| frame.fields.iter().position(|field| field.slot == slot).map_or(0, |at| scanned.slots[at]);

@@ -76,7 +76,7 @@ pub fn last_table(source: &str, language: Language, tables: &[(String, Table)]) 
     Ok(session.take(&last_frame(&session)?, usize::MAX)?.0)
 }
 
-/// The plan, as written, of the last DataFrame that a program names, shows or explains. No row is read.
+/// The joins, as written, of the last DataFrame that a program names, shows or explains. No row is read.
 pub fn planned(
     source: &str,
     language: Language,
@@ -87,7 +87,7 @@ pub fn planned(
     (session.statistics, session.only_plans) = (statistics.to_vec(), true);
     execute(&session, source, language, tables)?;
     let frame = last_frame(&session)?;
-    Ok((explain::query(&session, &frame, frame.place)?, session.conf.borrow().settings))
+    Ok((explain::joins_of(&session, &frame, false)?, session.conf.borrow().settings))
 }
 
 fn last_frame(session: &Session) -> Result<frame::Frame> {

@@ -167,6 +167,9 @@ fn other_right_answers_pass_and_typed_in_ones_do_not() {
     assert!(feedback(&step("join-cardinality/4"), sorted_first, Language::PySpark).message.contains("by luck"));
     let all_broadcast = "events.join(broadcast(active_users), 'user_id').join(broadcast(sessions), 'session_id').select('event_id', 'minutes').show()";
     assert!(feedback(&step("join-order/3"), all_broadcast, Language::PySpark).message.contains("every executor"));
+    let repartitioned =
+        all_broadcast.replace("broadcast(sessions)", "sessions").replace("events.", "events.repartition('user_id').");
+    assert!(feedback(&step("join-order/3"), &repartitioned, Language::PySpark).message.contains("repartition"));
 }
 
 #[test]

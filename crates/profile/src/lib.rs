@@ -99,6 +99,14 @@ impl Profile {
     pub fn read(text: &str) -> Result<Self> {
         let damaged =
             |why: &str| Error::new("DAMAGED_PROFILE", format!("The profile is damaged: {why}. Run the job again."));
+        // A SQL editor saves the value as a cell of a CSV file.
+        let cell = text
+            .split_once("\"{\"\"")
+            .map(|(_, rest)| format!("{{\"{}", rest.trim_end().trim_end_matches('"').replace("\"\"", "\"")));
+        let text = cell
+            .as_deref()
+            .filter(|_| !text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with('{'))
+            .unwrap_or(text);
         let Some((_, after)) = text.split_once("\"joinlensProfile\"") else {
             return Err(Error::new(
                 "UNSUPPORTED",

@@ -94,14 +94,26 @@ impl Profile {
             .collect()
     }
 
+    /// The lab takes keys to be evenly spread. These are the numbers of such keys that give this join's true size.
+    fn even_keys(&self) -> KeyStatistics {
+        let ([left, right], pairs) = (Side::BOTH.map(|side| self.side(side)), self.rows(JoinType::Inner) as f64);
+        let matched = (left.rows - left.unmatched) as f64;
+        let share = matched / left.rows.max(1) as f64;
+        let own = if pairs > 0.0 { matched / pairs * right.rows as f64 } else { right.keys as f64 }.max(1.0);
+        KeyStatistics {
+            distinct: [(left.keys.max(1) as f64).min(own / share), own.min(right.rows.max(1) as f64)],
+            share,
+        }
+    }
+
     /// The lab's statistics. If `known` has the left table, the right one is added to it, or brought up to date.
     pub fn chain(&self, known: Option<Chain>) -> Chain {
         let (sides, names) = (
             Side::BOTH.map(|side| self.side(side)),
-            self.tables.each_ref().map(|name| name.rsplit('.').next().unwrap_or(name)),
+            self.tables.each_ref().map(|name| name.trim_start_matches("default.").replace('.', "_")),
         );
         let names =
-            [names[0].to_owned(), format!("{}{}", names[1], if same_name(names[0], names[1]) { "_2" } else { "" })];
+            [names[0].clone(), format!("{}{}", names[1], if same_name(&names[0], &names[1]) { "_2" } else { "" })];
         let has_room = |chain: &Chain| {
             chain.is_estimated()
                 && chain.position(&names[0]).is_some()
@@ -112,12 +124,14 @@ impl Profile {
         let mut chain = known.filter(has_room).unwrap_or_else(|| Chain::new(Vec::new()));
         let [_, right] = Side::BOTH.map(|side| {
             let at = chain.position(&names[side]).unwrap_or_else(|| {
-                chain.members.push(Member::new(Rc::new(Sheet::with_columns(&names[side], []))));
+                // With keys alone, the lab would take every join for a test of membership.
+                let sheet = Sheet::with_columns(&names[side], [("other_columns", DataType::String)]);
+                chain.members.push(Member::new(Rc::new(sheet)));
                 chain.members.len() - 1
             });
             let (member, rows) = (&mut chain.members[at], sides[side].rows.max(1) as f64);
-            member.size =
-                Some(Size { rows, bytes: self.bytes[side].unwrap_or(rows * ASSUMED_ROW_BYTES).max(1.0), kept: 0.5 });
+            let row_bytes = member.size.map_or(ASSUMED_ROW_BYTES, |known| known.bytes / known.rows);
+            member.size = Some(Size { rows, bytes: self.bytes[side].unwrap_or(rows * row_bytes).max(1.0), kept: 0.5 });
             for pair in &self.on {
                 let column = Sheet::with_columns("", [(&*pair[side], DataType::BigInt)]).columns;
                 let is_new = member.sheet.column_named(&pair[side]).is_none();
@@ -126,10 +140,8 @@ impl Profile {
             at
         });
         // A key of several columns is counted as one, so the first takes its statistics and the others change nothing.
-        let share = 1.0 - sides[0].unmatched as f64 / sides[0].rows.max(1) as f64;
-        let statistics = [KeyStatistics { distinct: sides.map(|side| side.keys.max(1) as f64), share }]
-            .into_iter()
-            .chain(std::iter::repeat(KeyStatistics { distinct: [1.0; 2], share: 1.0 }));
+        let statistics =
+            [self.even_keys()].into_iter().chain(std::iter::repeat(KeyStatistics { distinct: [1.0; 2], share: 1.0 }));
         chain.members[right].on = self
             .on
             .iter()

@@ -3,6 +3,7 @@
 mod common;
 
 use joinlens_core::{Column, Condition, DataType, Join, JoinType, Side, Table, Value, parse};
+use joinlens_planner::orders::Estimator;
 use joinlens_profile::{Profile, grouped};
 use serde_json::{Value as Json, from_value};
 
@@ -91,8 +92,17 @@ fn a_stored_profile_opens_and_a_damaged_one_does_not() {
     let profile = Profile::read(STORED).unwrap();
     assert_eq!(grouped(profile.rows(JoinType::Cross) * 10_u128.pow(9) + 7), "50,000,200,000,000,000,000,007");
     let mut other = profile.clone();
-    other.tables[1] = "sessions".to_owned();
-    assert_eq!(other.chain(Some(profile.chain(None))).graph().unwrap().orders().len(), 4);
+    (other.tables[1], other.bytes) = (format!("elsewhere.{}", profile.tables[1]), [None; 2]);
+    let (first, both) = (profile.chain(None), other.chain(Some(profile.chain(None))));
+    assert_eq!(both.graph().unwrap().orders().len(), 4);
+    assert_eq!(both.members[0].size.unwrap().bytes.round(), first.members[0].size.unwrap().bytes.round());
+    assert_eq!(
+        Profile::read(&format!(
+            "profile\r\n\"{}\"\r\n",
+            STORED.replace('\n', "").replace("{ ", "{").replace('"', "\"\"")
+        )),
+        Ok(profile)
+    );
 
     for (damaged, words) in [
         (STORED[..STORED.len() / 2].to_owned(), "damaged"),
@@ -108,5 +118,15 @@ fn a_stored_profile_opens_and_a_damaged_one_does_not() {
         let digit = at + STORED[at..].find(|character: char| character.is_ascii_digit()).unwrap_or(0);
         let wrong = format!("{}99999999999999999999{}", &STORED[..digit], &STORED[digit..]);
         assert!(Profile::read(&wrong).map_or(true, |profile| profile.findings().len() < 9));
+    }
+}
+
+#[test]
+fn the_lab_estimates_the_size_that_the_profile_counted() {
+    for (case, profile) in cases() {
+        let (chain, exact) = (profile.chain(None), profile.rows(JoinType::Inner) as f64);
+        let graph = chain.graph().unwrap();
+        let estimator = Estimator::new(&chain, &graph, &graph.hows).unwrap();
+        assert!((estimator.rows(0b11) - exact).abs() <= exact * 1e-9 && estimator.warnings.is_empty(), "{case}");
     }
 }

@@ -86,6 +86,7 @@ fn chain_version_1_opens_whole() {
     let chain = Chain::from_json(include_bytes!("../../../tests/stored/chain-1.json")).unwrap();
     let [_, sessions, users] = &chain.members[..] else { panic!("it has three tables") };
     assert!(sessions.filter_first && sessions.filter == "duration > 5" && users.broadcast && users.only_tests);
+    assert_eq!(chain.aside[0].name(), "tags");
     assert_eq!(
         (sessions.size.unwrap().bytes, users.on[0].keys.unwrap().share, chain.switches.threshold),
         (5e11, 0.1, -1.0)

@@ -49,7 +49,7 @@ function takeBackTables(element: HTMLElement): void {
 }
 
 export class Lens {
-  report?: Report;
+  #report?: Report;
   #element: HTMLElement;
   #root: ShadowRoot;
   #say: (problem?: string) => void;
@@ -78,6 +78,10 @@ export class Lens {
     // The page's shortcuts would take the typing for their own: they cannot see into a shadow root.
     for (const type of ["keydown", "keypress", "keyup"]) this.#frame.addEventListener(type, (event) => event.stopPropagation());
     for (const type of ["dragover", "drop"]) this.#frame.addEventListener(type, (event) => event.preventDefault());
+  }
+
+  get report(): Report | undefined {
+    return this.#scenario && this.#report;
   }
 
   start(): void {
@@ -142,7 +146,7 @@ export class Lens {
 
   async #read(): Promise<void> {
     const [link, lab, lesson] = ["link", "lab", "lesson"].map((name) => this.#element.getAttribute(name) ?? undefined);
-    this.#plain = this.#scenario = this.report = undefined;
+    this.#plain = this.#scenario = undefined;
     const tables = link === undefined && lesson === undefined ? await readTables(this.#element, this.#connection, this.#files) : [];
     if (lesson !== undefined) {
       this.#route = `learn/${lesson}`;
@@ -186,9 +190,9 @@ export class Lens {
 
   #counted(json: string): void {
     if (!this.#scenario) return;
-    this.report = readReport(json, keyTypes(this.#scenario));
+    this.#report = readReport(json, keyTypes(this.#scenario));
     // After Yew has finished, so that a listener may change the element.
-    const event = new CustomEvent("change", { detail: this.report, bubbles: true });
+    const event = new CustomEvent("change", { detail: this.#report, bubbles: true });
     queueMicrotask(() => this.#element.dispatchEvent(event));
   }
 

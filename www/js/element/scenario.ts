@@ -46,7 +46,7 @@ function sheetOf(table: HTMLTableElement, name: string): Sheet {
     throw new Error(`The first row of the table ${name} must give each column a name of its own.`);
   }
   const ragged = cells.findIndex((row) => row.length !== header.length);
-  if (ragged >= 0) throw new Error(`Row ${ragged + 1} of the table ${name} has ${cells[ragged]!.length} cells, and its header has ${header.length}.`);
+  if (ragged >= 0) throw new Error(`Row ${ragged + 1} of the table ${name} needs ${header.length} cells, as its header has, not ${cells[ragged]!.length}.`);
   const rows = cells.map((row) => row.map((cell) => (cell === "" || cell === "NULL" ? null : cell)));
   return { name, columns: header.map((name, at) => ({ name, type: inferType(JSON.stringify(rows.map((row) => row[at]))) })), rows };
 }

@@ -50,8 +50,10 @@ impl Cost {
         };
         match goal {
             Goal::FewRowsBetween => more("the joins pass on", self.between, best.between),
-            Goal::FewRowsShuffled => more("Spark shuffles", self.shuffled, best.shuffled)
-                .or_else(|| more("every executor is sent", self.broadcast, best.broadcast)),
+            Goal::FewRowsShuffled => {
+                more("with automatic broadcasts off the joins shuffle", self.shuffled, best.shuffled)
+                    .or_else(|| more("every executor is sent", self.broadcast, best.broadcast))
+            }
             Goal::SparkReorders => (!self.is_reordered).then(|| {
                 "The rows are right, but Spark runs the joins as they are written. Make it reorder them itself."
                     .to_owned()
@@ -62,7 +64,7 @@ impl Cost {
     pub fn summary(self, goal: Goal) -> String {
         match goal {
             Goal::FewRowsBetween => format!(" Rows in between: {}.", self.between),
-            Goal::FewRowsShuffled => format!(" Rows shuffled: {}.", self.shuffled),
+            Goal::FewRowsShuffled => format!(" Rows that the joins shuffle: {}.", self.shuffled),
             Goal::SparkReorders => " Spark chose the order.".to_owned(),
         }
     }

@@ -118,6 +118,10 @@ fn fix_button(study: &Study, fix: &Fix, onfix: &Callback<JoinStep>) -> Html {
             let more = after.multiplied.saturating_sub(before.map_or(0, |before| before.multiplied));
             warning = (more > 0)
                 .then(|| format!(" Makes new duplicates: {} would be multiplied.", counted(more, "more row")));
+            let lost = after.unmatched.saturating_sub(before.map_or(u64::MAX, |before| before.unmatched));
+            if lost > 0 {
+                *warning.get_or_insert_default() += &format!(" {} would find no match.", counted(lost, "more row"));
+            }
             let found = before.map_or(0, |before| before.unmatched.saturating_sub(after.unmatched));
             format!(
                 "→ {}{}",

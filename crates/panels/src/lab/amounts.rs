@@ -57,7 +57,10 @@ impl Unit {
 pub fn rows(amount: Amount) -> String {
     match amount.exact {
         Some(rows) => counted(rows, "row"),
-        None => format!("{} {} rows", if amount.is_bound { "over" } else { "≈" }, Unit::Count.text(amount.rows)),
+        None => {
+            let count = Unit::Count.text(amount.rows);
+            format!("{} {count} row{}", if amount.is_bound { "over" } else { "≈" }, if count == "1" { "" } else { "s" })
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub use flow::{comparison, written_order};
 use joinlens_codegen::chain_code;
-use joinlens_scenario::{Chain, Language, Scenario};
+use joinlens_scenario::{Chain, Language, Member, Scenario};
 use joinlens_ui::playground::explain;
 use joinlens_ui::widgets::{Notice, ProgressBar};
 use members::Members;
@@ -79,10 +79,17 @@ pub fn Lab(LabProps { name, scenario, services }: &LabProps) -> Html {
                     .call_with_files("chainFromCode", &(&chain, code, language), &chain.sheets(), &Callback::noop())
                     .await;
                 editor.apply("", move |chain| {
-                    read.map(|read: Chain| (chain.members, chain.switches) = (read.members, read.switches))
+                    read.map(|read: Chain| {
+                        chain.switches = read.switches;
+                        chain.adopt(read.members);
+                    })
                 });
             });
         })
+    };
+    let add_again = |(at, member): (usize, &Member)| {
+        let editor = editor.clone();
+        html! { <button onclick={move |_| editor.apply("", move |chain| chain.add_again(at))}>{ format!("Add {} again", member.name()) }</button> }
     };
     let open = Callback::from({
         let opened = opened.setter();
@@ -102,6 +109,9 @@ pub fn Lab(LabProps { name, scenario, services }: &LabProps) -> Html {
                     <button class="quiet" onclick={editor.on(move |chain, _| *chain = Chain::clone(&start))}>{ if name == OWN { "Start again from the playground" } else { "Reset" } }</button>
                 }
             </header>
+            if !chain.aside.is_empty() {
+                <p class="line">{ "Left out by the code:" }{ chain.aside.iter().enumerate().map(add_again).collect::<Html>() }</p>
+            }
             <div class="bench">
                 <div class="outlook" aria-busy={is_busy.to_string()}>
                     { match reported.as_ref().map(|reported| (&reported.chain, &reported.report)) {

@@ -16,6 +16,8 @@ use crate::fields::choice;
 use crate::host::Services;
 use crate::view::Pair;
 
+const OPENING: &str = include_str!("../../../../www/examples/repeated-key.json");
+
 #[derive(Properties, PartialEq)]
 pub struct AddFilesProps {
     pub editor: Editor,
@@ -35,6 +37,7 @@ pub fn AddFiles(AddFilesProps { editor, client }: &AddFilesProps) -> Html {
         spawn_local(async move {
             let report = advance.clone();
             let report = Callback::from(move |now| report.set(Some(now)));
+            let (mut sheets, mut failure) = (Vec::new(), None);
             for file in files {
                 match client.open(file.name(), &file, &Default::default(), &report).await {
                     Ok(sheet) => {
@@ -42,17 +45,24 @@ pub fn AddFiles(AddFilesProps { editor, client }: &AddFilesProps) -> Html {
                         if let Some(file) = &sheet.file {
                             client.persist(&file.id).await;
                         }
-                        editor.apply("", move |chain| chain.add(&sheet));
+                        sheets.push(sheet);
                     }
                     Err(error) => {
-                        editor.refuse(Error {
-                            message: format!("{} was not opened. {}", file.name(), explain(&error)),
-                            ..error
-                        });
+                        let message = format!("{} was not opened. {}", file.name(), explain(&error));
+                        failure = Some(Error { message, ..error });
                         break;
                     }
                 }
             }
+            editor.apply("", move |chain| {
+                // The page's opening tables are nobody's work, and only stand in for these.
+                let opening = Scenario::from_json(OPENING.as_bytes()).expect("the examples are tested");
+                if sheets.len() > 1 && chain.sheets() == opening.tables() {
+                    chain.members.clear();
+                }
+                sheets.iter().try_for_each(|sheet| chain.add(sheet))
+            });
+            failure.into_iter().for_each(|error| editor.refuse(error));
             advance.set(None);
         });
     };

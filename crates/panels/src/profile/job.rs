@@ -3,50 +3,55 @@ use std::rc::Rc;
 use joinlens_codegen::{ProfileJob, profile_job};
 use joinlens_core::Side;
 use joinlens_scenario::{Language, Scenario};
+use joinlens_ui::client::{json, parsed};
 use yew::prelude::*;
 
 use crate::fields::{switch, value_of};
+use crate::host::Host;
 use crate::toolbar::CopyButton;
 
 const FIELDS: [&str; 4] = ["Left table", "Left key columns", "Right table", "Right key columns"];
+const STORAGE_KEY: &str = "job";
+
+/// The fields' texts; and null-safe, whether keys are named, and SQL.
+type Form = ([String; 4], [bool; 3]);
 
 #[derive(Properties, PartialEq)]
 pub struct JobProps {
     pub scenario: Rc<Scenario>,
+    pub host: Host,
 }
 
 #[component]
-pub fn Job(JobProps { scenario }: &JobProps) -> Html {
-    let texts = use_state(|| {
-        let keys =
-            |side: Side| scenario.join().on.iter().map(|pair| pair[side].as_str()).collect::<Vec<_>>().join(", ");
-        Side::BOTH.map(|side| [scenario.sheet(side).name.clone(), keys(side)]).concat()
+pub fn Job(JobProps { scenario, host }: &JobProps) -> Html {
+    let form = use_state(|| {
+        host.read(STORAGE_KEY).and_then(|json| parsed(&json).ok()).unwrap_or_else(|| {
+            let keys = |side: Side| scenario.join().on.iter().map(|pair| &*pair[side]).collect::<Vec<_>>().join(", ");
+            let [[left, left_keys], [right, right_keys]] =
+                Side::BOTH.map(|side| [scenario.sheet(side).name.clone(), keys(side)]);
+            ([left, left_keys, right, right_keys], [scenario.join().null_safe, true, false])
+        })
     });
-    // Null-safe, whether keys are named, and SQL.
-    let flags = use_state(|| [scenario.join().null_safe, true, false]);
+    let (texts, flags): &Form = &form;
+    let (own, host) = (form.clone(), host.clone());
+    let change = Callback::from(move |change: Box<dyn FnOnce(&mut Form)>| {
+        let mut next = (*own).clone();
+        change(&mut next);
+        host.write(STORAGE_KEY, &json(&next));
+        own.set(next);
+    });
     let field = |(at, label): (usize, &'static str)| {
-        let (value, texts) = (texts[at].clone(), texts.clone());
-        let oninput = move |event: InputEvent| {
-            let mut next = (*texts).clone();
-            next[at] = value_of(&event);
-            texts.set(next);
-        };
-        html! { <label>{ label }<input {value} {oninput} spellcheck="false" autocomplete="off" autocapitalize="off" /></label> }
+        let oninput = change.reform(move |event: InputEvent| Box::new(move |form| form.0[at] = value_of(&event)));
+        html! { <label>{ label }<input value={texts[at].clone()} {oninput} spellcheck="false" autocomplete="off" autocapitalize="off" /></label> }
     };
     let flag = |at: usize, label: &str| {
-        let (on, flags) = (flags[at], flags.clone());
-        switch(
-            label,
-            on,
-            Callback::from(move |on| flags.set(std::array::from_fn(|own| if own == at { on } else { flags[own] }))),
-        )
+        switch(label, flags[at], change.reform(move |on| Box::new(move |form| form.1[at] = on)))
     };
-    let [left, right] = [1, 3].map(|at| {
-        texts[at].split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect::<Vec<_>>()
-    });
+    let [left, right] =
+        [1, 3].map(|at| texts[at].split(',').map(unquoted).filter(|name| !name.is_empty()).collect::<Vec<_>>());
     let is_whole = !left.is_empty() && left.len() == right.len() && texts.iter().all(|text| !text.trim().is_empty());
     let job = ProfileJob {
-        tables: [0, 2].map(|at| texts[at].trim().to_owned()),
+        tables: [0, 2].map(|at| texts[at].split('.').map(unquoted).collect::<Vec<_>>().join(".")),
         keys: left.into_iter().zip(right).map(Into::into).collect(),
         null_safe: flags[0],
         names_keys: flags[1],
@@ -65,4 +70,12 @@ pub fn Job(JobProps { scenario }: &JobProps) -> Html {
             }
         </section>
     }
+}
+
+/// The job quotes names itself.
+fn unquoted(name: &str) -> String {
+    let name = name.trim();
+    name.strip_prefix('`')
+        .and_then(|rest| rest.strip_suffix('`'))
+        .map_or(name.to_owned(), |bare| bare.replace("``", "`"))
 }

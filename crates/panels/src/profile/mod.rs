@@ -39,11 +39,11 @@ pub fn ProfileScreen(ProfileScreenProps { scenario, dropped, host }: &ProfileScr
                     <h2 class="headline">{ "Tables too large for a browser" }</h2>
                     <p class="sentence">{ "Run a small job on your cluster, and drop the file that it writes here. It counts each key, and never builds the join." }</p>
                 </div>
-                <label class="button primary end"><input class="unseen" type="file" accept=".json" />{ "Open a profile" }</label>
+                <label class="button primary end"><input class="unseen" type="file" accept=".json,.csv" />{ "Open a profile" }</label>
             </header>
             if let Some(error) = &opened.0 { <Notice message={error.message.clone()} /> }
             if let Some(profile) = opened.1.clone() { <Report {profile} host={host.clone()} /> }
-            <Job scenario={scenario.clone()} />
+            <Job scenario={scenario.clone()} host={host.clone()} />
         </div>
     }
 }

@@ -47,6 +47,21 @@ impl Chain {
         Ok(())
     }
 
+    /// Takes these members in place of its own. A table that they lack is set aside.
+    pub fn adopt(&mut self, members: Vec<Member>) {
+        let before = std::mem::replace(&mut self.members, members);
+        let left_out: Vec<_> = before.into_iter().filter(|member| self.position(member.name()).is_none()).collect();
+        self.aside.extend(left_out);
+    }
+
+    pub fn add_again(&mut self, aside: usize) -> Result<()> {
+        let Some(Member { sheet, size, .. }) = self.aside.get(aside).cloned() else { return Ok(()) };
+        self.add(&sheet)?;
+        self.members.last_mut().into_iter().for_each(|added| added.size = size);
+        self.aside.remove(aside);
+        Ok(())
+    }
+
     fn push(&mut self, sheet: &Sheet, size: Option<Size>) {
         let mut names = [sheet.name.clone()].into_iter().chain((2..).map(|copy| format!("{}_{copy}", sheet.name)));
         let name = names.find(|name| self.position(name).is_none()).unwrap_or_default();
@@ -77,10 +92,16 @@ impl Chain {
         Some(Tie { table: parent.name().to_owned(), columns: columns.map(String::clone), keys })
     }
 
+    /// A table that loses its keys by this is tied again, by a column name.
     pub fn remove(&mut self, table: usize) {
         let gone = self.members.remove(table);
         self.members.iter_mut().for_each(|member| member.on.retain(|tie| !same_name(&tie.table, gone.name())));
         self.members.iter_mut().take(1).for_each(|first| first.how = JoinType::Inner);
+        for table in 1..self.members.len() {
+            if self.members[table].on.is_empty() {
+                self.members[table].on = self.likely_tie(table, true).into_iter().collect();
+            }
+        }
     }
 
     /// Keys follow the table's new name, and a column that was renamed in its place.

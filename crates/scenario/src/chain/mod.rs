@@ -21,6 +21,9 @@ pub struct Chain {
     version: u32,
     /// In the written order.
     pub members: Vec<Member>,
+    /// Tables that code left out of the chain, which can be added again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aside: Vec<Member>,
     #[serde(default)]
     pub switches: Switches,
     #[serde(default, skip_serializing_if = "Code::is_empty")]
@@ -143,7 +146,7 @@ impl Chain {
     pub const JOIN_TYPES: [JoinType; 4] = [JoinType::Inner, JoinType::Left, JoinType::Semi, JoinType::Anti];
 
     pub fn new(members: Vec<Member>) -> Self {
-        Self { version: 1, members, switches: Switches::default(), code: Code::default() }
+        Self { version: 1, members, aside: Vec::new(), switches: Switches::default(), code: Code::default() }
     }
 
     pub fn to_json(&self) -> String {
@@ -153,7 +156,7 @@ impl Chain {
     pub fn from_json(json: &[u8]) -> Result<Self> {
         check_version(json)?;
         let chain: Self = serde_json::from_slice(json).map_err(unreadable)?;
-        chain.members.iter().try_for_each(|member| check_sheet(&member.sheet))?;
+        chain.members.iter().chain(&chain.aside).try_for_each(|member| check_sheet(&member.sheet))?;
         if chain.members.len() > MAX_TABLES || chain.members.len() < 2 {
             chain.graph()?;
         }

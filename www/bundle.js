@@ -46,17 +46,20 @@ await bundle({ ui: `${outdir}/ui.js` }, { inject });
 await Promise.all([
   // With its own copy of ui.js, the site starts after one request less.
   bundle({ site: "www/js/site.ts" }, { plugins: [{ name: "ui", setup: (build) => build.onResolve({ filter: /\/ui\.js$/ }, () => ({ path: `${outdir}/ui.js` })) }, { name: "site", setup }] }),
-  bundle(entries(["worker", "frame"], (name) => `www/js/${name}.ts`)),
+  bundle(entries(["worker", "frame", "joinlens", "embed", "element"], (name) => `www/js/${name}.ts`)),
   // The files of our three languages define thirty others, which are left out once they are marked as pure.
   bundle({ editor: "www/js/editor.ts" }, { plugins: [{ name: "pure", setup: (build) => build.onLoad({ filter: /legacy-modes/ }, async ({ path }) => ({ contents: withPureModes(await readFile(path, "utf8")) })) }] }),
-  // Other people's bundlers read these, and the comments in their imports.
-  bundle(entries(["joinlens", "embed", "element"], (name) => `www/js/${name}.ts`), { minify: false, minifyIdentifiers: minify, minifySyntax: minify }),
   bundle(entries(["readers", "engine"], (name) => `${outdir}/${name}.js`)),
   // Yew marks the DOM with these properties. Under other names, two Yew modules can stand one inside the other.
   bundle({ panels: `${outdir}/panels.js` }, { inject, mangleProps: /^__yew_/, mangleCache: Object.fromEntries(["listener_id", "subtree_id", "subtree_cache_key"].map((name) => [`__yew_${name}`, `__panels_${name}`])) }),
   bundle({ styles: "www/styles/site.css", ...entries(["panels", "element"], (name) => `www/styles/${name}.css`) }),
   copyFile("www/frame.html", `${outdir}/frame.html`),
 ]);
+
+// Other people's bundlers read these two, and must leave the import of a computed address alone.
+for (const file of [`${outdir}/joinlens.js`, `${outdir}/element.js`]) {
+  await writeFile(file, (await readFile(file, "utf8")).replaceAll(/\bimport\((?!")/g, "$&/* @vite-ignore */ /* webpackIgnore: true */"));
+}
 
 execSync("tsc --declaration --emitDeclarationOnly --rootDir www --outDir target/types", { stdio: "inherit" });
 for (const name of ["joinlens", "embed", "types"]) await copyFile(`target/types/js/${name}.d.ts`, `${outdir}/${name}.d.ts`);

@@ -1,8 +1,8 @@
 import type { ModuleFiles } from "./assets.js";
 import type { Failure } from "./error.js";
 
-/** An import that bundlers leave alone. */
-const importAsIs = (address: string) => import(/* @vite-ignore */ /* webpackIgnore: true */ address);
+/** `bundle.js` marks this import, so that other bundlers leave it alone. */
+const importAsIs = (address: string) => import(address);
 
 /** A wasm-bindgen module, fetched when it is first needed. */
 export class LazyModule<Exports> {

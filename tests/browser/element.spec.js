@@ -88,7 +88,7 @@ test("a bad attribute or table gives a message, and the plain tables stay", asyn
     [lens('link="#/s/1/xx"'), "damaged"],
     [lens('src="none.csv other.csv"'), "none.csv could not be fetched (404)"],
     [lens("", table(["a"], [1])), "needs two tables"],
-    [lens("", table(["a", "b"], [1]) + table(["a"])), "Row 1 of the table table_1 has 1 cells"],
+    [lens("", table(["a", "b"], [1]) + table(["a"])), "Row 1 of the table table_1 needs 2 cells"],
     [lens('on="&lt;img&gt;"'), "has no column “<img>”"],
   ]) {
     const app = await host(body);

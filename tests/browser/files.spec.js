@@ -29,7 +29,9 @@ test("flights with itself, to the last of 38 billion rows", async ({ app, page }
   await app.result.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
   await expect(last).toContainText(/^37,938,247,310LGA.*N839MQ.*N839MQ/);
   await last.hover();
+  await page.evaluate(() => addEventListener("wheel", (event) => (window.wasTaken = event.defaultPrevented), { passive: true }));
   await page.mouse.wheel(0, -90);
+  await expect.poll(() => page.evaluate(() => window.wasTaken)).toBe(true);
   await expect(last).toContainText(/^37,938,247,307/);
   await page.getByLabel("Go to row").fill("5,000,000,001");
   await page.keyboard.press("Enter");

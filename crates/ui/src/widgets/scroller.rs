@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use gloo::events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
@@ -88,9 +90,11 @@ pub fn Scroller(props: &ScrollerProps) -> Html {
         }
     });
     // Where the bar is too coarse for single rows, the wheel moves them itself.
-    let onwheel = (window.pixels() == MAX_PIXELS).then(|| {
-        let onscroll = props.onscroll.clone();
-        Callback::from(move |event: WheelEvent| {
+    // Yew would listen at the app's root, and Chromium lets no wheel event be cancelled from a root with no box.
+    let (target, onrows) = (outer.clone(), props.onscroll.clone());
+    use_effect(move || {
+        let onwheel = move |event: &Event| {
+            let event: &WheelEvent = event.unchecked_ref();
             if event.ctrl_key() || event.shift_key() || event.delta_y().abs() <= event.delta_x().abs() {
                 return;
             }
@@ -98,12 +102,17 @@ pub fn Scroller(props: &ScrollerProps) -> Html {
             let per_row = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { ROW_PIXELS } else { 1.0 };
             let rows: f64 = wheel_remainder.take() + event.delta_y() / per_row;
             wheel_remainder.replace(rows.fract());
-            onscroll.emit(window.first.saturating_add_signed(rows as i64).min(window.last_first()));
-        })
+            onrows.emit(window.first.saturating_add_signed(rows as i64).min(window.last_first()));
+        };
+        let listener = target.get().filter(|_| window.pixels() == MAX_PIXELS).map(|target| {
+            let onwheel: Box<dyn FnMut(&Event)> = Box::new(onwheel);
+            EventListener::new_with_options(&target, "wheel", EventListenerOptions::enable_prevent_default(), onwheel)
+        });
+        move || drop(listener)
     });
     html! {
         <div class={classes!("scroller", (window.last_first() > 0).then_some("scrolls"))} ref={outer}
-            onscroll={move |event| { onscroll.emit(event); }} {onwheel}>
+            onscroll={move |event| { onscroll.emit(event); }}>
             <div class="pane" tabindex={(window.total == 0).then_some("0")}>{ props.children.clone() }</div>
             <div class="strip" ref={strip} />
         </div>

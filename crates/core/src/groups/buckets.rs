@@ -62,7 +62,7 @@ impl<const N: usize> Buckets<N> {
                 .for_each(|(home, &is_loose)| *home = if is_loose { spare } else { *home });
         }
         let buckets = &mut self.buckets[..];
-        if spare > ROOMY_BUCKETS {
+        if spare >= ROOMY_BUCKETS {
             // Wasm has no prefetch. A loop this short keeps more reads of main memory under way than the next can.
             let ends = |&home: &usize| buckets[home].halves[0][0].as_array()[0] | buckets[home].numbers.as_array()[3];
             std::hint::black_box(homes.iter().map(ends).fold(0, u32::wrapping_add));

@@ -97,6 +97,7 @@ try {
   // Storage's first answer is slow, so it is asked for while the wasm is on its way.
   around.read("current");
   await started;
+  root.parentElement!.classList.remove("starting");
   mountSite(root, connection, files, panels);
 } catch (error) {
   root.querySelector(".loading")!.textContent = `JoinLens could not start (${String(error)}). Try reloading the page.`;

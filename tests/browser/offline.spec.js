@@ -5,7 +5,7 @@ import { DIST, serve, STRICT_POLICY } from "./site.js";
 
 test.use({ serviceWorkers: "allow" });
 
-test("after one visit the site works offline, and a new release replaces it", async ({ page }) => {
+test("after one visit the site works offline, and a new release replaces it", async ({ page, context }) => {
   const pages = {};
   const site = await serve(STRICT_POLICY, { pages });
   const kept = () => page.evaluate(async () => (navigator.serviceWorker.controller ? caches.keys() : []));
@@ -17,7 +17,15 @@ test("after one visit the site works offline, and a new release replaces it", as
   pages["offline.js"] = (await read("offline.js")).replace(/name:"\w+"/, 'name:"new"');
   await page.reload();
   await expect(page).toHaveTitle(/^New/);
-  await expect.poll(kept).toEqual([expect.stringMatching(/ new$/)]);
+  // The new worker takes over when the old one falls idle, which under a debugger it may never do.
+  const debuggerSession = await context.newCDPSession(page);
+  await debuggerSession.send("ServiceWorker.enable");
+  const keptOnceIdle = async () => {
+    const isWaiting = await page.evaluate(async () => Boolean((await navigator.serviceWorker.ready).waiting));
+    if (isWaiting) await debuggerSession.send("ServiceWorker.stopAllWorkers");
+    return kept();
+  };
+  await expect.poll(keptOnceIdle, { intervals: [1000] }).toEqual([expect.stringMatching(/ new$/)]);
 
   site.close();
   await page.goto(`${site.url}?again#/learn/join-order/1`);

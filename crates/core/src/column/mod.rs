@@ -204,6 +204,7 @@ impl Column {
     }
 
     /// No whole number in it is below the first or above the second.
+    #[cfg(feature = "large")]
     pub(crate) fn bounds(&self) -> [i64; 2] {
         self.bounds
     }

@@ -29,7 +29,7 @@ impl<const N: usize> Hashed<N> {
             prints.read(columns, batch.clone());
             own.whole.make_room(batch.len() - prints.loose.keys.len(), rows - batch.end);
             own.loose.hashes.make_room(prints.loose.keys.len(), rows - batch.end);
-            own.add(columns, &prints, batch, &mut tally);
+            own.add(columns, &prints, &mut tally);
         }
         // The groups with no count yet are those of whole prints.
         let uncounted = (1..).zip(&mut tally[0]).filter(|(_, count)| **count == 0);
@@ -42,10 +42,11 @@ impl<const N: usize> Hashed<N> {
 
     /// Most rows belong to a known group, and are counted together. The others are left to go one by one, in order.
     #[inline(never)]
-    fn add(&mut self, columns: &[Arc<Column>], prints: &Prints<N>, rows: Range<usize>, tally: &mut [Vec<u32>; 2]) {
+    fn add(&mut self, columns: &[Arc<Column>], prints: &Prints<N>, tally: &mut [Vec<u32>; 2]) {
         let [counts, first_rows] = tally;
         let mut loose = prints.loose.keys.iter();
-        let mut left = self.whole.count(prints, if loose.len() == rows.len() { 0 } else { rows.len() });
+        let (rows, homes) = (&prints.rows, self.whole.homes(prints));
+        let mut left = self.whole.count(prints, &homes);
         for (id, key) in self.loose.quick_ids(&prints.loose).into_iter().zip(loose.clone()) {
             let at = key.row as usize - rows.start;
             left[at / 64] = left[at / 64] & !(1 << (at % 64)) | u64::from(id.is_none()) << (at % 64);
@@ -66,7 +67,7 @@ impl<const N: usize> Hashed<N> {
                         Err(place) => self.loose.insert(place, &prints.loose, key, counts.len() as u32),
                     }
                 } else {
-                    let place = self.whole.place_of(&prints.words[at], None);
+                    let place = self.whole.place_of(&prints.words[at], homes[at], None);
                     if let count @ 1.. = self.whole.number_mut(place) {
                         *count += 1;
                         continue;
@@ -85,11 +86,8 @@ impl<const N: usize> Hashed<N> {
         let none = own.len() as u32;
         for batch in batches(rows.clone()) {
             prints.read(other, batch.clone());
-            found.extend(prints.words[..batch.len()].iter().map(|print| self.whole.first_number(print)));
-            for (id, print) in found[batch.start - rows.start..].iter_mut().zip(&prints.words) {
-                let number = if *id > 0 { *id } else { self.whole.number(self.whole.place_of(print, None)) };
-                *id = number.wrapping_sub(1).min(none);
-            }
+            let numbers = self.whole.numbers(&prints);
+            found.extend(numbers[..batch.len()].iter().map(|number| number.wrapping_sub(1).min(none)));
             for (id, key) in self.loose.quick_ids(&prints.loose).into_iter().zip(&prints.loose.keys) {
                 found[key.row as usize - rows.start] =
                     id.unwrap_or_else(|| self.loose.id(&own.columns, &prints.loose, key).unwrap_or(none));

@@ -116,7 +116,7 @@ impl Loose {
             }
             spellings.is_at(key, if again.keys.is_empty() { &self.kept[start..] } else { &again.words })
         };
-        let place = self.hashes.place_of(&[key.hash], Some(&is_it));
+        let place = self.hashes.place_of(&[key.hash], self.hashes.home(&[key.hash]), Some(&is_it));
         self.hashes.number(place).checked_sub(1).map(|before| self.kept[before as usize] as u32).ok_or(place)
     }
 

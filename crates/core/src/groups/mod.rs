@@ -1,7 +1,9 @@
 //! The one rule of key equality, which join and distinct share: NULL is with NULL, NaN with NaN, -0.0 with 0.0.
 
 mod buckets;
+#[cfg(feature = "large")]
 mod dense;
+mod hash;
 mod hashed;
 mod loose;
 mod print;
@@ -9,12 +11,12 @@ mod print;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "large")]
 use dense::Dense;
 use hashed::Hashed;
 pub use print::canonical;
 
 use crate::Column;
-use crate::column::Data;
 
 /// One table's rows, sorted into groups of equal keys. Groups are numbered by first appearance.
 ///
@@ -37,10 +39,27 @@ pub(crate) struct Groups {
 #[derive(Debug)]
 enum Index {
     /// One column of whole numbers that lie close together.
+    #[cfg(feature = "large")]
     Dense(Dense),
     /// One column of at most 64 bits.
+    #[cfg(feature = "large")]
     Narrow(Hashed<1>),
     Wide(Hashed<2>),
+}
+
+impl Index {
+    /// With each group's count and first row.
+    fn new(columns: &[Arc<Column>], rows: usize) -> (Self, [Vec<u32>; 2]) {
+        #[cfg(feature = "large")]
+        if let Some((dense, tally)) = Dense::new(columns) {
+            return (Self::Dense(dense), tally);
+        } else if matches!(columns, [only] if matches!(only.data, crate::column::Data::Words(_))) {
+            let (hashed, tally) = Hashed::new(columns, rows);
+            return (Self::Narrow(hashed), tally);
+        }
+        let (hashed, tally) = Hashed::new(columns, rows);
+        (Self::Wide(hashed), tally)
+    }
 }
 
 /// Rows sorted into groups of equal keys, as `groupBy` does. Groups are numbered by first appearance.
@@ -63,17 +82,7 @@ impl Grouping {
 impl Groups {
     /// With no columns, all rows are one group.
     pub fn new(columns: Vec<Arc<Column>>, rows: usize) -> Self {
-        let (index, [counts, first_rows]) = match (Dense::new(&columns), &columns[..]) {
-            (Some((dense, tally)), _) => (Index::Dense(dense), tally),
-            (_, [only]) if matches!(only.data, Data::Words(_)) => {
-                let (hashed, tally) = Hashed::new(&columns, rows);
-                (Index::Narrow(hashed), tally)
-            }
-            _ => {
-                let (hashed, tally) = Hashed::new(&columns, rows);
-                (Index::Wide(hashed), tally)
-            }
-        };
+        let (index, [counts, first_rows]) = Index::new(&columns, rows);
         let largest = counts.iter().copied().fold(0, u32::max);
         Self { columns, counts, first_rows, largest, rows, index, ids: OnceLock::new() }
     }
@@ -91,7 +100,9 @@ impl Groups {
     /// Our group for each of these rows of other columns, of the same types. With none, it is `self.len()`.
     pub fn find(&self, other: &[Arc<Column>], rows: Range<usize>) -> Vec<u32> {
         match &self.index {
+            #[cfg(feature = "large")]
             Index::Dense(dense) => dense.find(&other[0], rows),
+            #[cfg(feature = "large")]
             Index::Narrow(hashed) => hashed.find(self, other, rows),
             Index::Wide(hashed) => hashed.find(self, other, rows),
         }

@@ -15,6 +15,7 @@ use crate::{Column, DataType};
 pub(super) const BATCH: usize = 1024;
 
 pub(super) struct Prints<const N: usize> {
+    pub rows: Range<usize>,
     pub words: [[u64; N]; BATCH],
     pub is_loose: [bool; BATCH],
     has_loose: bool,
@@ -70,7 +71,18 @@ fn padded(tail: &[u8]) -> [u8; 16] {
 
 impl<const N: usize> Prints<N> {
     pub fn new() -> Self {
-        Self { words: [[0; N]; BATCH], is_loose: [false; BATCH], has_loose: false, loose: Spellings::default() }
+        Self {
+            rows: 0..0,
+            words: [[0; N]; BATCH],
+            is_loose: [false; BATCH],
+            has_loose: false,
+            loose: Spellings::default(),
+        }
+    }
+
+    /// How many rows to search for by their prints: none, if all keys are loose.
+    pub fn whole_length(&self) -> usize {
+        if self.loose.keys.len() == self.rows.len() { 0 } else { self.rows.len() }
     }
 
     fn loosen(&mut self, at: usize) {
@@ -125,6 +137,7 @@ impl<const N: usize> Prints<N> {
             column.null_rows(rows.clone()).for_each(|row| self.loosen(row - rows.start));
         }
         self.loose.clear();
+        self.rows = rows.clone();
         if self.has_loose {
             let loose = rows.zip(&self.is_loose).filter(|&(_, &is_loose)| is_loose);
             loose.for_each(|(row, _)| self.loose.push(columns, row));

@@ -1,8 +1,10 @@
 //! The numbers that a ledger gives.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{JoinType, Side};
+use crate::Column;
 
 /// One line of the [`Ledger`](crate::Ledger).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +61,25 @@ pub struct Fate {
 }
 
 impl SideCounts {
+    /// From each key's rows on this side and its matches on the other.
+    pub(super) fn of(own: &[u32], other: &[u32], rows: u32, columns: &[Arc<Column>]) -> Self {
+        let (mut matched, mut many, mut most_matches) = (0, 0, 0);
+        // With products in place of branches, the compiler turns this into SIMD.
+        for (&own, &other) in own.iter().zip(other) {
+            matched += own * other.min(1);
+            many += own * (other.min(2) >> 1);
+            most_matches = most_matches.max(other * own.min(1));
+        }
+        let null_keys = Column::rows_with_null(columns);
+        Self {
+            rows: rows.into(),
+            unmatched: (rows - matched).into(),
+            matched_many: many.into(),
+            most_matches,
+            null_keys,
+        }
+    }
+
     /// What becomes of these rows, which are on `side`.
     pub fn fate(&self, how: JoinType, side: Side) -> Fate {
         let mut by_copies = [0; 3];

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::pairing::Pairing;
 use super::{JoinType, KeyCount, Relationship, Side, SideCounts};
-use crate::groups::Groups;
 use crate::{Column, Value};
+use crate::groups::Groups;
 
 /// For each key, its rows on the left and on the right. Every count of the join derives from this.
 ///
@@ -81,32 +81,18 @@ impl Ledger {
         for key in (0..left.len() as u32).take_while(|_| self.has_nulls).filter(|&id| !self.key(id).can_match) {
             matching.to_mut()[key as usize] = 0;
         }
-        // Sums with no branch, which the compiler turns into SIMD.
-        let side = |own: &[u32], other: &[u32], rows: u32, columns: &[Arc<Column>]| {
-            let add = |[matched, many, most]: [u32; 3], (&own, &other): (&u32, &u32)| {
-                [
-                    matched + if other > 0 { own } else { 0 },
-                    many + if other > 1 { own } else { 0 },
-                    most.max(if own > 0 { other } else { 0 }),
-                ]
-            };
-            let [matched, many, most_matches] = own.iter().zip(other).fold([0; 3], add);
-            SideCounts {
-                rows: rows.into(),
-                unmatched: (rows - matched).into(),
-                matched_many: many.into(),
-                most_matches,
-                null_keys: Column::rows_with_null(columns),
-            }
+        let matching = &matching[..left.len()];
+        let sides = [
+            SideCounts::of(&left.counts, matching, left.rows as u32, &left.columns),
+            SideCounts::of(matching, &left.counts, found.len() as u32, right),
+        ];
+        let both = left.counts.iter().zip(matching);
+        // Browsers only emulate SIMD products of 64 bits.
+        let pairs = match (left.rows as u32).checked_mul(sides[Side::Left].most_matches) {
+            Some(_) => both.map(|(left, right)| left * right).sum::<u32>().into(),
+            None => both.map(|(&left, &right)| u64::from(left) * u64::from(right)).sum(),
         };
-        let pairs = left.counts.iter().zip(&*matching).map(|(&left, &right)| u64::from(left) * u64::from(right)).sum();
-        (
-            pairs,
-            [
-                side(&left.counts, &matching, left.rows as u32, &left.columns),
-                side(&matching, &left.counts, found.len() as u32, right),
-            ],
-        )
+        (pairs, sides)
     }
 
     fn strays(&self) -> &Strays {

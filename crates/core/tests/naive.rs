@@ -12,6 +12,8 @@ const POOLS: &[(&str, &[&str])] = &[
     ("int", &["0", "1", "2", "-1", "3"]),
     ("int", &["0", "2147483647", "-2147483648"]),
     ("bigint", &["0", "1", "2", "5"]),
+    // What a hash table's free lanes hold.
+    ("bigint", &["0", "17179869184", "-1"]),
     ("bigint", &["9223372036854775807", "9223372036854775806"]),
     ("bigint", &["0", "-9223372036854775808", "9007199254740993", "9007199254740992"]),
     ("double", &["0.0", "-0.0", "NaN", "1", "2.5", "Infinity", "9007199254740992"]),
@@ -34,6 +36,8 @@ const POOLS: &[(&str, &[&str])] = &[
             "a longer key than sixteen bytes",
         ],
     ),
+    ("string", &["fifteen bytes...", "fifteen bytes...\0", "fifteen bytes...fifteen bytes...", "fifteen bytes...é"]),
+    ("string", &["", "fifteen bytes...", "fifteen bytes...fifteen bytes..."]),
     ("boolean", &["true", "false"]),
     ("date", &["1970-01-01", "1970-01-02", "1969-12-31"]),
     ("timestamp", &["1970-01-01 00:00:00", "1970-01-02 00:00:00", "1970-01-01 00:00:00.000001"]),

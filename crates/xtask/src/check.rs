@@ -22,6 +22,10 @@ pub fn test(shell: &mut Shell) -> Result<()> {
         ("Clippy, native", "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings"),
         ("Clippy, wasm", &format!("cargo clippy --locked {WASM} --all-targets -- -D warnings")),
         ("Native tests", "cargo test --locked --workspace --all-features"),
+        (
+            "The core crate as the page has it",
+            "cargo test --locked --package joinlens-core --no-default-features --test naive",
+        ),
         ("The core crate as a package", "cargo package --locked --allow-dirty --package joinlens-core"),
     ] {
         step(title);

@@ -5,7 +5,7 @@ use wide::bytemuck::{cast, cast_slice};
 use wide::{u8x16, u32x4};
 
 use super::hash::{FAR_FROM_ZERO, hash, hashes};
-use super::print::{BATCH, Prints, in_fours};
+use super::print::{BATCH, in_fours};
 
 /// Up to here the table is at most half full, so that few rows leave their bucket; then ¾, which saves memory.
 /// A table of this size still fits the processor's last cache.
@@ -58,7 +58,7 @@ impl<const N: usize> Buckets<N> {
     }
 
     #[inline(always)]
-    fn spare(&self) -> usize {
+    pub fn spare(&self) -> usize {
         self.buckets.len() - 1
     }
 
@@ -67,42 +67,45 @@ impl<const N: usize> Buckets<N> {
         hash(print) >> (32 - self.spare().trailing_zeros())
     }
 
-    /// Each row's home. Loose keys, and the rows past the last, get the spare bucket.
+    /// The homes of the first `length` prints. The rest get the spare bucket.
     #[inline(never)]
-    pub fn homes(&self, prints: &Prints<N>) -> [u32; BATCH] {
-        let (spare, shift, length) = (self.spare() as u32, 32 - self.spare().trailing_zeros(), prints.whole_length());
+    pub fn homes(&self, prints: &[[u64; N]; BATCH], length: usize) -> [u32; BATCH] {
+        let (spare, shift) = (self.spare() as u32, 32 - self.spare().trailing_zeros());
         let mut homes = [0; BATCH];
-        for (homes, four) in homes.as_chunks_mut().0.iter_mut().zip(prints.words.as_chunks().0).take(length.div_ceil(4))
-        {
+        for (homes, four) in homes.as_chunks_mut().0.iter_mut().zip(prints.as_chunks().0).take(length.div_ceil(4)) {
             *homes = (hashes(four) >> shift).to_array();
         }
         homes[length..].fill(spare);
-        prints.loose.keys.iter().for_each(|key| homes[key.row as usize - prints.rows.start] = spare);
-        if self.spare() > ROOMY_BUCKETS {
-            // Wasm has no prefetch. A loop this short keeps more reads of main memory under way than a search can.
-            let (buckets, mut ends) = (&self.buckets[..], 0);
-            in_fours(length, |at| {
-                let bucket = &buckets[homes[at] as usize];
-                ends ^= bucket.halves[0][0].as_array()[0] ^ bucket.numbers.as_array()[3];
-            });
-            std::hint::black_box(ends);
-        }
         homes
     }
 
-    /// Adds one to the number of each row's group, if that is at its home. Gives a bit for each other row; a loose
-    /// key's means nothing. With no branch, the processor waits for many cache misses at once.
+    /// Wasm has no prefetch. A loop this short keeps more reads of memory under way than a search can.
     #[inline(never)]
-    pub fn count(&mut self, prints: &Prints<N>, homes: &[u32; BATCH]) -> [u64; BATCH / 64] {
+    fn fetch(&self, homes: &[u32; BATCH], length: usize) {
+        let (buckets, mut ends) = (&self.buckets[..], 0);
+        in_fours(length, |at| {
+            let bucket = &buckets[homes[at] as usize];
+            ends ^= bucket.halves[0][0].as_array()[0] ^ bucket.numbers.as_array()[3];
+        });
+        std::hint::black_box(ends);
+    }
+
+    /// Adds one to the number of each row's group, if that is at its home. Gives a bit for each other row, unless its
+    /// home is the spare bucket, where a bit means nothing. With no branch, the processor waits for many cache misses at once.
+    #[inline(never)]
+    pub fn count(&mut self, prints: &[[u64; N]; BATCH], length: usize, homes: &[u32; BATCH]) -> [u64; BATCH / 64] {
+        if self.spare() > ROOMY_BUCKETS {
+            self.fetch(homes, length);
+        }
         let (buckets, mut lanes) = (&mut self.buckets[..], [0; BATCH]);
-        in_fours(prints.whole_length(), |at| {
+        in_fours(length, |at| {
             let bucket = &mut buckets[homes[at] as usize];
-            let found = bucket.lanes_with(&prints.words[at]);
+            let found = bucket.lanes_with(&prints[at]);
             bucket.numbers -= found;
             lanes[at] = found.to_bitmask() as u8;
         });
         buckets[buckets.len() - 1].numbers = u32x4::ZERO;
-        lanes[prints.whole_length()..].fill(1);
+        lanes[length..].fill(1);
         let mut left = [0; BATCH / 64];
         for (at, &lanes) in lanes.as_chunks().0.iter().enumerate() {
             left[at / 4] |= u64::from(u8x16::from(lanes).simd_eq(u8x16::ZERO).to_bitmask()) << (at % 4 * 16);
@@ -110,27 +113,21 @@ impl<const N: usize> Buckets<N> {
         left
     }
 
-    /// The number of each row's group. It is 0 if there is none, and for a loose key.
+    /// The number of each row's group. It is 0 if there is none.
     #[inline(never)]
-    pub fn numbers(&self, prints: &Prints<N>) -> [u32; BATCH] {
+    pub fn numbers(&self, prints: &[[u64; N]; BATCH], length: usize, homes: &[u32; BATCH]) -> [u32; BATCH] {
         const ELSEWHERE: u32 = u32::MAX;
-        let (homes, mut numbers) = (self.homes(prints), [0; BATCH]);
-        in_fours(prints.whole_length(), |at| {
+        let mut numbers = [0; BATCH];
+        self.fetch(homes, length);
+        in_fours(length, |at| {
             let bucket = &self.buckets[homes[at] as usize];
-            let lane = bucket.lanes_for(&prints.words[at]).trailing_zeros() as usize;
+            let lane = bucket.lanes_for(&prints[at]).trailing_zeros() as usize;
             numbers[at] = bucket.numbers.as_array()[lane % 4] | if lane < 4 { 0 } else { ELSEWHERE };
         });
-        for (at, number) in numbers.iter_mut().enumerate().filter(|(_, number)| **number == ELSEWHERE) {
-            *number = self.number(self.place_of(&prints.words[at], homes[at], None));
+        for (at, number) in numbers[..length].iter_mut().enumerate().filter(|(_, number)| **number == ELSEWHERE) {
+            *number = self.number(self.place_of(&prints[at], homes[at], None));
         }
         numbers
-    }
-
-    /// The largest number that goes with this print at its home, or 0. It takes no branch.
-    #[inline(always)]
-    pub fn first_number(&self, print: &[u64; N]) -> u32 {
-        let bucket = &self.buckets[self.home(print) as usize];
-        (bucket.lanes_with(print) & bucket.numbers).to_array().into_iter().fold(0, u32::max)
     }
 
     /// The place of the group that has this print and whose number `is_it` accepts, or else a free one for it.

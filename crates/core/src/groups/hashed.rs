@@ -24,47 +24,57 @@ impl<const N: usize> Hashed<N> {
     /// With each group's count and first row.
     pub fn new(columns: &[Arc<Column>], rows: usize) -> (Self, [Vec<u32>; 2]) {
         let mut own = Self { whole: Buckets::new(), loose: Loose::new() };
-        let (mut prints, mut tally) = (Prints::new(), [Vec::new(), Vec::new()]);
+        let (mut prints, mut first_rows) = (Prints::new(), Vec::new());
         for batch in batches(0..rows) {
             prints.read(columns, batch.clone());
-            own.whole.make_room(batch.len() - prints.loose.keys.len(), rows - batch.end);
-            own.loose.hashes.make_room(prints.loose.keys.len(), rows - batch.end);
-            own.add(columns, &prints, &mut tally);
+            own.whole.make_room(batch.len() - prints.loose.rows.len(), rows - batch.end);
+            own.loose.hashes.make_room(prints.loose.rows.len(), rows - batch.end);
+            own.add(columns, &prints, batch.start, &mut first_rows);
         }
+        let mut counts = vec![0; first_rows.len()];
+        own.loose.tell_counts(&mut counts);
         // The groups with no count yet are those of whole prints.
-        let uncounted = (1..).zip(&mut tally[0]).filter(|(_, count)| **count == 0);
+        let uncounted = (1..).zip(&mut counts).filter(|(_, count)| **count == 0);
         for ((number, count), place) in uncounted.zip(std::mem::take(&mut own.whole.places)) {
             *count = std::mem::replace(own.whole.number_mut(place as usize), number);
         }
         own.loose.hashes.places = Vec::new();
-        (own, tally)
+        (own, [counts, first_rows])
+    }
+
+    /// Loose keys get a bucket in which nothing is found.
+    fn homes(&self, prints: &Prints<N>) -> [u32; BATCH] {
+        let mut homes = self.whole.homes(&prints.words, prints.searched);
+        prints.loose.rows.iter().for_each(|&at| homes[at] = self.whole.spare() as u32);
+        homes
     }
 
     /// Most rows belong to a known group, and are counted together. The others are left to go one by one, in order.
     #[inline(never)]
-    fn add(&mut self, columns: &[Arc<Column>], prints: &Prints<N>, tally: &mut [Vec<u32>; 2]) {
-        let [counts, first_rows] = tally;
-        let mut loose = prints.loose.keys.iter();
-        let (rows, homes) = (&prints.rows, self.whole.homes(prints));
-        let mut left = self.whole.count(prints, &homes);
-        for (id, key) in self.loose.quick_ids(&prints.loose).into_iter().zip(loose.clone()) {
-            let at = key.row as usize - rows.start;
-            left[at / 64] = left[at / 64] & !(1 << (at % 64)) | u64::from(id.is_none()) << (at % 64);
-            id.into_iter().for_each(|id| counts[id as usize] += 1);
+    fn add(&mut self, columns: &[Arc<Column>], prints: &Prints<N>, start: usize, first_rows: &mut Vec<u32>) {
+        let (homes, spellings, mut nth) = (self.homes(prints), &prints.loose, 0);
+        let mut left = self.whole.count(&prints.words, prints.searched, &homes);
+        if !spellings.rows.is_empty() {
+            for (&head, &at) in self.loose.quick_heads(spellings).iter().zip(&spellings.rows) {
+                left[at / 64] = left[at / 64] & !(1 << (at % 64)) | u64::from(head == 0) << (at % 64);
+                self.loose.add_row(head);
+            }
         }
         for (word, mut bits) in left.into_iter().enumerate() {
             while bits != 0 {
                 let at = (64 * word + bits.trailing_zeros() as usize) % BATCH;
-                let row = (rows.start + at) as u32;
+                let row = (start + at) as u32;
                 bits &= bits - 1;
                 if prints.is_loose[at] {
-                    let key = loose.find(|key| key.row == row).expect("each loose row is spelled");
-                    match self.loose.id(columns, &prints.loose, key) {
-                        Ok(id) => {
-                            counts[id as usize] += 1;
+                    while spellings.rows[nth] < at {
+                        nth += 1;
+                    }
+                    match self.loose.head(columns, spellings, nth) {
+                        Ok(head) => {
+                            self.loose.add_row(head);
                             continue;
                         }
-                        Err(place) => self.loose.insert(place, &prints.loose, key, counts.len() as u32),
+                        Err(place) => self.loose.insert(place, spellings, nth, first_rows.len() as u32, row),
                     }
                 } else {
                     let place = self.whole.place_of(&prints.words[at], homes[at], None);
@@ -74,7 +84,6 @@ impl<const N: usize> Hashed<N> {
                     }
                     self.whole.insert(place, &prints.words[at], 1);
                 }
-                counts.push(prints.is_loose[at].into());
                 first_rows.push(row);
             }
         }
@@ -84,13 +93,14 @@ impl<const N: usize> Hashed<N> {
     pub fn find(&self, own: &Groups, other: &[Arc<Column>], rows: Range<usize>) -> Vec<u32> {
         let (mut found, mut prints) = (Vec::with_capacity(rows.len()), Prints::new());
         let none = own.len() as u32;
-        for batch in batches(rows.clone()) {
+        for batch in batches(rows) {
             prints.read(other, batch.clone());
-            let numbers = self.whole.numbers(&prints);
+            let (start, spellings) = (found.len(), &prints.loose);
+            let numbers = self.whole.numbers(&prints.words, prints.searched, &self.homes(&prints));
             found.extend(numbers[..batch.len()].iter().map(|number| number.wrapping_sub(1).min(none)));
-            for (id, key) in self.loose.quick_ids(&prints.loose).into_iter().zip(&prints.loose.keys) {
-                found[key.row as usize - rows.start] =
-                    id.unwrap_or_else(|| self.loose.id(&own.columns, &prints.loose, key).unwrap_or(none));
+            for (nth, (&head, &at)) in self.loose.quick_heads(spellings).iter().zip(&spellings.rows).enumerate() {
+                let head = if head > 0 { Ok(head) } else { self.loose.head(&own.columns, spellings, nth) };
+                found[start + at] = head.map_or(none, |head| self.loose.id(head));
             }
         }
         found

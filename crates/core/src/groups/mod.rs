@@ -7,6 +7,7 @@ mod hash;
 mod hashed;
 mod loose;
 mod print;
+mod spelling;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use wide::u64x2;
 
-use super::loose::Spellings;
+use super::spelling::Spellings;
 use crate::column::{Data, span};
 use crate::{Column, DataType};
 
@@ -15,7 +15,8 @@ use crate::{Column, DataType};
 pub(super) const BATCH: usize = 1024;
 
 pub(super) struct Prints<const N: usize> {
-    pub rows: Range<usize>,
+    /// How many rows to search for by their prints: none, if all keys are loose.
+    pub searched: usize,
     pub words: [[u64; N]; BATCH],
     pub is_loose: [bool; BATCH],
     has_loose: bool,
@@ -58,10 +59,16 @@ static SHAPES: [[[u64; 2]; 2]; 16] = {
 /// Up to 15 bytes, zeros after them, and their length.
 #[inline]
 fn packed(text: &[u8], start: usize, length: usize) -> [u64; 2] {
-    let bytes = text.get(start..).and_then(<[u8]>::first_chunk).map_or_else(|| padded(&text[start..]), |&bytes| bytes);
+    let bytes = sixteen_bytes(text, start);
     let words = [0, 1].map(|half| u64::from_le_bytes(bytes.as_chunks().0[half]));
     let [mask, length] = SHAPES[length % 16].map(u64x2::from);
     (u64x2::from(words) & mask | length).to_array()
+}
+
+/// With zeros past the text's end.
+#[inline(always)]
+pub(super) fn sixteen_bytes(text: &[u8], start: usize) -> [u8; 16] {
+    text.get(start..).and_then(<[u8]>::first_chunk).map_or_else(|| padded(&text[start..]), |&bytes| bytes)
 }
 
 #[cold]
@@ -72,17 +79,12 @@ fn padded(tail: &[u8]) -> [u8; 16] {
 impl<const N: usize> Prints<N> {
     pub fn new() -> Self {
         Self {
-            rows: 0..0,
+            searched: 0,
             words: [[0; N]; BATCH],
             is_loose: [false; BATCH],
             has_loose: false,
-            loose: Spellings::default(),
+            loose: Spellings::new(),
         }
-    }
-
-    /// How many rows to search for by their prints: none, if all keys are loose.
-    pub fn whole_length(&self) -> usize {
-        if self.loose.keys.len() == self.rows.len() { 0 } else { self.rows.len() }
     }
 
     fn loosen(&mut self, at: usize) {
@@ -92,8 +94,14 @@ impl<const N: usize> Prints<N> {
     /// Of at most [`BATCH`] rows. One column may take both words, and two take one each.
     #[inline(never)]
     pub fn read(&mut self, columns: &[Arc<Column>], rows: Range<usize>) {
-        (self.is_loose, self.has_loose) = ([columns.len() > N; BATCH], columns.len() > N);
-        for (part, column) in columns.iter().enumerate().take(if columns.len() > N { 0 } else { N }) {
+        let room = if columns.len() == 1 { 16 } else { 8 };
+        let is_all_long = |(_, ends): (_, &[usize])| {
+            span(ends, rows.start).len() >= room && ends[rows.clone()].windows(2).all(|ends| ends[1] - ends[0] >= room)
+        };
+        let are_all_loose =
+            columns.len() > N || columns.iter().filter_map(|column| column.text_parts()).any(is_all_long);
+        (self.is_loose, self.has_loose) = ([are_all_loose; BATCH], are_all_loose);
+        for (part, column) in columns.iter().enumerate().take(if are_all_loose { 0 } else { N }) {
             let prints = self.words.iter_mut();
             match &column.data {
                 Data::Words(words) if column.data_type() != DataType::Double => {
@@ -110,9 +118,7 @@ impl<const N: usize> Prints<N> {
                     }
                 }
                 Data::Text { ends, text } => {
-                    let (mut start, mut lengths, room) =
-                        (span(ends, rows.start).start, 0, if columns.len() == 1 { 16 } else { 8 });
-                    let text = text.as_bytes();
+                    let (mut start, mut lengths, text) = (span(ends, rows.start).start, 0, text.as_bytes());
                     let mut next = |end: usize| {
                         let words = packed(text, start, end - start);
                         (lengths, start) = (lengths | (end - start), end);
@@ -136,11 +142,11 @@ impl<const N: usize> Prints<N> {
             }
             column.null_rows(rows.clone()).for_each(|row| self.loosen(row - rows.start));
         }
-        self.loose.clear();
-        self.rows = rows.clone();
+        self.loose.rows.clear();
         if self.has_loose {
-            let loose = rows.zip(&self.is_loose).filter(|&(_, &is_loose)| is_loose);
-            loose.for_each(|(row, _)| self.loose.push(columns, row));
+            self.loose.rows.extend((0..rows.len()).filter(|&at| self.is_loose[at]));
+            self.loose.read(columns, rows.start);
         }
+        self.searched = if self.loose.rows.len() == rows.len() { 0 } else { rows.len() };
     }
 }

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::pairing::Pairing;
 use super::{JoinType, KeyCount, Relationship, Side, SideCounts};
-use crate::{Column, Value};
 use crate::groups::Groups;
+use crate::{Column, Value};
 
 /// For each key, its rows on the left and on the right. Every count of the join derives from this.
 ///

@@ -55,13 +55,29 @@ async function joins(name, scale, rounds) {
   }
   for (let round = 0; round <= 30 && scale === 1; round++) {
     const [row, values] = [round * 97, edit(round * 1013 + 5)];
-    const { rows } = await time("our edit", async () => (await engine.edit("r", row, values), engine.join(spec)));
+    const [, { rows }] = await time("our edit", () => Promise.all([engine.edit("r", row, values), engine.join(spec)]));
     await time("our switch", () => engine.join({ ...spec, how: ["left", "full", "semi", "anti", "right"][round % 5] }));
     await duckdb.query(`UPDATE r SET ${Object.entries(values).map(([column, value]) => `${column} = '${value}'`)} WHERE rowid = ${row}`);
     if (round % 6 === 0) await ask("again", rows);
   }
   engine.close();
   await duckdb.close();
+  return medians();
+}
+
+/** The two sizes take turns, since a shared machine's speed drifts by more than the ratio's margin. */
+async function growth(name) {
+  const [sizes, { time, medians }] = [[], stopwatch()];
+  for (const scale of [1, 10]) sizes.push({ scale, engine: await createEngine(), ...(await WORKLOADS[name](scale)) });
+  for (let round = 0; round <= 9; round++) {
+    for (const { scale, engine, left, right, on } of sizes) {
+      const report = () => Promise.all([engine.load("l", left), engine.load("r", right), engine.join({ left: "l", right: "r", on })]);
+      // Clearing up after the large files would slow the small ones, and so flatter the ratio.
+      for (let spare = 0; scale === 1 && spare < 3; spare++) await report();
+      await time(scale, report);
+    }
+  }
+  for (const { engine } of sizes) engine.close();
   return medians();
 }
 
@@ -96,4 +112,4 @@ async function orders() {
   return { ...medians(), count };
 }
 
-window.bench = { joins, memory, orders, names: Object.keys(WORKLOADS) };
+window.bench = { joins, growth, memory, orders, names: Object.keys(WORKLOADS) };

@@ -4,21 +4,18 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { build } from "esbuild";
-import { launchOptions, ROOT, serve } from "../browser/site.js";
+import { DIST, launchOptions, ROOT, serve } from "../browser/site.js";
+import { firstVisit } from "./start.js";
 
 const bundled = async (contents) => (await build({ stdin: { contents, resolveDir: join(ROOT, "tests/bench") }, bundle: true, minify: true, format: "esm", write: false, external: ["node:*"] })).outputFiles[0].text;
 const pageOf = (script) => `<!doctype html><script type="module" src="${script}"></script>`;
 const duckdbFile = (name) => readFile(join(ROOT, "node_modules/@duckdb/duckdb-wasm/dist", name));
+const duckdbFiles = { "duckdb.wasm": await duckdbFile("duckdb-eh.wasm"), "duckdb-worker.js": await duckdbFile("duckdb-browser-eh.worker.js") };
 const site = await serve("", {
   pages: {
     "bench.html": pageOf("bench.js"),
     "bench.js": await bundled('import "./in-page.js"'),
-    "cold.html": pageOf("cold.js"),
-    "cold.js": await bundled(`import { startDuckDb } from "./duckdb.js";
-      const rows = await (await startDuckDb()).count("SELECT count(*) FROM range(5) a JOIN range(6) b USING (range)");
-      document.body.innerHTML = '<b data-testid="result-count">' + rows + "</b>";`),
-    "duckdb.wasm": await duckdbFile("duckdb-eh.wasm"),
-    "duckdb-worker.js": await duckdbFile("duckdb-browser-eh.worker.js"),
+    ...duckdbFiles,
     "flights.csv": await readFile(join(process.env.NYCFLIGHTS, "flights.csv")),
     "planes.csv": await readFile(join(process.env.NYCFLIGHTS, "planes.csv")),
   },
@@ -60,8 +57,8 @@ function compare(title, all, pair, more = () => []) {
 }
 
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
-const small = wants("joins") || wants("scale") ? await inTurn((name) => measure("joins", name, 1, 15)) : [];
 if (wants("joins")) {
+  const small = await inTurn((name) => measure("joins", name, 1, 15));
   compare("Report on loaded tables", small, (found) => [found["our join"], faster(found, "their")], (found) => [found["Arquero join"]]);
   compare("Bytes to report", small, whole, (found) => [found["Arquero load"] + found["Arquero join"]]);
   compare("Edit a lookup key, and report", small, (found) => [found["our edit"], faster(found, "again")]);
@@ -71,7 +68,13 @@ if (wants("scale")) {
   const large = await inTurn((name) => measure("joins", name, 10, 3));
   compare("Ten times the rows: report on loaded tables", large, (found) => [found["our join"], faster(found, "their")]);
   compare("Ten times the rows: bytes to report", large, whole);
-  table(["Ten times the rows", "Time, bytes to report"], names.map((name, at) => [name, times(whole(large[at])[0] / whole(small[at])[0])]));
+}
+if (wants("growth")) {
+  const rows = await inTurn(async (name) => {
+    const { 1: one, 10: ten } = await measure("growth", name);
+    return [name, digits(one), digits(ten), times(ten / one)];
+  });
+  table(["Bytes to report, ms", "A million rows", "Ten times the rows", "Ratio"], rows);
 }
 if (wants("memory")) {
   const rows = await inTurn(async (name) => {
@@ -84,24 +87,20 @@ if (wants("orders")) {
   const { ours, theirs, count } = await measure("orders");
   table(["Five-table star, ms", "JoinLens", "DuckDB-Wasm", "Ratio"], [[`Counting all ${count} orders, against running the worst`, digits(ours), digits(theirs), times(theirs / ours)]]);
 }
-if (wants("start")) {
-  const starts = { "": [], "cold.html": [] };
-  for (let round = 0; round < 15; round++) {
-    for (const [file, found] of Object.entries(starts)) {
-      const page = await browser.newPage({ serviceWorkers: "block" });
-      await page.addInitScript(() => {
-        window.shown = new Promise((resolve) => new MutationObserver(() => document.querySelector("[data-testid=result-count]") && resolve(performance.now())).observe(document, { childList: true, subtree: true }));
-      });
-      // The browser's start of this page, and its clearing up after the last one, must not count against either.
-      await page.goto(`${site.url}icon.svg`);
-      await page.waitForTimeout(2000);
-      await page.goto(site.url + file, { waitUntil: "commit" });
-      found.push(await page.evaluate(() => window.shown));
-      await page.close();
-    }
-  }
-  const [ours, theirs] = Object.values(starts).map((found) => found.toSorted((a, b) => a - b)[7]);
-  table(["Cold start, ms", "JoinLens", "DuckDB-Wasm", "Ratio"], [["Empty cache to first result", digits(ours), digits(theirs), times(theirs / ours)]]);
-}
 await browser.close();
 site.close();
+if (wants("start")) {
+  const script = await bundled(`import { startDuckDb } from "./duckdb.js";
+    const rows = await (await startDuckDb()).count("SELECT count(*) FROM range(5) a JOIN range(6) b USING (range)");
+    document.body.innerHTML = '<b data-testid="result-count">' + rows + "</b>";`);
+  const sites = [{ "index.html": await readFile(join(DIST, "index.html")) }, { "index.html": pageOf("cold.js"), "cold.js": script, ...duckdbFiles }];
+  const visits = [[], []];
+  for (let round = 0; round < 31; round++) {
+    for (const [at, pages] of sites.entries()) visits[at].push(await firstVisit(pages));
+  }
+  const rows = ["First count in the document", "End of the frame that shows it"].map((moment, at) => {
+    const [ours, theirs] = visits.map((own) => own.map((found) => found[at]).toSorted((a, b) => a - b)[own.length >> 1]);
+    return [moment, digits(ours), digits(theirs), times(theirs / ours)];
+  });
+  table(["Cold start, ms", "JoinLens", "DuckDB-Wasm", "Ratio"], rows);
+}

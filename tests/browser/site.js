@@ -16,9 +16,11 @@ export const launchOptions = {
 };
 
 /** `pages` holds further files by name. dist/ is always at joinlens/ too. */
-export async function serve(policy = STRICT_POLICY, { root = DIST, pages = {}, headers: more } = {}) {
+export async function serve(policy = STRICT_POLICY, { root = DIST, pages = {}, headers: more, onrequest } = {}) {
   const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, "http://127.0.0.1");
+    const address = new URL(request.url, "http://127.0.0.1");
+    const { pathname } = address;
+    onrequest?.(address);
     const file = pathname.slice(FOLDER.length) || "index.html";
     const path = file.startsWith("joinlens/") ? join(DIST, file.slice("joinlens/".length)) : join(root, file);
     const body = pathname.startsWith(FOLDER) && (pages[file] ?? (await readFile(path).catch(() => null)));

@@ -35,6 +35,14 @@ impl<const N: usize> Bucket<N> {
         differing.fold(u32x4::ZERO, |bits, own| bits | own).simd_eq(u32x4::ZERO)
     }
 
+    #[inline(always)]
+    fn fill(&mut self, lane: usize, print: &[u64; N], number: u32) {
+        for (lanes, &half) in self.halves.as_flattened_mut().iter_mut().zip(cast_slice(print)) {
+            lanes.as_mut_array()[lane] = half;
+        }
+        self.numbers.as_mut_array()[lane] = number;
+    }
+
     /// A bit for each lane that has this print or is free.
     #[inline(always)]
     fn lanes_for(&self, print: &[u64; N]) -> u32 {
@@ -90,10 +98,49 @@ impl<const N: usize> Buckets<N> {
         std::hint::black_box(ends);
     }
 
-    /// Adds one to the number of each row's group, if that is at its home. Gives a bit for each other row, unless its
-    /// home is the spare bucket, where a bit means nothing. With no branch, the processor waits for many cache misses at once.
+    /// Adds one to the number of each row's group, and appends the rows that start one; the batch's first is `start`.
+    /// It skips rows whose home is the spare bucket.
     #[inline(never)]
-    pub fn count(&mut self, prints: &[[u64; N]; BATCH], length: usize, homes: &[u32; BATCH]) -> [u64; BATCH / 64] {
+    pub fn add(
+        &mut self,
+        prints: &[[u64; N]; BATCH],
+        length: usize,
+        homes: &[u32; BATCH],
+        start: usize,
+        first_rows: &mut Vec<u32>,
+    ) {
+        let (mut rows, rest) = ([0; BATCH], self.add_at_home(prints, length, homes));
+        let mut count = 0;
+        for (word, mut bits) in (0..).step_by(64).zip(rest) {
+            while bits != 0 {
+                rows[count % BATCH] = word + bits.trailing_zeros();
+                (count, bits) = (count + 1, bits & (bits - 1));
+            }
+        }
+        let (spare, buckets, mut places, mut new) = (self.spare(), &mut self.buckets[..], [0; BATCH], 0);
+        for nth in 0..count {
+            let row = rows[nth % BATCH] as usize % BATCH;
+            let mut at = homes[row] as usize;
+            while at < spare {
+                let lane = buckets[at].lanes_for(&prints[row]).trailing_zeros() as usize;
+                if let Some(&number) = buckets[at].numbers.as_array().get(lane) {
+                    // With no branch to mispredict: the next row writes over this one, unless it is a first.
+                    buckets[at].fill(lane, &prints[row], number + 1);
+                    (places[new % BATCH], rows[new % BATCH]) = ((4 * at + lane) as u32, (start + row) as u32);
+                    new += usize::from(number == 0);
+                    break;
+                }
+                at = (at + 1) & (spare - 1);
+            }
+        }
+        self.places.extend_from_slice(&places[..new]);
+        first_rows.extend_from_slice(&rows[..new]);
+    }
+
+    /// Most rows belong to a group at their home; this gives a bit for each other. With no branch, the processor waits for many
+    /// cache misses at once.
+    #[inline(never)]
+    fn add_at_home(&mut self, prints: &[[u64; N]; BATCH], length: usize, homes: &[u32; BATCH]) -> [u64; BATCH / 64] {
         if self.spare() > ROOMY_BUCKETS {
             self.fetch(homes, length);
         }
@@ -160,17 +207,8 @@ impl<const N: usize> Buckets<N> {
     /// Starts a group at a free place.
     #[inline(always)]
     pub fn insert(&mut self, place: usize, print: &[u64; N], number: u32) {
-        self.fill(place, print, number);
+        self.buckets[place / 4].fill(place % 4, print, number);
         self.places.push(place as u32);
-    }
-
-    #[inline(always)]
-    fn fill(&mut self, place: usize, print: &[u64; N], number: u32) {
-        let Bucket { halves, numbers } = &mut self.buckets[place / 4];
-        for (lanes, &half) in halves.as_flattened_mut().iter_mut().zip(cast_slice(print)) {
-            lanes.as_mut_array()[place % 4] = half;
-        }
-        numbers.as_mut_array()[place % 4] = number;
     }
 
     /// A small table grows eightfold, unless the rows that are left cannot fill that.
@@ -188,7 +226,7 @@ impl<const N: usize> Buckets<N> {
                 let word = |[first, second]: &[u32x4; 2]| cast([first.as_array()[lane], second.as_array()[lane]]);
                 let print = halves.each_ref().map(word);
                 let place = self.place_of(&print, self.home(&print), Some(&|_| false));
-                self.fill(place, &print, std::mem::replace(number, place as u32));
+                self.buckets[place / 4].fill(place % 4, &print, std::mem::replace(number, place as u32));
             }
         }
         self.places

@@ -29,16 +29,16 @@ impl<const N: usize> Hashed<N> {
             prints.read(columns, batch.clone());
             own.whole.make_room(batch.len() - prints.loose.rows.len(), rows - batch.end);
             own.loose.hashes.make_room(prints.loose.rows.len(), rows - batch.end);
-            own.add(columns, &prints, batch.start, &mut first_rows);
+            own.whole.add(&prints.words, prints.searched, &own.homes(&prints), batch.start, &mut first_rows);
+            own.loose.add(columns, &prints.loose, batch.start, &mut first_rows);
         }
         let mut counts = vec![0; first_rows.len()];
-        own.loose.tell_counts(&mut counts);
+        own.loose.number(&first_rows, &mut counts);
         // The groups with no count yet are those of whole prints.
         let uncounted = (1..).zip(&mut counts).filter(|(_, count)| **count == 0);
         for ((number, count), place) in uncounted.zip(std::mem::take(&mut own.whole.places)) {
             *count = std::mem::replace(own.whole.number_mut(place as usize), number);
         }
-        own.loose.hashes.places = Vec::new();
         (own, [counts, first_rows])
     }
 
@@ -47,46 +47,6 @@ impl<const N: usize> Hashed<N> {
         let mut homes = self.whole.homes(&prints.words, prints.searched);
         prints.loose.rows.iter().for_each(|&at| homes[at] = self.whole.spare() as u32);
         homes
-    }
-
-    /// Most rows belong to a known group, and are counted together. The others are left to go one by one, in order.
-    #[inline(never)]
-    fn add(&mut self, columns: &[Arc<Column>], prints: &Prints<N>, start: usize, first_rows: &mut Vec<u32>) {
-        let (homes, spellings, mut nth) = (self.homes(prints), &prints.loose, 0);
-        let mut left = self.whole.count(&prints.words, prints.searched, &homes);
-        if !spellings.rows.is_empty() {
-            for (&head, &at) in self.loose.quick_heads(spellings).iter().zip(&spellings.rows) {
-                left[at / 64] = left[at / 64] & !(1 << (at % 64)) | u64::from(head == 0) << (at % 64);
-                self.loose.add_row(head);
-            }
-        }
-        for (word, mut bits) in left.into_iter().enumerate() {
-            while bits != 0 {
-                let at = (64 * word + bits.trailing_zeros() as usize) % BATCH;
-                let row = (start + at) as u32;
-                bits &= bits - 1;
-                if prints.is_loose[at] {
-                    while spellings.rows[nth] < at {
-                        nth += 1;
-                    }
-                    match self.loose.head(columns, spellings, nth) {
-                        Ok(head) => {
-                            self.loose.add_row(head);
-                            continue;
-                        }
-                        Err(place) => self.loose.insert(place, spellings, nth, first_rows.len() as u32, row),
-                    }
-                } else {
-                    let place = self.whole.place_of(&prints.words[at], homes[at], None);
-                    if let count @ 1.. = self.whole.number_mut(place) {
-                        *count += 1;
-                        continue;
-                    }
-                    self.whole.insert(place, &prints.words[at], 1);
-                }
-                first_rows.push(row);
-            }
-        }
     }
 
     #[inline(never)]

@@ -65,32 +65,44 @@ impl Loose {
         Some(self.hashes.number(place)).filter(|&head| head > 0).ok_or(place)
     }
 
-    /// Starts a group of one row.
-    pub fn insert(&mut self, place: usize, spellings: &Spellings, nth: usize, id: u32, row: u32) {
-        let key = Some(spellings.key(nth)).filter(|key| self.kept.len() + key.len() < KEPT_BLOCKS).unwrap_or_default();
-        self.hashes.insert(place, &spellings.hashes[nth], self.kept.len() as u32);
-        self.kept.push([id, 1, row, key.len() as u32].into());
-        self.kept.extend_from_slice(key);
+    /// Counts the keys of the batch that starts at this row, and puts the rows that start a group among the others.
+    #[inline(never)]
+    pub fn add(&mut self, own: &[Arc<Column>], spellings: &Spellings, start: usize, first_rows: &mut Vec<u32>) {
+        if spellings.rows.is_empty() {
+            return;
+        }
+        for (nth, (&head, &at)) in self.quick_heads(spellings).iter().zip(&spellings.rows).enumerate() {
+            match if head > 0 { Ok(head) } else { self.head(own, spellings, nth) } {
+                Ok(head) => self.kept[head as usize].as_mut_array()[COUNT] += 1,
+                Err(place) => {
+                    let (key, row) = (spellings.key(nth), (start + at) as u32);
+                    let key = if self.kept.len() + key.len() < KEPT_BLOCKS { key } else { &[] };
+                    self.hashes.insert(place, &spellings.hashes[nth], self.kept.len() as u32);
+                    self.kept.push([0, 1, row, key.len() as u32].into());
+                    self.kept.extend_from_slice(key);
+                    let later = first_rows.iter().rev().take_while(|&&other| other > row).count();
+                    first_rows.insert(first_rows.len() - later, row);
+                }
+            }
+        }
     }
 
-    #[inline(always)]
-    pub fn add_row(&mut self, head: u32) {
-        let count = &mut self.kept[head as usize].as_mut_array()[COUNT];
-        *count = count.wrapping_add(1);
+    /// Gives each group its id, which is where its first row is among all groups', and writes its count there.
+    pub fn number(&mut self, first_rows: &[u32], counts: &mut [u32]) {
+        let mut at = 1;
+        for (id, &row) in first_rows.iter().enumerate() {
+            let Some(head) = self.kept.get_mut(at).map(u32x4::as_mut_array) else { break };
+            if head[FIRST_ROW] == row {
+                (head[ID], counts[id]) = (id as u32, head[COUNT]);
+                at += 1 + head[BLOCKS] as usize;
+            }
+        }
+        self.hashes.places = Vec::new();
     }
 
     #[inline(always)]
     pub fn id(&self, head: u32) -> u32 {
         self.kept[head as usize].as_array()[ID]
-    }
-
-    /// Writes each group's count at its id.
-    pub fn tell_counts(&self, counts: &mut [u32]) {
-        let mut rest = &self.kept[1..];
-        while let Some(head) = rest.first().map(u32x4::as_array) {
-            counts[head[ID] as usize] = head[COUNT];
-            rest = &rest[1 + head[BLOCKS] as usize..];
-        }
     }
 
     #[inline(always)]
@@ -117,9 +129,8 @@ mod tests {
         spellings.rows = vec![0, 1];
         spellings.read(&columns, 0);
         spellings.hashes[1] = spellings.hashes[0];
-        for nth in 0..2 {
-            loose.insert(loose.head(&columns, &spellings, nth).unwrap_err(), &spellings, nth, nth as u32, nth as u32);
-        }
+        loose.add(&columns, &spellings, 0, &mut Vec::new());
+        loose.number(&[0, 1], &mut [0; 2]);
         assert_eq!(loose.quick_heads(&spellings)[..2], [1, 0]);
         assert_eq!(loose.head(&columns, &spellings, 1).map(|head| loose.id(head)), Ok(1));
     }

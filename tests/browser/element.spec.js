@@ -123,6 +123,8 @@ test("from another origin, with files, findings and starter code; removing it en
 test("the lab and a lesson step", async ({ host, page }) => {
   const app = await host(lens("lab", TABLES + table(["id", "tag"], [1, "x"])));
   await expect(page.getByRole("region", { name: "Best order" })).toContainText("In between 1 row");
+  await app.element.evaluate((element) => element.removeAttribute("lab"));
+  await expect.poll(() => page.evaluate(() => document.querySelector("join-lens").report?.rows)).toBe(1n);
   await app.set("lesson", "join-cardinality/2");
   await page.getByRole("link", { name: "Next step" }).click();
   await expect(page.getByText("Step 3 of 6")).toBeVisible();

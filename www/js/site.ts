@@ -94,8 +94,6 @@ const root = document.querySelector("#app")!;
 try {
   const connection = new Connection();
   const panels = startPanels(document.querySelector("#panels")!, connection);
-  // Storage's first answer is slow, so it is asked for while the wasm is on its way.
-  around.read("current");
   await started;
   root.parentElement!.classList.remove("starting");
   mountSite(root, connection, files, panels);

@@ -10,7 +10,7 @@ use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 wasm_bindgen_test_configure!(run_in_browser);
 
 fn opening(edits: &[Edit]) -> Scenario {
-    let scenario = Scenario::from_json(include_bytes!("../../../www/examples/repeated-key.json")).unwrap();
+    let scenario = Scenario::opening();
     edits.iter().fold(scenario, |scenario, edit| scenario.edited(edit).unwrap())
 }
 

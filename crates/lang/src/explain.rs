@@ -46,8 +46,8 @@ pub fn joins_of(session: &Session, frame: &Frame, is_lenient: bool) -> Result<Qu
         [only] => Some(only),
         _ => None,
     });
-    let plans = above_joins.map(|frame| lowered(session, frame, frame.place, is_lenient));
-    plans.reduce(Result::or).expect("there is the frame itself")
+    let plan = |frame: &Frame| lowered(session, frame, frame.place, is_lenient);
+    above_joins.skip(1).fold(plan(frame), |found, frame| found.or_else(|_| plan(frame)))
 }
 
 fn lowered(session: &Session, frame: &Frame, place: Place, is_lenient: bool) -> Result<Query> {

@@ -6,6 +6,7 @@ mod chain;
 mod edit;
 mod history;
 mod link;
+mod opening;
 mod prepare;
 mod scenario;
 mod sheet;

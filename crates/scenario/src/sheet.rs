@@ -67,8 +67,9 @@ pub enum Run {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Cell {
-    Null,
+    // The commonest comes first: serde tries them in order, and words an error for each that fails.
     Text(Rc<str>),
+    Null,
     /// Whatever the file has in this place.
     FromFile {},
 }

@@ -4,7 +4,7 @@ use joinlens_core::{DataType, JoinType, Side};
 use joinlens_scenario::{Action, Block, Cell, Edit, History, Scenario, SheetEdit};
 
 fn opening() -> History {
-    let scenario = Scenario::from_json(include_bytes!("../../../www/examples/repeated-key.json")).unwrap();
+    let scenario = Scenario::opening();
     History::new("first".into(), Rc::new(scenario))
 }
 

@@ -8,10 +8,6 @@ use serde_json::Value;
 const VERSION_1: &str = include_str!("../../../tests/stored/version-1.json");
 const LINK_1: &str = include_str!("../../../tests/stored/link-1.txt");
 
-fn opening() -> Scenario {
-    Scenario::from_json(include_bytes!("../../../www/examples/repeated-key.json")).unwrap()
-}
-
 #[test]
 fn version_1_opens_whole() {
     let scenario = Scenario::from_json(VERSION_1.as_bytes()).unwrap();
@@ -23,9 +19,9 @@ fn version_1_opens_whole() {
 
 #[test]
 fn a_link_holds_a_small_scenario_whole() {
-    let link = opening().to_link().unwrap();
+    let link = Scenario::opening().to_link().unwrap();
     assert_eq!(link.left_out, [""; 0]);
-    assert_eq!(Scenario::from_link(&link.fragment), Ok(opening()));
+    assert_eq!(Scenario::from_link(&link.fragment), Ok(Scenario::opening()));
 }
 
 #[test]
@@ -37,19 +33,23 @@ fn a_link_names_the_tables_that_it_leaves_out() {
 
     let mut rng = fastrand::Rng::with_seed(1);
     let block = (0..3000).map(|_| vec![Some(rng.u64(..).to_string())]).collect();
-    let large = opening().edited(&Edit::Sheet(Side::Right, SheetEdit::Paste { row: 0, column: 0, block })).unwrap();
+    let large =
+        Scenario::opening().edited(&Edit::Sheet(Side::Right, SheetEdit::Paste { row: 0, column: 0, block })).unwrap();
     let link = large.to_link().unwrap();
     assert_eq!(link.left_out, ["customers"]);
-    assert_eq!(Scenario::from_link(&link.fragment).unwrap().sheet(Side::Left), opening().sheet(Side::Left));
+    assert_eq!(Scenario::from_link(&link.fragment).unwrap().sheet(Side::Left), Scenario::opening().sheet(Side::Left));
 }
 
 #[test]
 fn a_cut_or_changed_link_never_opens_as_something_else() {
-    let link = opening().to_link().unwrap().fragment;
+    let link = Scenario::opening().to_link().unwrap().fragment;
     for at in 0..link.len() {
         assert_eq!(Scenario::from_link(&link[..at]).unwrap_err().code, "DAMAGED_LINK", "cut at {at}");
         let changed = format!("{}A{}", &link[..at], &link[at + 1..]);
-        assert!(Scenario::from_link(&changed).ok().is_none_or(|scenario| scenario == opening()), "changed at {at}");
+        assert!(
+            Scenario::from_link(&changed).ok().is_none_or(|scenario| scenario == Scenario::opening()),
+            "changed at {at}"
+        );
     }
 }
 

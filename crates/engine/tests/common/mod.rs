@@ -19,11 +19,7 @@ pub fn joined(left: &str, right: &str, key: &str, how: &str) -> Scenario {
     };
     let keys = key.split_terminator(',').map(|key| [key.to_owned(), key.to_owned()]).collect();
     let edits = [replace(Side::Left), replace(Side::Right), Edit::SetKeys(keys), Edit::SetHow(how.parse().unwrap())];
-    edits.iter().fold(opening(), |scenario, edit| scenario.edited(edit).unwrap())
-}
-
-fn opening() -> Scenario {
-    Scenario::from_json(include_bytes!("../../../../www/examples/repeated-key.json")).unwrap()
+    edits.iter().fold(Scenario::opening(), |scenario, edit| scenario.edited(edit).unwrap())
 }
 
 pub fn findings(scenario: &Scenario) -> Vec<Finding> {
@@ -42,7 +38,7 @@ macro_rules! case {
 
 pub fn all() -> Vec<(&'static str, Scenario)> {
     vec![
-        ("opening", opening()),
+        ("opening", Scenario::opening()),
         case!("accidental-cross-join", "currency", "inner"),
         case!("ambiguous-column", "id", "inner"),
         case!("date-spellings", "day", "inner"),

@@ -18,7 +18,7 @@ fn joined(left: Value, right: Value, on: &[[&str; 2]]) -> Scenario {
 }
 
 fn controls() -> Vec<Scenario> {
-    let start = Scenario::from_json(include_bytes!("../../../../www/examples/repeated-key.json")).unwrap();
+    let start = Scenario::opening();
     let keys = |pairs: &[[&str; 2]]| Edit::SetKeys(pairs.iter().map(|pair| pair.map(String::from)).collect());
     let (own, both) =
         (Edit::ChooseTable(Side::Right, "orders".into()), Side::BOTH.map(|side| Edit::SetDistinct(side, true)));

@@ -1,5 +1,4 @@
 use std::rc::Rc;
-
 use std::task::{Context, Waker};
 
 use joinlens_core::Error;

@@ -16,8 +16,6 @@ use crate::fields::choice;
 use crate::host::Services;
 use crate::view::Pair;
 
-const OPENING: &str = include_str!("../../../../www/examples/repeated-key.json");
-
 #[derive(Properties, PartialEq)]
 pub struct AddFilesProps {
     pub editor: Editor,
@@ -56,8 +54,7 @@ pub fn AddFiles(AddFilesProps { editor, client }: &AddFilesProps) -> Html {
             }
             editor.apply("", move |chain| {
                 // The page's opening tables are nobody's work, and only stand in for these.
-                let opening = Scenario::from_json(OPENING.as_bytes()).expect("the examples are tested");
-                if sheets.len() > 1 && chain.sheets() == opening.tables() {
+                if sheets.len() > 1 && chain.sheets() == Scenario::opening().tables() {
                     chain.members.clear();
                 }
                 sheets.iter().try_for_each(|sheet| chain.add(sheet))

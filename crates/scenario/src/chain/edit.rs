@@ -54,10 +54,16 @@ impl Chain {
         self.aside.extend(left_out);
     }
 
+    /// The table comes back as it was, with those of its keys that the chain still has.
     pub fn add_again(&mut self, aside: usize) -> Result<()> {
-        let Some(Member { sheet, size, .. }) = self.aside.get(aside).cloned() else { return Ok(()) };
-        self.add(&sheet)?;
-        self.members.last_mut().into_iter().for_each(|added| added.size = size);
+        let Some(mut member) = self.aside.get(aside).cloned() else { return Ok(()) };
+        let partner = |tie: &Tie| self.position(&tie.table).map(|at| &self.members[at]);
+        member.on.retain(|tie| {
+            partner(tie).is_some_and(|own| own.how.pairs_rows() && own.sheet.column_named(&tie.columns[0]).is_some())
+        });
+        self.add(&member.sheet)?;
+        let Member { sheet, on, .. } = self.members.pop().expect("it was just added");
+        self.members.push(Member { sheet, on: if member.on.is_empty() { on } else { member.on }, ..member });
         self.aside.remove(aside);
         Ok(())
     }

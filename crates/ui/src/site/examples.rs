@@ -3,24 +3,31 @@ use joinlens_scenario::Scenario;
 pub struct Example {
     pub title: &'static str,
     pub hint: &'static str,
-    json: &'static str,
+    /// The opening one has none.
+    json: Option<&'static str>,
 }
 
 impl Example {
     pub fn scenario(&self) -> Scenario {
-        Scenario::from_json(self.json.as_bytes()).expect("the examples are tested")
+        self.json.map_or_else(Scenario::opening, |json| {
+            Scenario::from_json(json.as_bytes()).expect("the examples are tested")
+        })
     }
 }
 
 macro_rules! example {
     ($file:literal, $title:literal, $hint:literal) => {
-        Example { title: $title, hint: $hint, json: include_str!(concat!("../../../../www/examples/", $file, ".json")) }
+        Example {
+            title: $title,
+            hint: $hint,
+            json: Some(include_str!(concat!("../../../../www/examples/", $file, ".json"))),
+        }
     };
 }
 
 /// The page opens on the first.
 pub const EXAMPLES: [Example; 10] = [
-    example!("repeated-key", "A repeated lookup key", "6 orders become 5 rows, but it is no filter"),
+    Example { title: "A repeated lookup key", hint: "6 orders become 5 rows, but it is no filter", json: None },
     example!("exact-duplicates", "Exact duplicates", "Distinct right undoes the growth"),
     example!("null-keys", "NULL keys", "They match nothing until you turn on Null-safe"),
     example!("half-a-key", "Half a key", "Many-to-many, until you add day as a second key"),

@@ -29,11 +29,11 @@ impl PartialEq for MenuProps {
 
 #[component]
 pub fn Menu(MenuProps { drafts, document, dispatch }: &MenuProps) -> Html {
-    let (listed, doomed) = (use_state(Vec::<Draft>::new), use_state(|| None::<String>));
+    let (listed, doomed) = (use_state(|| None::<Vec<Draft>>), use_state(|| None::<String>));
     let refresh = {
         let (drafts, listed, doomed) = (drafts.clone(), listed.setter(), doomed.setter());
         Callback::from(move |()| {
-            listed.set(drafts.borrow().list());
+            listed.set(Some(drafts.borrow().list()));
             doomed.set(None);
         })
     };
@@ -94,9 +94,11 @@ pub fn Menu(MenuProps { drafts, document, dispatch }: &MenuProps) -> Html {
         <>
             <button class="quiet" popovertarget="examples" onclick={refresh.reform(|_| ())}>{ "Examples" }{ icon("M4 6l4 4 4-4") }</button>
             <div id="examples" class="popover menu" popover="auto">
-                <h2>{ "Examples" }</h2>
-                <ul>{ EXAMPLES.iter().map(example).collect::<Html>() }</ul>
-                if !listed.is_empty() {
+                if listed.is_some() {
+                    <h2>{ "Examples" }</h2>
+                    <ul>{ EXAMPLES.iter().map(example).collect::<Html>() }</ul>
+                }
+                if let Some(listed) = listed.as_ref().filter(|listed| !listed.is_empty()) {
                     <h2>{ "Your work, saved in this browser" }</h2>
                     <ul>{ listed.iter().map(draft).collect::<Html>() }</ul>
                 }

@@ -48,7 +48,8 @@ async function joins(name, scale, rounds) {
       await duckdb.load("r", copies[1]);
     });
     await ask("their", rows);
-    if (scale > 1 || round > 3) continue;
+    // Last, since the garbage that it leaves would slow both of the others.
+    if (scale > 1 || round < rounds - 3) continue;
     const tables = await time("Arquero load", () => [left, right].map((bytes) => fromCSV(new TextDecoder().decode(bytes))));
     const perKey = (table, as) => table.groupby(on).count({ as });
     agree(rows, await time("Arquero join", () => perKey(tables[0], "a").join(perKey(tables[1], "b"), [on, on]).rollup({ rows: (row) => op.sum(row.a * row.b) }).get("rows")));

@@ -58,7 +58,7 @@ function compare(title, all, pair, more = () => []) {
 
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
 if (wants("joins")) {
-  const small = await inTurn((name) => measure("joins", name, 1, 15));
+  const small = await inTurn((name) => measure("joins", name, 1, 31));
   compare("Report on loaded tables", small, (found) => [found["our join"], faster(found, "their")], (found) => [found["Arquero join"]]);
   compare("Bytes to report", small, whole, (found) => [found["Arquero load"] + found["Arquero join"]]);
   compare("Edit a lookup key, and report", small, (found) => [found["our edit"], faster(found, "again")]);

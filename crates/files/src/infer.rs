@@ -31,10 +31,10 @@ fn is_date(text: &str) -> bool {
 }
 
 fn is_timestamp(text: &str) -> bool {
-    let fraction = text.split_once('.').map_or("", |(_, fraction)| fraction);
-    let within_micros = fraction.bytes().take_while(u8::is_ascii_digit).skip(6).all(|digit| digit == b'0');
-    (has_shape(text, "9999-99-99 99:99") || has_shape(text, "9999-99-99T99:99"))
-        && within_micros
+    // The point follows one or two digits of seconds.
+    let fraction = text.bytes().skip(18).skip_while(|&byte| byte != b'.').skip(1);
+    has_shape(text, if text.as_bytes().get(10) == Some(&b'T') { "9999-99-99T99:99" } else { "9999-99-99 99:99" })
+        && fraction.take_while(u8::is_ascii_digit).skip(6).all(|digit| digit == b'0')
         && parse(text, DataType::Timestamp).is_ok()
 }
 

@@ -137,8 +137,8 @@ impl<const N: usize> Buckets<N> {
         first_rows.extend_from_slice(&rows[..new]);
     }
 
-    /// Most rows belong to a group at their home; this gives a bit for each other. With no branch, the processor waits for many
-    /// cache misses at once.
+    /// Most rows belong to a group at their home; this gives a bit for each other. With no branch, the processor waits
+    /// for many cache misses at once.
     #[inline(never)]
     fn add_at_home(&mut self, prints: &[[u64; N]; BATCH], length: usize, homes: &[u32; BATCH]) -> [u64; BATCH / 64] {
         if self.spare() > ROOMY_BUCKETS {

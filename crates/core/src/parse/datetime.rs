@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use chrono::{Datelike, NaiveDate};
 
 use super::ParseFailure::{self, Invalid, Unsupported};
-use super::{all_digits, split_sign};
+use super::split_sign;
 use crate::value::{MICROS_PER_DAY, MICROS_PER_SECOND};
 
 /// `yyyy[-m[-d[ anything]]]`, as days since 1970.
@@ -13,8 +13,9 @@ pub(super) fn date(text: &str) -> Result<i32, ParseFailure> {
 
 /// `yyyy[-m[-d[ h[:m[:s[.fraction][zone]]]]]]`, as microseconds since 1970.
 pub(super) fn timestamp(text: &str) -> Result<i64, ParseFailure> {
-    let time_only = text.strip_prefix('T').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        || text.split_once(':').is_some_and(|(hour, _)| field(hour, 1..=2).is_ok());
+    let mut after_hour = text;
+    let time_only = matches!(text.as_bytes(), [b'T', b'0'..=b'9', ..])
+        || take_number(&mut after_hour, 1..=2).is_ok() && after_hour.starts_with(':');
     if time_only {
         return Err(Unsupported);
     }
@@ -24,30 +25,25 @@ pub(super) fn timestamp(text: &str) -> Result<i64, ParseFailure> {
 
 /// The day, and what follows it after a space or a T.
 fn split_day(text: &str, max_year_digits: usize) -> Result<(i32, Option<&str>), ParseFailure> {
-    let (day, rest) = text.split_once([' ', 'T']).map_or((text, None), |(day, rest)| (day, Some(rest)));
-    let (negative, day) = split_sign(day);
-    let mut parts = day.splitn(3, '-');
-    let year = field(parts.next().unwrap_or_default(), 4..=max_year_digits)? as i32;
-    let (month, day) = (parts.next(), parts.next());
-    if day.is_none() && rest.is_some() {
+    let (negative, mut text) = split_sign(text);
+    let year = take_number(&mut text, 4..=max_year_digits)? as i32;
+    let (month, day) = (take_part(&mut text, '-')?, take_part(&mut text, '-')?);
+    let rest = text.strip_prefix([' ', 'T']).filter(|_| day.is_some());
+    if rest.is_none() && !text.is_empty() {
         return Err(Invalid);
     }
-    let [month, day] = [month, day].map(|part| part.map_or(Ok(1), |digits| field(digits, 1..=2)));
-    let (month, day) = (month?, day?);
     if year > NaiveDate::MAX.year() {
         return Err(Unsupported);
     }
-    let date = NaiveDate::from_ymd_opt(if negative { -year } else { year }, month, day).ok_or(Invalid)?;
-    Ok((date.to_epoch_days(), rest))
+    let date = NaiveDate::from_ymd_opt(if negative { -year } else { year }, month.unwrap_or(1), day.unwrap_or(1));
+    Ok((date.ok_or(Invalid)?.to_epoch_days(), rest))
 }
 
 /// Microseconds after midnight UTC; a zone can move them outside the day.
-fn time_of_day(text: &str) -> Result<i64, ParseFailure> {
-    let mut parts = text.splitn(3, ':');
-    let hour = field(parts.next().unwrap_or_default(), 1..=2)?;
-    let minute = parts.next().map_or(Ok(0), |digits| field(digits, 1..=2))?;
-    let (second, rest) = split_digits(parts.next().unwrap_or("0"));
-    let second = field(second, 1..=2)?;
+fn time_of_day(mut rest: &str) -> Result<i64, ParseFailure> {
+    let hour = take_number(&mut rest, 1..=2)?;
+    let minute = take_part(&mut rest, ':')?.unwrap_or(0);
+    let second = take_part(&mut rest, ':')?.or(rest.is_empty().then_some(0)).ok_or(Invalid)?;
     if hour > 23 || minute > 59 || second > 59 {
         return Err(Invalid);
     }
@@ -81,10 +77,25 @@ fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
-fn field(digits: &str, length: RangeInclusive<usize>) -> Result<u32, ParseFailure> {
-    if length.contains(&digits.len()) && all_digits(digits) {
-        digits.parse().map_err(|_| Invalid)
-    } else {
-        Err(Invalid)
+/// Takes all the digits at the start.
+#[inline]
+fn take_number(text: &mut &str, length: RangeInclusive<usize>) -> Result<u32, ParseFailure> {
+    let (mut count, mut number) = (0, 0_u32);
+    for digit in text.bytes().take_while(u8::is_ascii_digit) {
+        (count, number) = (count + 1, number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')));
     }
+    *text = &text[count..];
+    length.contains(&count).then_some(number).ok_or(Invalid)
+}
+
+/// Takes the mark and one or two digits, if the mark comes next.
+#[inline]
+fn take_part(text: &mut &str, mark: char) -> Result<Option<u32>, ParseFailure> {
+    let Some(rest) = text.strip_prefix(mark) else { return Ok(None) };
+    *text = rest;
+    take_number(text, 1..=2).map(Some)
+}
+
+fn field(mut digits: &str, length: RangeInclusive<usize>) -> Result<u32, ParseFailure> {
+    take_number(&mut digits, length).ok().filter(|_| digits.is_empty()).ok_or(Invalid)
 }

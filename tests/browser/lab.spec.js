@@ -25,6 +25,22 @@ test("the statistics open on 1.5 TB against 104 GB, and follow their sliders", a
   await expect(lab.summary).toContainText("The written order is the best");
 });
 
+test("two tabs on one chain keep each other's changes", async ({ app, page, context, site }) => {
+  const other = await context.newPage();
+  await other.goto(site);
+  await Promise.all([openLab(page), openLab(other)]);
+  const bytes = (own, table) => own.getByLabel(`Bytes, for ${table}, as text`);
+  await bytes(page, "events").fill("2 PB");
+  await page.keyboard.press("Enter");
+  await expect(bytes(other, "events")).toHaveValue("2 PB");
+  await bytes(other, "sessions").fill("3 TB");
+  await other.keyboard.press("Enter");
+  await page.reload();
+  await expect(bytes(page, "events")).toHaveValue("2 PB", { timeout: 20_000 });
+  await expect(bytes(page, "sessions")).toHaveValue("3 TB");
+  await expect(app.alert).toHaveCount(0);
+});
+
 test("tables move by keyboard and by dragging, or say why not", async ({ app, page }) => {
   const lab = await openLab(page, "The same, in rows");
   const handle = (name) => app.button(`Move ${name} with the arrow keys`);
@@ -80,6 +96,21 @@ test("a chain of one's own files, and one from code", async ({ app, page }) => {
   await app.button("Add orders again").click();
   await expect.poll(lab.names).toEqual(["tiers", "large", "orders"]);
   await expect(lab.region("As written")).toContainText("Result 1 row");
+});
+
+test("code brings back a table that code left out", async ({ app, page }) => {
+  const lab = await openLab(page);
+  for (const [code, names] of [
+    ['events.join(sessions, "session_id")', ["events", "sessions"]],
+    ['events.join(active_users, "user_id").join(sessions, "session_id")', ["events", "active_users", "sessions"]],
+  ]) {
+    await page.getByRole("textbox", { name: "Code" }).press("Control+a");
+    await page.keyboard.insertText(`result = ${code}`);
+    await app.button("Use it as the chain").click();
+    await expect.poll(lab.names).toEqual(names);
+  }
+  await expect(lab.summary).toContainText("The written order is the best");
+  await expect(page.getByText("Left out by the code")).toHaveCount(0);
 });
 
 test("compareOrders counts every valid order", async () => {

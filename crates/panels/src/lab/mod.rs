@@ -75,6 +75,7 @@ pub fn Lab(LabProps { name, scenario, services }: &LabProps) -> Html {
         Callback::from(move |(language, code): (Language, Rc<str>)| {
             let (client, chain, editor) = (client.clone(), chain.clone(), editor.clone());
             spawn_local(async move {
+                let chain = chain.with_aside_in(&code);
                 let read = client
                     .call_with_files("chainFromCode", &(&chain, code, language), &chain.sheets(), &Callback::noop())
                     .await;

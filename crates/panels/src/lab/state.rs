@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use gloo::events::EventListener;
+use gloo::utils::window;
 use joinlens_core::Result;
 use joinlens_engine::page::LabReport;
 use joinlens_scenario::Chain;
@@ -13,6 +15,9 @@ use crate::host::Host;
 
 const MAX_UNDO: usize = 200;
 const NOT_SAVED: &str = "This chain is not being saved: the browser's storage is full or blocked.";
+const OVERTAKEN: &str = "Another tab has changed this chain, which is shown now. Make your change again.";
+/// The name of another tab's changes.
+const ELSEWHERE: &str = "another tab";
 
 /// Changes the chain as it is at that moment.
 #[derive(Clone, PartialEq)]
@@ -59,7 +64,9 @@ pub struct Edited {
 
 #[hook]
 pub fn use_chain(host: &Host, key: String, start: &Rc<Chain>) -> Edited {
-    let stored = use_memo((), |()| host.read(&key).map(|json| Chain::from_json(json.as_bytes()).map(Rc::new)));
+    // What storage held when this tab last read or wrote it.
+    let known = use_mut_ref(|| host.read(&key));
+    let stored = use_memo((), |()| known.borrow().as_ref().map(|json| Chain::from_json(json.as_bytes()).map(Rc::new)));
     let unread = (*stored).as_ref().and_then(|stored| stored.as_ref().err());
     let problem = use_state_eq(|| {
         unread.map(|error| format!("Your saved chain was not opened, and is kept as it is. {}", error.message))
@@ -69,10 +76,31 @@ pub fn use_chain(host: &Host, key: String, start: &Rc<Chain>) -> Edited {
         use_mut_ref(|| vec![(String::new(), (*stored).clone().and_then(Result::ok).unwrap_or_else(|| start.clone()))]);
     let (redraw, may_save) = (use_force_update(), unread.is_none());
     let chain = versions.borrow().last().map_or_else(|| start.clone(), |(_, chain)| chain.clone());
+    // Takes what another tab has saved since, as a change that can be undone. Returns whether there was any.
+    let catch_up = {
+        let (host, key, known, versions, redraw) =
+            (host.clone(), key.clone(), known.clone(), versions.clone(), redraw.clone());
+        Callback::from(move |()| {
+            let now = host.read(&key).filter(|now| known.borrow().as_ref() != Some(now));
+            let Some(Ok(chain)) = now.as_ref().map(|json| Chain::from_json(json.as_bytes())) else { return false };
+            known.replace(now);
+            add_version(&mut versions.borrow_mut(), ELSEWHERE.to_owned(), Rc::new(chain));
+            redraw.force_update();
+            true
+        })
+    };
+    use_effect_with((), {
+        let catch_up = catch_up.clone();
+        move |()| {
+            let listener = EventListener::new(&window(), "storage", move |_| _ = catch_up.emit(()));
+            move || drop(listener)
+        }
+    });
     let save = {
         let (host, problem) = (host.clone(), problem.setter());
         Callback::from(move |chain: Rc<Chain>| {
             problem.set((!(may_save && host.write(&key, &chain.to_json()))).then(|| NOT_SAVED.to_owned()));
+            known.replace(host.read(&key));
             redraw.force_update();
         })
     };
@@ -89,25 +117,32 @@ pub fn use_chain(host: &Host, key: String, start: &Rc<Chain>) -> Edited {
     });
     let refuse = problem.setter();
     let editor = use_callback((), move |(name, change): (String, Change), ()| {
-        let (last_name, before) = versions.borrow().last().cloned().expect("the first version stays");
+        // A page that was frozen has missed its events.
+        if catch_up.emit(()) {
+            return refuse.set(Some(OVERTAKEN.to_owned()));
+        }
+        let (_, before) = versions.borrow().last().cloned().expect("the first version stays");
         let mut chain = Chain::clone(&before);
         match change(&mut chain) {
             Err(error) => refuse.set(Some(error.message)),
             Ok(()) if chain == *before => {}
             Ok(()) => {
-                let (mut all, chain) = (versions.borrow_mut(), Rc::new(chain));
-                if !name.is_empty() && name == last_name {
-                    all.pop();
-                } else if all.len() > MAX_UNDO {
-                    all.remove(0);
-                }
-                all.push((name, chain.clone()));
-                drop(all);
+                let chain = Rc::new(chain);
+                add_version(&mut versions.borrow_mut(), name, chain.clone());
                 save.emit(chain);
             }
         }
     });
     Edited { chain, editor: Editor(editor), undo, problem }
+}
+
+fn add_version(all: &mut Vec<(String, Rc<Chain>)>, name: String, chain: Rc<Chain>) {
+    if !name.is_empty() && all.last().is_some_and(|(last, _)| *last == name) {
+        all.pop();
+    } else if all.len() > MAX_UNDO {
+        all.remove(0);
+    }
+    all.push((name, chain));
 }
 
 /// A report with the chain that it answers, which may be a moment behind.

@@ -47,11 +47,40 @@ impl Chain {
         Ok(())
     }
 
-    /// Takes these members in place of its own. A table that they lack is set aside.
+    /// The tables that some code may read: the members, and those set aside that it names.
+    pub fn with_aside_in(&self, code: &str) -> Self {
+        let (mut all, code) = (self.clone(), code.to_lowercase());
+        for member in std::mem::take(&mut all.aside).into_iter().rev() {
+            if all.position(member.name()).is_none() && code.contains(&member.name().to_lowercase()) {
+                all.members.push(member);
+            }
+        }
+        all
+    }
+
+    /// Takes these members in place of its own. A table that they lack is set aside, with all its keys.
     pub fn adopt(&mut self, members: Vec<Member>) {
-        let before = std::mem::replace(&mut self.members, members);
-        let left_out: Vec<_> = before.into_iter().filter(|member| self.position(member.name()).is_none()).collect();
-        self.aside.extend(left_out);
+        let mut before = Self::new(std::mem::replace(&mut self.members, members));
+        let is_back = |aside: &Member| {
+            before.position(aside.name()).is_none() && self.members.iter().any(|member| member.sheet == aside.sheet)
+        };
+        self.aside.retain(|aside| !is_back(aside));
+        before.members = before.members.iter().map(|member| before.with_later_ties(member)).collect();
+        before.members.retain(|member| self.position(member.name()).is_none());
+        self.aside.extend(before.members);
+    }
+
+    /// The member, also with the keys on which later tables are inner-joined to it.
+    fn with_later_ties(&self, member: &Member) -> Member {
+        let mut own = member.clone();
+        for later in self.members.iter().filter(|later| later.how == JoinType::Inner) {
+            for tie in later.on.iter().filter(|tie| same_name(&tie.table, member.name())) {
+                let columns = [1, 0].map(|side| tie.columns[side].clone());
+                let keys = self.key_statistics([later.name(), member.name()], &columns);
+                own.on.push(Tie { table: later.name().to_owned(), columns, keys });
+            }
+        }
+        own
     }
 
     /// The table comes back as it was, with those of its keys that the chain still has.

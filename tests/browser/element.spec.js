@@ -120,11 +120,17 @@ test("from another origin, with files, findings and starter code; removing it en
   await expect(app.count).toHaveText("1");
 });
 
+test("an element that stops being a lab reports its join", async ({ host, page }) => {
+  const app = await host(lens('lab on="k"', TABLES));
+  await expect(page.getByRole("region", { name: "As written" })).toBeVisible();
+  await app.element.evaluate((element) => element.removeAttribute("lab"));
+  await expect(app.count).toHaveText("4");
+  expect(await app.element.evaluate((element) => element.report.rows)).toBe(4n);
+});
+
 test("the lab and a lesson step", async ({ host, page }) => {
   const app = await host(lens("lab", TABLES + table(["id", "tag"], [1, "x"])));
   await expect(page.getByRole("region", { name: "Best order" })).toContainText("In between 1 row");
-  await app.element.evaluate((element) => element.removeAttribute("lab"));
-  await expect.poll(() => page.evaluate(() => document.querySelector("join-lens").report?.rows)).toBe(1n);
   await app.set("lesson", "join-cardinality/2");
   await page.getByRole("link", { name: "Next step" }).click();
   await expect(page.getByText("Step 3 of 6")).toBeVisible();

@@ -98,3 +98,34 @@ test("opening a file can be cancelled", async ({ app, context }) => {
   await app.open("left", largeCsv);
   await expect(app.count).toHaveText("20,000");
 });
+
+test("a long count can be cancelled, and tried again", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+  // The engine is kept busy until it is ended.
+  await page.workers()[0].evaluate(async () => {
+    (await import(new URL("engine.js?no-inline", location.href))).Engine.prototype.ask = () => {
+      for (;;);
+    };
+  });
+  await app.how("Anti").check();
+  await expect(page.getByRole("progressbar", { name: "Counting" })).toBeVisible();
+  await app.button("Cancel").click();
+  await app.button("Try again").click();
+  await expect(app.count).toHaveText("0");
+});
+
+test("two files can be dropped beside the tables, and one says where it belongs", async ({ app, page }) => {
+  const drop = async (...texts) => {
+    const dataTransfer = await page.evaluateHandle((all) => {
+      const data = new DataTransfer();
+      for (const [at, text] of all.entries()) data.items.add(new File([text], `t${at}.csv`));
+      return data;
+    }, texts);
+    await app.result.dispatchEvent("drop", { dataTransfer });
+  };
+  await drop("k\n1\n");
+  await expect(app.alert).toContainText("Drop a file on the table that it replaces");
+  await drop("k\n1\n1\n", "k\n1\n1\n");
+  await expect(app.count).toHaveText("4");
+});

@@ -113,6 +113,7 @@ pub fn hot_key(subject: &Subject<'_>) -> Option<Finding> {
         .or(largest.take(1).find(|key| is_hot(key.output(JoinType::Inner))))?;
     let (rows, name) = (key.output(JoinType::Inner), subject.key_text(key));
     let share = (100.0 * rows as f64 / subject.ledger.rows(subject.how) as f64).round();
+    let share = if share < 1.0 { "under 1".to_owned() } else { share.to_string() };
     let gives =
         format!("{} × {} = {}, {share}% of the result", number(key.rows[0]), number(key.rows[1]), counted(rows, "row"));
     let mut finding = match subject.single(key).filter(|_| is_filler(key)) {

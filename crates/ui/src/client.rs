@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use gloo::timers::callback::Timeout;
 use gloo::timers::future::TimeoutFuture;
 use joinlens_core::{Error, Result};
 use joinlens_engine::page::{
@@ -17,6 +18,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 use yew::Callback;
+
+/// Work that takes longer is shown, so that it can be cancelled.
+const SLOW_MILLIS: u32 = 700;
 
 #[wasm_bindgen]
 extern "C" {
@@ -139,7 +143,12 @@ impl Client {
         progress: &Callback<Progress>,
     ) -> Result<String> {
         for _ in 0..=2 * OPEN_FILES {
+            let report = progress.clone();
+            let slow = Timeout::new(SLOW_MILLIS, move || {
+                report.emit(Progress { label: "Counting".to_owned(), fraction: 1.0 })
+            });
             let answer = self.ask(method, request, None, "", Callback::noop()).await;
+            drop(slow);
             let wanted = answer.as_ref().err().filter(|error| error.code == FILE_NOT_OPEN);
             let mut files = sheets.iter().filter_map(|sheet| sheet.file.as_ref());
             let Some(file) = wanted.and_then(|error| files.find(|file| file.id == error.message)) else {

@@ -64,7 +64,7 @@ pub fn Playground(PlaygroundProps { store, client, readonly, onshown }: &Playgro
     };
 
     html! {
-        <div class={classes!(classes, store.is_typing().then_some("typing"))} {onkeydown}>
+        <div class={classes!(classes, store.is_typing().then_some("typing"))} {onkeydown} ondrop={Some(opener.ondrop.clone()).filter(|_| !readonly)}>
             <Controls scenario={scenario.clone()} shown={shown.cloned()} dispatch={dispatch.clone()}
                 can_undo={store.can_undo()} can_redo={store.can_redo()} />
             <Summary shown={shown.cloned()} busy={answer.busy} />

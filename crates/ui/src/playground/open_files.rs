@@ -8,7 +8,7 @@ use joinlens_core::{Result, Side, same_name};
 use joinlens_engine::page::{PictureRequest, Scene};
 use joinlens_files::ImportOptions;
 use joinlens_scenario::{Action, Edit, Scenario, Source};
-use web_sys::{Blob, File};
+use web_sys::{Blob, File, FileList};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -24,9 +24,15 @@ pub enum Incoming {
     Again(Box<(Source, ImportOptions)>),
 }
 
+pub fn files_of(list: Option<FileList>) -> Vec<Incoming> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).map(Incoming::File).collect()
+}
+
 pub struct Opener {
     /// One file goes to the given side; two go left and right.
     pub open: Callback<(Side, Vec<Incoming>)>,
+    /// For files that land beside the tables.
+    pub ondrop: Callback<DragEvent>,
     pub progress: Option<Progress>,
     pub failure: Option<String>,
     pub dismiss: Callback<()>,
@@ -76,8 +82,19 @@ pub fn use_opener(client: &Rc<Client>, scenario: &Rc<Scenario>, dispatch: &Callb
             });
         }
     });
+    let (both, refuse) = (open.clone(), failure.setter());
+    let ondrop = move |event: DragEvent| {
+        let files =
+            files_of(event.data_transfer().and_then(|data| data.files()).filter(|_| !event.default_prevented()));
+        match files.len() {
+            0 => {}
+            1 => refuse.set(Some("Drop a file on the table that it replaces, or two files anywhere.".to_owned())),
+            _ => both.emit((Side::Left, files)),
+        }
+    };
     Opener {
         open,
+        ondrop: ondrop.into(),
         progress: (*progress).clone(),
         failure: (*failure).clone(),
         dismiss: Callback::from(move |()| failure.set(None)),

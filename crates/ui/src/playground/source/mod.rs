@@ -15,7 +15,7 @@ use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::light::{Light, Pointer};
-use super::open_files::Incoming;
+use super::open_files::{Incoming, files_of};
 use super::shown::Shown;
 use crate::widgets::{NameInput, RowWindow, Scroller, icon};
 
@@ -69,12 +69,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
         move |(column, ..)| column.iter().for_each(|&column| cursor::reveal_column(&card, column))
     });
 
-    let open = props.callbacks().onreplace.reform(move |list: Option<FileList>| {
-        (
-            side,
-            list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).map(Incoming::File).collect(),
-        )
-    });
+    let open = props.callbacks().onreplace.reform(move |list| (side, files_of(list)));
     let onpick = {
         let open = open.clone();
         move |event: Event| {

@@ -15,6 +15,9 @@ test("the job follows the names that are typed", async ({ app, page }) => {
   await page.getByLabel("Left key columns").fill("`order date`");
   await page.reload();
   await expect(code).toContainText(/SELECT `order date` AS k1.*FROM shop.`my customers`/s);
+  await page.getByLabel("Right table").fill("shop.`a.b`");
+  await page.getByLabel("Left key columns").fill("`x, y`");
+  await expect(code).toContainText(/SELECT `x, y` AS k1.*FROM shop.`a.b`\s/s);
   await page.getByLabel("Left key columns").fill("a, b");
   await expect(page.getByText("as many key columns")).toBeVisible();
   await expect(app.count).toHaveCount(0);
@@ -25,6 +28,7 @@ test("a profile opened anywhere gives its report and the lab's statistics; a dam
   await expect(app.count).toHaveText("65,456,902");
   await app.how("Anti").check();
   await expect(app.count).toHaveText("4,543,262");
+  await expect(page.getByText(/^Anti join on \w+/)).toBeVisible();
   await expect(page.getByRole("region", { name: "Findings" })).toContainText("The key “0” gives 5,000,041 × 5 rows");
   await page.setViewportSize({ width: 360, height: 900 });
   await page.emulateMedia({ reducedMotion: "reduce" });

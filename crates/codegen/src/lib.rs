@@ -16,7 +16,7 @@ pub use chain::{chain_code, total_code};
 pub use guard::guard;
 use joinlens_core::Side;
 use joinlens_scenario::{Language, Prepare, Scenario};
-pub use profile_job::{ProfileJob, profile_job};
+pub use profile_job::{ProfileJob, profile_job, typed_names};
 use program::Program;
 use source::Source;
 

@@ -11,7 +11,7 @@ const KEY_CHARACTERS: usize = 100;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ProfileJob {
-    /// With their catalog and schema, if they need those.
+    /// As they are typed: with their catalog and schema if they need those, and backticks round a part with a dot.
     pub tables: [String; 2],
     pub keys: Vec<[String; 2]>,
     pub null_safe: bool,
@@ -19,9 +19,27 @@ pub struct ProfileJob {
     pub names_keys: bool,
 }
 
+/// The names between the separators that are outside backticks, without those.
+pub fn typed_names(text: &str, separator: char) -> Vec<String> {
+    let mut is_quoted = false;
+    let parts = text.split(|character| {
+        is_quoted ^= character == '`';
+        character == separator && !is_quoted
+    });
+    let bare = |name: &str| {
+        name.strip_prefix('`')
+            .and_then(|rest| rest.strip_suffix('`'))
+            .map_or(name.to_owned(), |bare| bare.replace("``", "`"))
+    };
+    parts.map(str::trim).map(bare).collect()
+}
+
 /// In SQL; for any other language, in PySpark.
 pub fn profile_job(job: &ProfileJob, language: Language) -> String {
-    let tables = job.tables.each_ref().map(|name| name.split('.').map(identifier).collect::<Vec<_>>().join("."));
+    let tables = job
+        .tables
+        .each_ref()
+        .map(|name| typed_names(name, '.').iter().map(|part| identifier(part)).collect::<Vec<_>>().join("."));
     let query = query(job, &tables);
     if language == Language::Sql {
         return format!("-- Save the one value that this gives as profile.json.\n{query}");

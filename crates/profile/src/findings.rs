@@ -68,7 +68,10 @@ impl Profile {
                 side.null_keys > 0 && !self.null_safe,
                 "NULL keys",
                 side.null_keys,
-                format!("{} rows of {name} have a NULL in their key, and match nothing.", grouped(side.null_keys)),
+                match side.null_keys {
+                    1 => format!("1 row of {name} has a NULL in its key, and matches nothing."),
+                    rows => format!("{} rows of {name} have a NULL in their key, and match nothing.", grouped(rows)),
+                },
             );
         }
         add(

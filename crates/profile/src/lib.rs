@@ -95,22 +95,30 @@ impl Band {
     }
 }
 
+/// The value, if it was saved as a cell of a CSV file. SQL editors double its quotes; Spark escapes them as JSON does.
+fn csv_cell(text: &str) -> Option<String> {
+    let cell = text
+        .find('{')?
+        .checked_sub(1)
+        .and_then(|quote| text.get(quote..))
+        .filter(|cell| cell.starts_with('"'))?
+        .trim_end();
+    Some(match cell.starts_with("\"{\\") {
+        true => serde_json::from_slice(cell.as_bytes()).unwrap_or_else(|_| cell[1..].replace("\\\"", "\"")),
+        false => cell.trim_matches('"').replace("\"\"", "\""),
+    })
+}
+
 impl Profile {
     pub fn read(text: &str) -> Result<Self> {
         let damaged =
             |why: &str| Error::new("DAMAGED_PROFILE", format!("The profile is damaged: {why}. Run the job again."));
-        // A SQL editor saves the value as a cell of a CSV file.
-        let cell = text
-            .split_once("\"{\"\"")
-            .map(|(_, rest)| format!("{{\"{}", rest.trim_end().trim_end_matches('"').replace("\"\"", "\"")));
-        let text = cell
-            .as_deref()
-            .filter(|_| !text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with('{'))
-            .unwrap_or(text);
+        let cell = csv_cell(text);
+        let text = cell.as_deref().unwrap_or(text);
         let Some((_, after)) = text.split_once("\"joinlensProfile\"") else {
             return Err(Error::new(
                 "UNSUPPORTED",
-                "This is not a JoinLens profile. Tables are read from CSV, TSV, xlsx and Parquet, and not from JSON.",
+                "This is not a JoinLens profile. Tables open in the playground, from CSV, TSV, xlsx or Parquet.",
             ));
         };
         let version = after.trim_start_matches([':', ' ']).split(|character: char| !character.is_ascii_digit()).next();

@@ -84,9 +84,14 @@ impl Profile {
         keys
     }
 
+    /// Without the keys that a NULL keeps from matching.
     pub fn spread(&self) -> Vec<Spread> {
         let keys = |least: u128, side: usize| {
-            self.bands.iter().filter(|band| band.range(side)[0] == least).map(|band| band.keys.0).sum()
+            self.bands
+                .iter()
+                .filter(|band| band.range(side)[0] == least && (self.null_safe || !band.has_null))
+                .map(|band| band.keys.0)
+                .sum()
         };
         (0..60)
             .map(|power| Spread { least: 1 << power, keys: [0, 1].map(|side| keys(1 << power, side)) })

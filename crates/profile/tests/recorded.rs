@@ -96,6 +96,9 @@ fn a_stored_profile_opens_and_a_damaged_one_does_not() {
     let (first, both) = (profile.chain(None), other.chain(Some(profile.chain(None))));
     assert_eq!(both.graph().unwrap().orders().len(), 4);
     assert_eq!(both.members[0].size.unwrap().bytes.round(), first.members[0].size.unwrap().bytes.round());
+    let by_spark = format!("profile\n\"{}\"\n", STORED.replace('\n', "").replace("{ ", "{").replace('"', "\\\""));
+    assert_eq!(Profile::read(&by_spark).as_ref(), Ok(&profile));
+    assert_eq!(Profile::read(&by_spark[..by_spark.len() / 2]).unwrap_err().code, "DAMAGED_PROFILE");
     assert_eq!(
         Profile::read(&format!(
             "profile\r\n\"{}\"\r\n",

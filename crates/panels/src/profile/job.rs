@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use joinlens_codegen::{ProfileJob, profile_job};
+use joinlens_codegen::{ProfileJob, profile_job, typed_names};
 use joinlens_core::Side;
 use joinlens_scenario::{Language, Scenario};
 use joinlens_ui::client::{json, parsed};
@@ -48,10 +48,10 @@ pub fn Job(JobProps { scenario, host }: &JobProps) -> Html {
         switch(label, flags[at], change.reform(move |on| Box::new(move |form| form.1[at] = on)))
     };
     let [left, right] =
-        [1, 3].map(|at| texts[at].split(',').map(unquoted).filter(|name| !name.is_empty()).collect::<Vec<_>>());
+        [1, 3].map(|at| typed_names(&texts[at], ',').into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>());
     let is_whole = !left.is_empty() && left.len() == right.len() && texts.iter().all(|text| !text.trim().is_empty());
     let job = ProfileJob {
-        tables: [0, 2].map(|at| texts[at].split('.').map(unquoted).collect::<Vec<_>>().join(".")),
+        tables: [0, 2].map(|at| texts[at].trim().to_owned()),
         keys: left.into_iter().zip(right).map(Into::into).collect(),
         null_safe: flags[0],
         names_keys: flags[1],
@@ -70,12 +70,4 @@ pub fn Job(JobProps { scenario, host }: &JobProps) -> Html {
             }
         </section>
     }
-}
-
-/// The job quotes names itself.
-fn unquoted(name: &str) -> String {
-    let name = name.trim();
-    name.strip_prefix('`')
-        .and_then(|rest| rest.strip_suffix('`'))
-        .map_or(name.to_owned(), |bare| bare.replace("``", "`"))
 }

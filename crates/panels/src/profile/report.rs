@@ -2,8 +2,8 @@ use std::rc::Rc;
 
 use joinlens_core::{JoinType, Side};
 use joinlens_profile::{Finding, Profile, grouped};
-use joinlens_scenario::Chain;
-use joinlens_ui::words::join_name;
+use joinlens_scenario::{Chain, JoinStep};
+use joinlens_ui::words::{join_name, join_title};
 use yew::prelude::*;
 
 use crate::host::Host;
@@ -53,8 +53,10 @@ pub fn Report(ReportProps { profile, host }: &ReportProps) -> Html {
         }
     };
     let fate = |side: Side| {
-        let [rows, unmatched, many] = [sides[side].rows, sides[side].unmatched, sides[side].matched_many].map(grouped);
-        html! { <p class="sentence">{ format!("Of the {rows} rows in {}, {unmatched} have no match and {many} have several.", profile.tables[side]) }</p> }
+        let have = |rows: u128| format!("{} {}", grouped(rows), if rows == 1 { "has" } else { "have" });
+        let (rows, unmatched, many) =
+            (grouped(sides[side].rows), have(sides[side].unmatched), have(sides[side].matched_many));
+        html! { <p class="sentence">{ format!("Of the {rows} rows in {}, {unmatched} no match and {many} several.", profile.tables[side]) }</p> }
     };
     let finding =
         |finding: Finding| html! { <li class="finding"><b>{ finding.title }{ ". " }</b>{ finding.message }</li> };
@@ -78,7 +80,7 @@ pub fn Report(ReportProps { profile, host }: &ReportProps) -> Html {
             host.go("order/profile");
         }
     };
-    let findings = profile.findings();
+    let (findings, join) = (profile.findings(), JoinStep { how: *how, on: profile.on.clone(), ..JoinStep::default() });
     html! {
         <>
             <div class="controls">
@@ -91,6 +93,7 @@ pub fn Report(ReportProps { profile, host }: &ReportProps) -> Html {
                     <span class="before">{ grouped(sides[0].rows) }{ " rows → " }</span>
                     <span><b data-testid="result-count">{ grouped(profile.rows(*how)) }</b>{ " rows " }</span>
                     <span class="tag">{ profile.relationship().to_string() }</span>
+                    <span class="title">{ join_title(&join) }{ profile.null_safe.then_some(", null-safe") }</span>
                 </p>
                 { Side::BOTH.into_iter().map(fate).collect::<Html>() }
             </div>

@@ -44,8 +44,8 @@ const withPureModes = (source) => source.replace(/^(export const \w+ =) ((?:clik
 
 await bundle({ ui: `${outdir}/ui.js` }, { inject });
 await Promise.all([
-  // With its own copy of ui.js, the site starts after one request less.
-  bundle({ site: "www/js/site.ts" }, { plugins: [{ name: "ui", setup: (build) => build.onResolve({ filter: /\/ui\.js$/ }, () => ({ path: `${outdir}/ui.js` })) }, { name: "site", setup }] }),
+  // With its own copy of ui.js, the site starts after one request less. The banner has Chrome compile it off the main thread.
+  bundle({ site: "www/js/site.ts" }, { banner: { js: "//# allFunctionsCalledOnLoad" }, plugins: [{ name: "ui", setup: (build) => build.onResolve({ filter: /\/ui\.js$/ }, () => ({ path: `${outdir}/ui.js` })) }, { name: "site", setup }] }),
   bundle(entries(["worker", "frame", "joinlens", "embed", "element"], (name) => `www/js/${name}.ts`)),
   // The files of our three languages define thirty others, which are left out once they are marked as pure.
   bundle({ editor: "www/js/editor.ts" }, { plugins: [{ name: "pure", setup: (build) => build.onLoad({ filter: /legacy-modes/ }, async ({ path }) => ({ contents: withPureModes(await readFile(path, "utf8")) })) }] }),

@@ -37,7 +37,7 @@ async function measure(name, ...args) {
 
 const digits = (value) => (value === undefined || Number.isNaN(value) ? "–" : value.toLocaleString("en", { maximumSignificantDigits: value < 100 ? 2 : 3 }));
 const times = (ratio) => `${ratio.toFixed(ratio < 20 ? 1 : 0)}×`;
-const geometricMean = (ratios) => times(Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length));
+const geometricMean = (ratios) => `${Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length).toPrecision(3)}×`;
 const table = (header, rows) => console.log(`\n${[header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
 const faster = (found, prefix) => Math.min(found[`${prefix} count`] ?? Infinity, found[`${prefix} perKey`]);
 const wants = (section) => process.argv.length === 2 || process.argv.includes(section);
@@ -93,7 +93,9 @@ if (wants("start")) {
   const script = await bundled(`import { startDuckDb } from "./duckdb.js";
     const rows = await (await startDuckDb()).count("SELECT count(*) FROM range(5) a JOIN range(6) b USING (range)");
     document.body.innerHTML = '<b data-testid="result-count">' + rows + "</b>";`);
-  const sites = [{ "index.html": await readFile(join(DIST, "index.html")) }, { "index.html": pageOf("cold.js"), "cold.js": script, ...duckdbFiles }];
+  // Both sides' files are served from memory.
+  const files = await Promise.all(["index.html", "styles.css", "site.js", "ui_bg.wasm"].map(async (name) => [name, await readFile(join(DIST, name))]));
+  const sites = [Object.fromEntries(files), { "index.html": pageOf("cold.js"), "cold.js": script, ...duckdbFiles }];
   const visits = [[], []];
   for (let round = 0; round < 31; round++) {
     for (const [at, pages] of sites.entries()) visits[at].push(await firstVisit(pages));

@@ -70,10 +70,10 @@ export async function createEngine(): Promise<Engine> {
 }
 
 /** From `FlatReport` in `crates/engine/src/bindings.rs`. */
-function unflattened({ totals, values, counts }: { totals: Report; values: Value[]; counts: BigUint64Array }): Report {
-  const parts = (3 * values.length) / counts.length;
+function unflattened({ totals, values, counts }: { totals: Report; values: Value[] | BigInt64Array; counts: BigUint64Array }): Report {
+  const [parts, all] = [(3 * values.length) / counts.length, [...values]];
   for (let at = 0; 3 * at < counts.length; at++) {
-    totals.keys.push({ key: values.slice(at * parts, (at + 1) * parts), left: counts[3 * at]!, right: counts[3 * at + 1]!, rows: counts[3 * at + 2]! });
+    totals.keys.push({ key: all.slice(at * parts, (at + 1) * parts), left: counts[3 * at]!, right: counts[3 * at + 1]!, rows: counts[3 * at + 2]! });
   }
   return totals;
 }

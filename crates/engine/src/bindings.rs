@@ -3,7 +3,7 @@
 use joinlens_core::{Error, Result};
 use joinlens_files::{CsvReader, Imported};
 use joinlens_lesson::Attempt;
-use js_sys::BigUint64Array;
+use js_sys::{BigInt64Array, BigUint64Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -108,7 +108,9 @@ impl Engine {
 #[derive(Serialize)]
 struct FlatReport {
     totals: Report,
-    values: Vec<Scalar>,
+    /// A `BigInt64Array` if all fit one.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    values: JsValue,
     /// Left, right and result rows, for each key.
     #[serde(with = "serde_wasm_bindgen::preserve")]
     counts: BigUint64Array,
@@ -121,6 +123,9 @@ impl From<Report> for FlatReport {
             values.extend(key.key);
             counts.extend([key.left, key.right, key.rows]);
         }
+        let bigint = |value: &Scalar| if let Scalar::BigInt(number) = value { Some(*number) } else { None };
+        let bigints: Option<Vec<i64>> = values.iter().map(bigint).collect();
+        let values = bigints.map_or_else(|| to_js(&values), |bigints| BigInt64Array::from(&bigints[..]).into());
         Self { totals, values, counts: counts[..].into() }
     }
 }

@@ -38,7 +38,7 @@ impl Dense {
             });
             // The slot for all other keys takes the padding, which starts no group.
             slots[width + 1] = 1;
-            found = count(&mut slots, batch, least, &mut firsts, found < BATCH / 64);
+            found = count(&mut slots, batch, least, &mut firsts, found < BATCH / 16);
             first_rows.extend(firsts[..found].iter().map(|&at| start as u32 + at));
             counts.extend(firsts[..found].iter().map(|&at| slot(batch[at as usize % BATCH]) as u32));
         }
@@ -68,10 +68,13 @@ fn count(slots: &mut [u32], batch: &[i64; BATCH], least: i64, firsts: &mut [u32;
         *count == 1
     };
     if expect_few {
-        in_fours(BATCH, |at| {
-            if add(at) {
-                firsts[found % BATCH] = at as u32;
-                found += 1;
+        // Two rows a step unroll it further.
+        in_fours(BATCH / 2, |pair| {
+            for at in [2 * pair, 2 * pair + 1] {
+                if add(at) {
+                    firsts[found % BATCH] = at as u32;
+                    found += 1;
+                }
             }
         });
     } else {

@@ -117,16 +117,17 @@ impl<const N: usize> Buckets<N> {
                 (count, bits) = (count + 1, bits & (bits - 1));
             }
         }
-        let (spare, buckets, mut places, mut new) = (self.spare(), &mut self.buckets[..], [0; BATCH], 0);
-        for nth in 0..count {
-            let row = rows[nth % BATCH] as usize % BATCH;
+        let (spare, buckets) = (self.spare(), &mut self.buckets[..]);
+        let (mut places, mut firsts, mut new) = ([0; BATCH], [0; BATCH], 0);
+        for &row in &rows[..count] {
+            let row = row as usize % BATCH;
             let mut at = homes[row] as usize;
             while at < spare {
                 let lane = buckets[at].lanes_for(&prints[row]).trailing_zeros() as usize;
                 if let Some(&number) = buckets[at].numbers.as_array().get(lane) {
                     // With no branch to mispredict: the next row writes over this one, unless it is a first.
                     buckets[at].fill(lane, &prints[row], number + 1);
-                    (places[new % BATCH], rows[new % BATCH]) = ((4 * at + lane) as u32, (start + row) as u32);
+                    (places[new % BATCH], firsts[new % BATCH]) = ((4 * at + lane) as u32, (start + row) as u32);
                     new += usize::from(number == 0);
                     break;
                 }
@@ -134,7 +135,7 @@ impl<const N: usize> Buckets<N> {
             }
         }
         self.places.extend_from_slice(&places[..new]);
-        first_rows.extend_from_slice(&rows[..new]);
+        first_rows.extend_from_slice(&firsts[..new]);
     }
 
     /// Most rows belong to a group at their home; this gives a bit for each other. With no branch, the processor waits

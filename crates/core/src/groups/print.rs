@@ -125,7 +125,9 @@ impl<const N: usize> Prints<N> {
                         words
                     };
                     let cells = prints.zip(&ends[rows.clone()]);
-                    if room == 16 {
+                    if let (16, Some(ends)) = (room, ends[rows.clone()].first_chunk::<BATCH>()) {
+                        in_fours(BATCH, |at| self.words[at].copy_from_slice(&next(ends[at])[..N]));
+                    } else if room == 16 {
                         cells.for_each(|(print, &end)| print.copy_from_slice(&next(end)[..N]));
                     } else {
                         cells.for_each(|(print, &end)| {

@@ -19,6 +19,14 @@ const POOLS: &[(&str, &[&str])] = &[
     ("double", &["0.0", "-0.0", "NaN", "1", "2.5", "Infinity", "9007199254740992"]),
     ("decimal(5,2)", &["0", "1", "2.5", "-1"]),
     ("decimal(25,0)", &["0", "1", "9007199254740993", "1000000000000000000000"]),
+    // Close together across the ends of 32 bits, and equal in those bits alone.
+    ("bigint", &["2147483646", "2147483647", "2147483648", "2147483649"]),
+    ("bigint", &["4294967295", "4294967296", "4294967297", "4294967298"]),
+    ("bigint", &["1", "4294967297", "-2147483648", "2147483648", "-2147483649"]),
+    // With a stem, and at its edges.
+    ("string", &["user-", "user-1", "user-1\0", "user-12345678", "user-é", "user-è"]),
+    ("string", &["user", "usex-1", "user-1", "user-123456789", "user-12345678", "1"]),
+    ("string", &["fifteen bytes...1", "fifteen bytes...12345678", "fifteen bytes..!1", "fifteen bytes..."]),
     (
         "string",
         &[
@@ -252,10 +260,13 @@ fn edits_of_one_row_equal_a_nested_loop() {
 fn many_keys_equal_a_count_by_key() {
     let mut rng = Rng::with_seed(7);
     type Spelling = fn(u32) -> String;
-    let spellings: [(&str, Spelling); 5] = [
+    let spellings: [(&str, Spelling); 7] = [
         ("bigint", |key| key.to_string()),
         ("bigint", |key| (u64::from(key) << 40).to_string()),
         ("string", |key| format!("k{key}")),
+        // Too few lack the stem, or are too long, for a sample to show it.
+        ("string", |key| format!("{}{key}", ["CUST-", "GUEST-", "CUST-000000"][(key as usize % 1500).min(3) % 3])),
+        ("string", |key| format!("{:012x}", u64::from(key).reverse_bits() >> 16)),
         ("string", |key| format!("a key that is too long to pack: {key}")),
         ("string", |key| format!("{key:0width$}", width = key as usize % 20)),
     ];

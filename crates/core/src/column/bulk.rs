@@ -39,7 +39,7 @@ impl Column {
         other.null_rows(rows.clone()).for_each(|row| self.set_null(start + row - rows.start));
         self.bounds = [self.bounds[0].min(other.bounds[0]), self.bounds[1].max(other.bounds[1])];
         match (&mut self.data, &other.data) {
-            (Data::Words(words), Data::Words(more)) => words.extend_from_slice(&more[rows]),
+            (Data::Words(words), Data::Words(more)) => words.extend_from(more, rows),
             (Data::Decimals(decimals), Data::Decimals(more)) => decimals.extend_from_slice(&more[rows]),
             (Data::Text { ends, text }, Data::Text { ends: more_ends, text: more }) if !rows.is_empty() => {
                 let (from, base) = (span(more_ends, rows.start).start, text.len());
@@ -86,7 +86,7 @@ impl Column {
         let (Data::Words(words), DataType::BigInt) = (&mut self.data, self.data_type) else {
             panic!("this is no bigint column")
         };
-        words.extend_from_slice(numbers);
+        words.extend(numbers.iter().copied());
         self.bounds = numbers.iter().fold(self.bounds, |[least, most], &number| [least.min(number), most.max(number)]);
     }
 

@@ -1,7 +1,10 @@
 mod bulk;
+mod words;
 
 use std::ops::Range;
 use std::sync::{Arc, Weak};
+
+use words::Words;
 
 use crate::{DataType, Value};
 
@@ -31,7 +34,7 @@ pub struct Column {
 #[derive(Debug, Clone)]
 pub(crate) enum Data {
     /// Every type that fits 64 bits. A double is held as its bits.
-    Words(Vec<i64>),
+    Words(Words),
     Decimals(Vec<i128>),
     Text {
         ends: Vec<usize>,
@@ -45,7 +48,7 @@ impl Column {
         let data = match data_type {
             DataType::Decimal { .. } => Data::Decimals(Vec::new()),
             DataType::String => Data::Text { ends: Vec::new(), text: String::new() },
-            _ => Data::Words(Vec::new()),
+            _ => Data::Words(Words::default()),
         };
         Self { data_type, data, nulls: Vec::new(), bounds: [i64::MAX, i64::MIN], edited: None }
     }
@@ -94,7 +97,7 @@ impl Column {
     /// The memory that the values take.
     pub fn bytes(&self) -> usize {
         match &self.data {
-            Data::Words(words) => size_of_val(&words[..]),
+            Data::Words(words) => words.halves().map(|half| size_of_val(&half[..])).iter().sum(),
             Data::Decimals(decimals) => size_of_val(&decimals[..]),
             Data::Text { ends, text } => size_of_val(&ends[..]) + text.len(),
         }
@@ -120,12 +123,12 @@ impl Column {
             return Value::Null;
         }
         match (&self.data, self.data_type) {
-            (Data::Words(words), DataType::Int) => Value::Int(words[row] as i32),
-            (Data::Words(words), DataType::Double) => Value::Double(f64::from_bits(words[row] as u64)),
-            (Data::Words(words), DataType::Boolean) => Value::Boolean(words[row] != 0),
-            (Data::Words(words), DataType::Date) => Value::Date(words[row] as i32),
-            (Data::Words(words), DataType::Timestamp) => Value::Timestamp(words[row]),
-            (Data::Words(words), _) => Value::BigInt(words[row]),
+            (Data::Words(words), DataType::Int) => Value::Int(words.get(row) as i32),
+            (Data::Words(words), DataType::Double) => Value::Double(f64::from_bits(words.get(row) as u64)),
+            (Data::Words(words), DataType::Boolean) => Value::Boolean(words.get(row) != 0),
+            (Data::Words(words), DataType::Date) => Value::Date(words.get(row) as i32),
+            (Data::Words(words), DataType::Timestamp) => Value::Timestamp(words.get(row)),
+            (Data::Words(words), _) => Value::BigInt(words.get(row)),
             (Data::Decimals(decimals), DataType::Decimal { scale, .. }) => {
                 Value::Decimal { unscaled: decimals[row], scale }
             }
@@ -169,14 +172,15 @@ impl Column {
             (_, data_type, value) => panic!("{value} does not belong in a column of {data_type}"),
         }
         if let (Data::Words(words), false) = (&self.data, matches!(value, Value::Null)) {
-            self.bounds = [self.bounds[0].min(words[words.len() - 1]), self.bounds[1].max(words[words.len() - 1])];
+            let word = words.get(words.len() - 1);
+            self.bounds = [self.bounds[0].min(word), self.bounds[1].max(word)];
         }
     }
 
     /// Makes room for this many more rows.
     pub fn reserve(&mut self, rows: usize) {
         match &mut self.data {
-            Data::Words(words) => words.reserve_exact(rows),
+            Data::Words(words) => words.reserve(rows),
             Data::Decimals(decimals) => decimals.reserve_exact(rows),
             Data::Text { ends, .. } => ends.reserve_exact(rows),
         }
@@ -186,7 +190,7 @@ impl Column {
     /// then fits the next one that is read from the same file.
     pub fn shrink_to_fit(&mut self) {
         let room = match &self.data {
-            Data::Words(words) => words.capacity() * size_of::<i64>(),
+            Data::Words(words) => words.halves().map(Vec::capacity).iter().sum::<usize>() * size_of::<i32>(),
             Data::Decimals(decimals) => decimals.capacity() * size_of::<i128>(),
             Data::Text { ends, text } => ends.capacity() * size_of::<usize>() + text.capacity(),
         };

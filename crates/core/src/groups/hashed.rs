@@ -7,6 +7,7 @@ use super::Groups;
 use super::buckets::Buckets;
 use super::loose::Loose;
 use super::print::{BATCH, Prints};
+use super::stem::Stem;
 use crate::Column;
 
 #[derive(Debug)]
@@ -14,6 +15,7 @@ pub(super) struct Hashed<const N: usize> {
     /// A group's number is its count while the rows are read, and then its id plus one.
     whole: Buckets<N>,
     loose: Loose,
+    stem: Option<Stem>,
 }
 
 fn batches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
@@ -23,10 +25,11 @@ fn batches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
 impl<const N: usize> Hashed<N> {
     /// With each group's count and first row.
     pub fn new(columns: &[Arc<Column>], rows: usize) -> (Self, [Vec<u32>; 2]) {
-        let mut own = Self { whole: Buckets::new(), loose: Loose::new() };
+        let stem = if N == 1 { Stem::of(&columns[0]) } else { None };
+        let mut own = Self { whole: Buckets::new(), loose: Loose::new(), stem };
         let (mut prints, mut first_rows) = (Prints::new(), Vec::new());
         for batch in batches(0..rows) {
-            prints.read(columns, batch.clone());
+            prints.read(columns, stem, batch.clone());
             own.whole.make_room(batch.len() - prints.loose.rows.len(), rows - batch.end);
             own.loose.hashes.make_room(prints.loose.rows.len(), rows - batch.end);
             own.whole.add(&prints.words, prints.searched, &own.homes(&prints), batch.start, &mut first_rows);
@@ -54,10 +57,13 @@ impl<const N: usize> Hashed<N> {
         let (mut found, mut prints) = (Vec::with_capacity(rows.len()), Prints::new());
         let none = own.len() as u32;
         for batch in batches(rows) {
-            prints.read(other, batch.clone());
+            prints.read(other, self.stem, batch.clone());
             let (start, spellings) = (found.len(), &prints.loose);
             let numbers = self.whole.numbers(&prints.words, prints.searched, &self.homes(&prints));
             found.extend(numbers[..batch.len()].iter().map(|number| number.wrapping_sub(1).min(none)));
+            if spellings.rows.is_empty() {
+                continue;
+            }
             for (nth, (&head, &at)) in self.loose.quick_heads(spellings).iter().zip(&spellings.rows).enumerate() {
                 let head = if head > 0 { Ok(head) } else { self.loose.head(&own.columns, spellings, nth) };
                 found[start + at] = head.map_or(none, |head| self.loose.id(head));

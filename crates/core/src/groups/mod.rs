@@ -8,6 +8,7 @@ mod hashed;
 mod loose;
 mod print;
 mod spelling;
+mod stem;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -42,7 +43,7 @@ enum Index {
     /// One column of whole numbers that lie close together.
     #[cfg(feature = "large")]
     Dense(Dense),
-    /// One column of at most 64 bits.
+    /// One column of at most 64 bits, or of text that is as short without its stem.
     #[cfg(feature = "large")]
     Narrow(Hashed<1>),
     Wide(Hashed<2>),
@@ -54,7 +55,9 @@ impl Index {
         #[cfg(feature = "large")]
         if let Some((dense, tally)) = Dense::new(columns) {
             return (Self::Dense(dense), tally);
-        } else if matches!(columns, [only] if matches!(only.data, crate::column::Data::Words(_))) {
+        } else if let [only] = columns
+            && (matches!(only.data, crate::column::Data::Words(_)) || stem::Stem::of(only).is_some())
+        {
             let (hashed, tally) = Hashed::new(columns, rows);
             return (Self::Narrow(hashed), tally);
         }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use wide::u64x2;
 
 use super::spelling::Spellings;
+use super::stem::Stem;
 use crate::column::{Data, span};
 use crate::{Column, DataType};
 
@@ -93,22 +94,21 @@ impl<const N: usize> Prints<N> {
 
     /// Of at most [`BATCH`] rows. One column may take both words, and two take one each.
     #[inline(never)]
-    pub fn read(&mut self, columns: &[Arc<Column>], rows: Range<usize>) {
+    pub fn read(&mut self, columns: &[Arc<Column>], stem: Option<Stem>, rows: Range<usize>) {
         let room = if columns.len() == 1 { 16 } else { 8 };
         let is_all_long = |(_, ends): (_, &[usize])| {
             span(ends, rows.start).len() >= room && ends[rows.clone()].windows(2).all(|ends| ends[1] - ends[0] >= room)
         };
         let are_all_loose =
-            columns.len() > N || columns.iter().filter_map(|column| column.text_parts()).any(is_all_long);
+            columns.len() > N || N > 1 && columns.iter().filter_map(|column| column.text_parts()).any(is_all_long);
         (self.is_loose, self.has_loose) = ([are_all_loose; BATCH], are_all_loose);
         for (part, column) in columns.iter().enumerate().take(if are_all_loose { 0 } else { N }) {
-            let prints = self.words.iter_mut();
             match &column.data {
                 Data::Words(words) if column.data_type() != DataType::Double => {
-                    prints.zip(&words[rows.clone()]).for_each(|(print, &word)| print[part] = word as u64)
+                    words.zip(rows.clone(), &mut self.words, |print, word| print[part] = word as u64)
                 }
                 Data::Words(words) => {
-                    prints.zip(&words[rows.clone()]).for_each(|(print, &word)| print[part] = key_word(column, word))
+                    words.zip(rows.clone(), &mut self.words, |print, word| print[part] = key_word(column, word))
                 }
                 Data::Decimals(decimals) => {
                     for (at, &decimal) in decimals[rows.clone()].iter().enumerate() {
@@ -117,6 +117,11 @@ impl<const N: usize> Prints<N> {
                             .unwrap_or_else(|_| self.loosen(at));
                     }
                 }
+                Data::Text { ends, text } if N == 1 => {
+                    let words = self.words.as_flattened_mut().try_into().expect("a print is one word");
+                    let stem = stem.expect("only a stem makes text one word");
+                    self.has_loose = stem.read(text, ends, rows.clone(), words, &mut self.is_loose);
+                }
                 Data::Text { ends, text } => {
                     let (mut start, mut lengths, text) = (span(ends, rows.start).start, 0, text.as_bytes());
                     let mut next = |end: usize| {
@@ -124,10 +129,8 @@ impl<const N: usize> Prints<N> {
                         (lengths, start) = (lengths | (end - start), end);
                         words
                     };
-                    let cells = prints.zip(&ends[rows.clone()]);
-                    if let (16, Some(ends)) = (room, ends[rows.clone()].first_chunk::<BATCH>()) {
-                        in_fours(BATCH, |at| self.words[at].copy_from_slice(&next(ends[at])[..N]));
-                    } else if room == 16 {
+                    let cells = self.words.iter_mut().zip(&ends[rows.clone()]);
+                    if room == 16 {
                         cells.for_each(|(print, &end)| print.copy_from_slice(&next(end)[..N]));
                     } else {
                         cells.for_each(|(print, &end)| {

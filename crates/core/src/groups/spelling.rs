@@ -39,7 +39,7 @@ pub(super) fn spell(columns: &[Arc<Column>], row: usize, blocks: &mut Vec<u32x4>
         match &column.data {
             Data::Text { .. } if column.is_null(row) => push(cast([0xFE_u8; 16])),
             _ if column.is_null(row) => push(cast(i128::MIN)),
-            Data::Words(words) => push(cast([key_word(column, words[row]), 0])),
+            Data::Words(words) => push(cast([key_word(column, words.get(row)), 0])),
             Data::Decimals(decimals) => push(cast(decimals[row])),
             Data::Text { ends, text } => {
                 let (text, cell) = (text.as_bytes(), span(ends, row));

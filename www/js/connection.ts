@@ -56,6 +56,7 @@ export class Connection {
   async #start(): Promise<Backend> {
     const worker = await startWorker().catch(() => undefined);
     if (worker) {
+      worker.postMessage(MODULES satisfies Request);
       worker.addEventListener("message", ({ data }) => this.#receive(data));
       worker.addEventListener("error", () => this.stop(CRASHED));
       return { send: (id, call) => post(worker, id, call, Boolean(this.#waiting.get(id)?.progress)), close: () => worker.terminate() };
@@ -71,7 +72,7 @@ export class Connection {
 function post(worker: Worker, id: number, call: Call, reportsProgress: boolean): void {
   const bytes = call.file?.content instanceof Uint8Array ? call.file.content : undefined;
   const sent = bytes && call.file ? { ...call, file: { ...call.file, content: new Uint8Array() } } : call;
-  worker.postMessage({ id, call: sent, modules: MODULES, reportsProgress, size: bytes?.length } satisfies Request);
+  worker.postMessage({ id, call: sent, reportsProgress, size: bytes?.length } satisfies Request);
   for (let start = 0; bytes && start < bytes.length; start += CHUNK_BYTES) {
     const chunk = bytes.slice(start, start + CHUNK_BYTES);
     worker.postMessage(chunk, [chunk.buffer]);

@@ -1,11 +1,11 @@
 import type { Modules } from "./assets.js";
 import { type Answer, type Call, CHUNK_BYTES, Host, type Source } from "./host.js";
 
-/** With `size`, the call's file is the bytes that follow in chunks. */
-export type Request = Uint8Array | { id: number; call: Call; modules: Modules; reportsProgress: boolean; size?: number };
+/** The modules come first. With `size`, a call's file is the bytes that follow in chunks. */
+export type Request = Modules | Uint8Array | { id: number; call: Call; reportsProgress: boolean; size?: number };
 export type Reply = "ready" | { id: number; progress: number } | { id: number; answer: Answer };
 
-let host: Host | undefined;
+let host: Host;
 /** For each chunk that is still on its way. */
 const takers: ((chunk: Uint8Array) => void)[] = [];
 const reply = (message: Reply): void => postMessage(message);
@@ -22,9 +22,9 @@ function arriving(size: number): Source {
 
 addEventListener("message", async ({ data }: MessageEvent<Request>) => {
   if (data instanceof Uint8Array) return takers.shift()?.(data);
-  const { id, call, modules, reportsProgress, size } = data;
+  if (!("call" in data)) return void (host = new Host(data));
+  const { id, call, reportsProgress, size } = data;
   if (call.file && size !== undefined) call.file.content = arriving(size);
-  host ??= new Host(modules);
   reply({ id, answer: await host.call(call, (progress) => reportsProgress && reply({ id, progress })) });
 });
 reply("ready");

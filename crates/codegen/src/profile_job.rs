@@ -83,8 +83,8 @@ fn query(job: &ProfileJob, tables: &[String; 2]) -> String {
         false => String::new(),
     };
     let pairs = each_key(&|_, pair| format!("array({})", pair.each_ref().map(literal).join(", ")), ", ");
-    let (names, null_safe, [left_table, right_table]) =
-        (job.tables.each_ref().map(literal).join(", "), job.null_safe, tables);
+    let names = job.tables.each_ref().map(|name| literal(&typed_names(name, '.').join("."))).join(", ");
+    let (null_safe, [left_table, right_table]) = (job.null_safe, tables);
     let matched = if null_safe { "l * r" } else { "if(has_null, 0, l * r)" };
     format!(
         "WITH per_key AS (
@@ -115,4 +115,16 @@ SELECT to_json(named_struct(
 )) AS profile
 "
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backticks_reach_the_query_but_not_the_profile() {
+        let (tables, keys) = (["shop.`order lines`", "b"].map(str::to_owned), vec![["k"; 2].map(str::to_owned)]);
+        let job = profile_job(&ProfileJob { tables, keys, null_safe: false, names_keys: true }, Language::Sql);
+        assert!(job.contains("FROM shop.`order lines`") && job.contains("array('shop.order lines', 'b')"), "{job}");
+    }
 }

@@ -58,4 +58,4 @@ pub use sort::{sort_by_key, sort_places};
 pub use suggest::{KeySuggestion, suggest_keys};
 pub use table::{Table, same_name};
 pub use types::DataType;
-pub use value::{Value, grouped};
+pub use value::{Value, grouped, with_thousands};

@@ -1,6 +1,6 @@
 //! What the join does to the sums of the left table's measures.
 
-use joinlens_core::{Column, JoinType, Side, Value, same_name};
+use joinlens_core::{Column, JoinType, Side, Value, same_name, with_thousands};
 use joinlens_scenario::Prepare;
 
 use crate::columns::is_measure;
@@ -85,7 +85,7 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
         let (column, name) = (subject.column(Side::Left, at), subject.name(Side::Left, at));
         let scale = places(column);
         let [before, added, removed] = sums(column, &copies, scale)?;
-        let shown = |unscaled: i128| Value::Decimal { unscaled, scale }.to_string();
+        let shown = |unscaled: i128| with_thousands(Value::Decimal { unscaled, scale }.to_string());
         let parts =
             [("repeats add", added), ("dropped rows remove", removed)].into_iter().filter(|(_, amount)| *amount != 0);
         let parts: Vec<_> = parts

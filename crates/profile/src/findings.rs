@@ -15,8 +15,12 @@ pub struct Finding {
 
 impl Key {
     pub fn label(&self) -> String {
-        let text =
-            |value: &Option<String>| value.as_deref().map_or("NULL".to_owned(), |text| format!("“{}”", visible(text)));
+        let text = |value: &Option<String>| match value {
+            None => "NULL".to_owned(),
+            // A profile does not say which keys are text; this one hides nothing either way.
+            Some(text) if text.parse::<i64>().is_ok_and(|number| number.to_string() == *text) => text.clone(),
+            Some(text) => format!("“{}”", visible(text)),
+        };
         self.key
             .as_ref()
             .map_or("(left out)".to_owned(), |values| values.iter().map(text).collect::<Vec<_>>().join(", "))

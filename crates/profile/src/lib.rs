@@ -144,9 +144,5 @@ impl Profile {
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(count: u128) -> String {
-    const STEP: u128 = 10_u128.pow(18);
-    match u64::try_from(count) {
-        Ok(count) => joinlens_core::grouped(count),
-        Err(_) => grouped(count / STEP) + &joinlens_core::grouped((STEP + count % STEP) as u64)[1..],
-    }
+    joinlens_core::with_thousands(count.to_string())
 }

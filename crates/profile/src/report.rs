@@ -28,9 +28,13 @@ pub struct Spread {
 }
 
 impl Profile {
+    fn can_match(&self, band: &Band) -> bool {
+        self.null_safe || !band.has_null
+    }
+
     /// The most matches that a row of this side has in a band.
     pub(crate) fn matches(&self, band: &Band, side: Side) -> u128 {
-        if band.has_null && !self.null_safe { 0 } else { band.most[side.other()].0 }
+        if self.can_match(band) { band.most[side.other()].0 } else { 0 }
     }
 
     fn output(&self, band: &Band, how: JoinType) -> u128 {
@@ -89,7 +93,7 @@ impl Profile {
         let keys = |least: u128, side: usize| {
             self.bands
                 .iter()
-                .filter(|band| band.range(side)[0] == least && (self.null_safe || !band.has_null))
+                .filter(|band| band.range(side)[0] == least && self.can_match(band))
                 .map(|band| band.keys.0)
                 .sum()
         };

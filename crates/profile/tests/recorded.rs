@@ -133,3 +133,10 @@ fn the_lab_estimates_the_size_that_the_profile_counted() {
         assert!((estimator.rows(0b11) - exact).abs() <= exact * 1e-9 && estimator.warnings.is_empty(), "{case}");
     }
 }
+
+#[test]
+fn only_plain_whole_numbers_go_without_quotes() {
+    let mut key = Profile::read(STORED).unwrap().keys(JoinType::Inner)[0].0.clone();
+    key.key = Some([Some("-7"), Some("007"), Some("a"), None].map(|text| text.map(str::to_owned)).into());
+    assert_eq!(key.label(), "-7, “007”, “a”, NULL");
+}

@@ -156,9 +156,7 @@ impl Spec {
             Some(digits) => ("-", digits),
             None => (if self.plus { "+" } else { "" }, &*text),
         };
-        let mut digits = digits.to_owned();
-        let whole = if self.commas { digits.bytes().take_while(u8::is_ascii_digit).count() } else { 0 };
-        (1..whole).rev().filter(|at| (whole - at) % 3 == 0).for_each(|at| digits.insert(at, ','));
+        let digits = if self.commas { joinlens_core::with_thousands(digits.to_owned()) } else { digits.to_owned() };
         let room = self.width.saturating_sub(sign.len() + digits.chars().count());
         if self.zeros {
             return Some(format!("{sign}{}{digits}", "0".repeat(room)));

@@ -1,4 +1,4 @@
-import { expect, largeCsv, test } from "./fixtures.js";
+import { csv, expect, largeCsv, test } from "./fixtures.js";
 
 async function paste(page, context, text) {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -184,4 +184,13 @@ test("on a slow device, each keystroke is drawn and saved before the next event"
   expect(saved).toContain("typed slowly");
   await page.reload();
   await expect(app.cell("right", "customer_name", 1)).toHaveValue("typed slowly");
+});
+
+test("no key is added twice", async ({ app, page }) => {
+  await app.open("left", csv("a.csv", "k\n1\n"));
+  await app.open("right", csv("b.csv", "k,n\n1,2\n"));
+  await expect(app.count).toHaveText("1");
+  await app.button("Add key").click();
+  await expect(page.getByLabel("Right key 2")).toHaveValue("n");
+  await expect(app.button("Add key")).toBeDisabled();
 });

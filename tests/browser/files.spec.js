@@ -126,6 +126,8 @@ test("two files can be dropped beside the tables, and one says where it belongs"
   };
   await drop("k\n1\n");
   await expect(app.alert).toContainText("Drop a file on the table that it replaces");
+  await page.evaluate(() => new MutationObserver(() => (window.complained ||= Boolean(document.querySelector(".sentence.problem")))).observe(document, { childList: true, subtree: true }));
   await drop("k\n1\n1\n", "k\n1\n1\n");
   await expect(app.count).toHaveText("4");
+  expect(await page.evaluate(() => window.complained)).toBe(false);
 });

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use joinlens_core::{Error, Side};
 use joinlens_scenario::{Chain, Scenario};
 use joinlens_ui::client::Client;
-use joinlens_ui::playground::explain;
+use joinlens_ui::playground::{explain, files_of};
 use joinlens_ui::widgets::ProgressBar;
 use web_sys::HtmlInputElement;
 use yew::platform::spawn_local;
@@ -28,8 +28,7 @@ pub fn AddFiles(AddFilesProps { editor, client }: &AddFilesProps) -> Html {
     let (editor, client, advance, cancel) = (editor.clone(), client.clone(), progress.setter(), client.clone());
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        let files: Vec<_> =
-            input.files().iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
+        let files = files_of(input.files(), |file| file);
         input.set_value("");
         let (editor, client, advance) = (editor.clone(), client.clone(), advance.clone());
         spawn_local(async move {

@@ -99,8 +99,9 @@ pub fn use_chain(host: &Host, key: String, start: &Rc<Chain>) -> Edited {
     let save = {
         let (host, problem) = (host.clone(), problem.setter());
         Callback::from(move |chain: Rc<Chain>| {
-            problem.set((!(may_save && host.write(&key, &chain.to_json()))).then(|| NOT_SAVED.to_owned()));
-            known.replace(host.read(&key));
+            let json = may_save.then(|| chain.to_json());
+            problem.set((!json.as_ref().is_some_and(|json| host.write(&key, json))).then(|| NOT_SAVED.to_owned()));
+            known.replace_with(|known| json.or(known.take()));
             redraw.force_update();
         })
     };

@@ -60,14 +60,13 @@ impl Chain {
 
     /// Takes these members in place of its own. A table that they lack is set aside, with all its keys.
     pub fn adopt(&mut self, members: Vec<Member>) {
-        let mut before = Self::new(std::mem::replace(&mut self.members, members));
         let is_back = |aside: &Member| {
-            before.position(aside.name()).is_none() && self.members.iter().any(|member| member.sheet == aside.sheet)
+            self.position(aside.name()).is_none() && members.iter().any(|member| member.sheet == aside.sheet)
         };
-        self.aside.retain(|aside| !is_back(aside));
-        before.members = before.members.iter().map(|member| before.with_later_ties(member)).collect();
-        before.members.retain(|member| self.position(member.name()).is_none());
-        self.aside.extend(before.members);
+        let is_left_out = |own: &&Member| members.iter().all(|member| !same_name(member.name(), own.name()));
+        let left_out = self.members.iter().filter(is_left_out).map(|member| self.with_later_ties(member));
+        self.aside = self.aside.iter().filter(|aside| !is_back(aside)).cloned().chain(left_out).collect();
+        self.members = members;
     }
 
     /// The member, also with the keys on which later tables are inner-joined to it.
@@ -91,8 +90,9 @@ impl Chain {
             partner(tie).is_some_and(|own| own.how.pairs_rows() && own.sheet.column_named(&tie.columns[0]).is_some())
         });
         self.add(&member.sheet)?;
-        let Member { sheet, on, .. } = self.members.pop().expect("it was just added");
-        self.members.push(Member { sheet, on: if member.on.is_empty() { on } else { member.on }, ..member });
+        let added = self.members.last_mut().expect("it was just added");
+        let on = if member.on.is_empty() { added.on.clone() } else { member.on };
+        *added = Member { sheet: added.sheet.clone(), on, ..member };
         self.aside.remove(aside);
         Ok(())
     }

@@ -59,7 +59,7 @@ pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<
 
     let suggested = shown.iter().flat_map(|shown| &shown.picture.suggestions).map(|suggestion| &suggestion.columns);
     let unused: Vec<&Pair> = suggested.filter(|pair| !keys.contains(pair)).collect();
-    let added = unused.first().map_or_else(|| comparable_pair(scenario), |&pair| pair.clone());
+    let added = unused.first().map(|&pair| pair.clone()).or_else(|| free_pair(scenario));
     let suggestion = |pair: &Pair| {
         let label = if pair[0] == pair[1] { pair[0].clone() } else { pair.join(" = ") };
         html! {
@@ -70,7 +70,7 @@ pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<
     html! {
         <div class="keys" role="group" aria-label="Keys">
             { keys.iter().enumerate().map(key).collect::<Html>() }
-            <button class="quiet" aria-label="Add key" disabled={set_aside} onclick={set_keys([&keys[..], &[added]].concat())}>{ "+ Key" }</button>
+            <button class="quiet" aria-label="Add key" disabled={set_aside || added.is_none()} onclick={set_keys([&keys[..], added.as_slice()].concat())}>{ "+ Key" }</button>
             if set_aside {
                 <span class="word">{ "A cross join uses no keys" }</span>
             } else if !unused.is_empty() {
@@ -81,14 +81,23 @@ pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<
     }
 }
 
-/// Two columns of one type that are not keys yet, if there are such.
-fn comparable_pair(scenario: &Scenario) -> Pair {
-    let [left, right] = Side::BOTH.map(|side| {
-        let columns = scenario.sheet(side).columns.iter();
-        columns.filter(move |column| scenario.join().on.iter().all(|pair| pair[side] != column.name))
-    });
-    let twins = left.into_iter().find_map(|a| Some([a, right.clone().find(|b| a.data_type == b.data_type)?]));
-    twins.unwrap_or_else(|| Side::BOTH.map(|side| &scenario.sheet(side).columns[0])).map(|column| column.name.clone())
+/// A pair that is no key yet; if it can be, of one type, and of columns that no key uses.
+fn free_pair(scenario: &Scenario) -> Option<Pair> {
+    let ([left, right], mut best) = (Side::BOTH.map(|side| scenario.sheet(side)), None);
+    for a in &left.columns {
+        for b in &right.columns {
+            let used = scenario.join().on.iter().map(|key| u8::from(key[0] == a.name) + u8::from(key[1] == b.name));
+            let used = used.max().unwrap_or(0);
+            let flaws = used + 2 * u8::from(a.data_type != b.data_type);
+            if used < 2 && best.as_ref().is_none_or(|(least, _)| flaws < *least) {
+                best = Some((flaws, [a.name.clone(), b.name.clone()]));
+            }
+        }
+        if let Some((0, _)) = best {
+            break;
+        }
+    }
+    best.map(|(_, pair)| pair)
 }
 
 /// The pressed button may be about to go; the one that adds a key never does.

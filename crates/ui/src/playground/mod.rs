@@ -19,6 +19,7 @@ use std::rc::Rc;
 use controls::Controls;
 use joinlens_engine::page::Scene;
 use joinlens_scenario::Action;
+pub use open_files::files_of;
 pub use shown::{Shown, explain};
 use source::Editing;
 use stage::{Stage, use_stage};
@@ -50,6 +51,8 @@ pub fn Playground(PlaygroundProps { store, client, readonly, onshown }: &Playgro
     let editing = Editing { dispatch: dispatch.clone(), onreplace: opener.open.clone() };
     let Stage { answer, classes, html } = use_stage(client, Scene::of(scenario), Some(editing).filter(|_| !readonly));
     let shown = answer.shown.as_ref();
+    // Between the two files of a pair, the keys need not exist.
+    let is_opening = opener.progress.is_some();
     let (onshown, latest) = (onshown.clone(), answer.shown.clone());
     use_effect_with(shown.map(|shown| shown.scene.clone()), move |_| {
         latest.into_iter().for_each(|shown| onshown.emit(shown))
@@ -67,7 +70,7 @@ pub fn Playground(PlaygroundProps { store, client, readonly, onshown }: &Playgro
         <div class={classes!(classes, store.is_typing().then_some("typing"))} {onkeydown} ondrop={Some(opener.ondrop.clone()).filter(|_| !readonly)}>
             <Controls scenario={scenario.clone()} shown={shown.cloned()} dispatch={dispatch.clone()}
                 can_undo={store.can_undo()} can_redo={store.can_redo()} />
-            <Summary shown={shown.cloned()} busy={answer.busy} />
+            <Summary shown={shown.filter(|shown| !is_opening || shown.outcome().is_some()).cloned()} busy={answer.busy || is_opening} />
             <div class="toasts">
                 if let Some(progress) = opener.progress.clone().or(answer.progress.clone()) {
                     <ProgressBar {progress} oncancel={cancel} />

@@ -24,8 +24,8 @@ pub enum Incoming {
     Again(Box<(Source, ImportOptions)>),
 }
 
-pub fn files_of(list: Option<FileList>) -> Vec<Incoming> {
-    list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).map(Incoming::File).collect()
+pub fn files_of<T>(list: Option<FileList>, each: fn(File) -> T) -> Vec<T> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).map(each).collect()
 }
 
 pub struct Opener {
@@ -84,8 +84,8 @@ pub fn use_opener(client: &Rc<Client>, scenario: &Rc<Scenario>, dispatch: &Callb
     });
     let (both, refuse) = (open.clone(), failure.setter());
     let ondrop = move |event: DragEvent| {
-        let files =
-            files_of(event.data_transfer().and_then(|data| data.files()).filter(|_| !event.default_prevented()));
+        let list = event.data_transfer().and_then(|data| data.files()).filter(|_| !event.default_prevented());
+        let files = files_of(list, Incoming::File);
         match files.len() {
             0 => {}
             1 => refuse.set(Some("Drop a file on the table that it replaces, or two files anywhere.".to_owned())),

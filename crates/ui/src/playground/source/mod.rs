@@ -69,7 +69,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
         move |(column, ..)| column.iter().for_each(|&column| cursor::reveal_column(&card, column))
     });
 
-    let open = props.callbacks().onreplace.reform(move |list| (side, files_of(list)));
+    let open = props.callbacks().onreplace.reform(move |list| (side, files_of(list, Incoming::File)));
     let onpick = {
         let open = open.clone();
         move |event: Event| {

@@ -35,6 +35,17 @@ test("the controls write code in three languages, which runs and copies", async 
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("LEFT ANTI JOIN customers USING (customer_id)");
 });
 
+test("a run straight after a keystroke has that keystroke", async ({ app, page }) => {
+  await page.clock.install();
+  await page.reload();
+  const code = await openCode(page);
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  await app.cell("left", "status", 1).fill("just typed");
+  await code.button("Run").click();
+  await page.clock.resume();
+  await expect(code.output).toContainText("just typed");
+});
+
 test("edited code is saved, and is replaced only after asking", async ({ app, page }) => {
   let code = await openCode(page);
   await code.editor.press("Control+a");

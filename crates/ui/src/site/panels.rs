@@ -1,6 +1,11 @@
 //! The way to the panels under the playground, which are a module of their own.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use gloo::utils::window;
 use joinlens_scenario::{Action, Edit, JoinStep, Language, Scenario};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -75,8 +80,12 @@ pub fn use_panels(panels: &Panels, store: &UseReducerHandle<Store>) {
     });
     let (panels, wait) = (panels.clone(), if store.is_typing() { TYPING_PAUSE_MILLIS } else { 1 });
     use_effect_with(store.scenario().clone(), move |scenario| {
-        let scenario = scenario.clone();
-        let timer = Timeout::new(wait, move || panels.show(&scenario.to_json()));
-        move || drop(timer)
+        let due = Cell::new(Some(scenario.clone()));
+        let show = Rc::new(move || due.take().into_iter().for_each(|scenario| panels.show(&scenario.to_json())));
+        let at_once = show.clone();
+        // A click on Run must not miss the last keystroke.
+        let waiting =
+            (EventListener::new(&window(), "pointerdown", move |_| at_once()), Timeout::new(wait, move || show()));
+        move || drop(waiting)
     });
 }

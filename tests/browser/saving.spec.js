@@ -43,6 +43,34 @@ test("neither an example nor a link destroys work", async ({ app, page }) => {
   await expect(app.how("Anti")).toBeChecked();
 });
 
+test("an untouched example comes back after a reload, and an edited one is saved", async ({ app, page }) => {
+  await name(app).fill("mine");
+  await app.pick("Half a key");
+  await expect(page).toHaveURL(/#\/example\/half-a-key$/);
+  await page.reload();
+  await expect(app.count).toHaveText("10");
+  await app.how("Cross").check();
+  await expect(page).not.toHaveURL(/#/);
+  await page.reload();
+  await expect(app.how("Cross")).toBeChecked();
+});
+
+test("a tab finds its work when storage had no room to note the latest", async ({ app, page }) => {
+  await name(app).fill("mine");
+  await page.evaluate(() => localStorage.removeItem("joinlens.current"));
+  await page.reload();
+  await expect(name(app)).toHaveValue("mine");
+});
+
+test("arrows walk the examples, and the menu closes when the focus leaves", async ({ app, page }) => {
+  await app.button("Examples").click();
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"]) await page.keyboard.press(key);
+  await expect(page.getByRole("button", { name: "Exact duplicates" })).toBeFocused();
+  await page.keyboard.press("End");
+  await page.keyboard.press("Tab");
+  await expect(page.locator("#examples")).toBeHidden();
+});
+
 test("two tabs do not overwrite each other", async ({ app, page, context, site }) => {
   await name(app).fill("both");
   const second = await context.newPage();

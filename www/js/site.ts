@@ -90,10 +90,24 @@ function startPanels(section: HTMLElement, connection: Connection): Panels {
   return panels;
 }
 
+/** Arrows walk the menu of examples, and it closes when the focus leaves it. */
+function steerMenu(event: KeyboardEvent | FocusEvent): void {
+  const menu = document.querySelector<HTMLElement>("#examples:popover-open");
+  if (!menu) return;
+  if (event instanceof FocusEvent) return void ((event.target as Element).closest("#examples, [popovertarget=examples]") || menu.hidePopover());
+  const entries = [...menu.querySelectorAll<HTMLElement>(".entry:enabled")];
+  const at = entries.findIndex((entry) => entry.parentElement!.contains(document.activeElement));
+  const to = { ArrowDown: at + 1, ArrowUp: Math.max(at, 0) - 1, Home: 0, End: -1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  entries.at(to % entries.length)?.focus();
+}
+
 const root = document.querySelector("#app")!;
 try {
   const connection = new Connection();
   const panels = startPanels(document.querySelector("#panels")!, connection);
+  for (const type of ["keydown", "focusin"] as const) addEventListener(type, steerMenu);
   await started;
   root.parentElement!.classList.remove("starting");
   mountSite(root, connection, files, panels);

@@ -5,6 +5,10 @@ use joinlens_core::Result;
 use joinlens_scenario::{Scenario, is_link};
 use wasm_bindgen::JsValue;
 
+use super::examples::{EXAMPLES, Example};
+
+const EXAMPLE: &str = "#/example/";
+
 fn fragment() -> String {
     window().location().hash().unwrap_or_default()
 }
@@ -20,18 +24,29 @@ pub fn screen() -> usize {
     SCREENS.iter().position(is_shown).unwrap_or(0)
 }
 
-fn without_fragment() -> String {
-    window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
+fn set_fragment(fragment: &str) {
+    let address = window().location().href().unwrap_or_default();
+    let address = [address.split('#').next().unwrap_or_default(), fragment].concat();
+    let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&address));
 }
 
-/// The scenario in the address, if it is a share link.
+/// The scenario in the address, if it is a share link or names an example.
 pub fn linked_scenario() -> Option<Result<Scenario>> {
-    Some(fragment()).filter(|fragment| is_link(fragment)).map(|fragment| Scenario::from_link(&fragment))
+    let fragment = fragment();
+    let example = EXAMPLES.iter().find(|example| fragment.strip_prefix(EXAMPLE) == Some(example.name));
+    if is_link(&fragment) {
+        Some(Scenario::from_link(&fragment))
+    } else {
+        example.map(|example| Ok(example.scenario()))
+    }
+}
+
+/// An untouched example is not saved, so the address brings it back after a reload.
+pub fn show_example(example: &Example) {
+    set_fragment(&[EXAMPLE, example.name].concat());
 }
 
 /// Once the page shows something other than the link, a reload must bring that back, not the link.
 pub fn forget_link() {
-    if is_link(&fragment()) {
-        let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&without_fragment()));
-    }
+    set_fragment("");
 }

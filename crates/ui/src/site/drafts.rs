@@ -35,9 +35,9 @@ impl Draft {
     /// The one that was last worked on in this tab, or else in any.
     pub fn current() -> Option<Self> {
         // A first visit is spared the wait for this tab's storage.
-        let latest = storage::read(CURRENT)?;
+        storage::keys()?.first()?;
         let own = storage::of_this_tab().and_then(|tab| Self::read(&tab.get_item(CURRENT).ok()??));
-        own.or_else(|| Self::read(&latest))
+        own.or_else(|| Self::read(&storage::read(CURRENT)?))
     }
 }
 

@@ -1,6 +1,8 @@
 use joinlens_scenario::Scenario;
 
 pub struct Example {
+    /// Its name in the address.
+    pub name: &'static str,
     pub title: &'static str,
     pub hint: &'static str,
     /// The opening one has none.
@@ -18,6 +20,7 @@ impl Example {
 macro_rules! example {
     ($file:literal, $title:literal, $hint:literal) => {
         Example {
+            name: $file,
             title: $title,
             hint: $hint,
             json: Some(include_str!(concat!("../../../../www/examples/", $file, ".json"))),
@@ -27,7 +30,12 @@ macro_rules! example {
 
 /// The page opens on the first.
 pub const EXAMPLES: [Example; 10] = [
-    Example { title: "A repeated lookup key", hint: "6 orders become 5 rows, but it is no filter", json: None },
+    Example {
+        name: "repeated-key",
+        title: "A repeated lookup key",
+        hint: "6 orders become 5 rows, but it is no filter",
+        json: None,
+    },
     example!("exact-duplicates", "Exact duplicates", "Distinct right undoes the growth"),
     example!("null-keys", "NULL keys", "They match nothing until you turn on Null-safe"),
     example!("half-a-key", "Half a key", "Many-to-many, until you add day as a second key"),

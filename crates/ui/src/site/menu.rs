@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::drafts::{Draft, Drafts};
 use super::examples::{EXAMPLES, Example};
-use super::open_new;
+use super::{address, open_new};
 use crate::widgets::{CLOSE_ICON, icon};
 use crate::words::join_title;
 
@@ -45,7 +45,10 @@ pub fn Menu(MenuProps { drafts, document, dispatch }: &MenuProps) -> Html {
         }
     };
     let example = |example: &'static Example| {
-        let open = dispatch.reform(|_| open_new(example.scenario()));
+        let open = dispatch.reform(|_| {
+            address::show_example(example);
+            open_new(example.scenario())
+        });
         html! { <li>{ entry(example.title.to_owned(), example.hint.to_owned(), Some(open)) }</li> }
     };
     let draft = |draft: &Draft| {

@@ -1,6 +1,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 use flate2::Compression;
@@ -21,13 +22,13 @@ pub fn serve(shell: &mut Shell, options: &[&str]) -> Result<()> {
     install::build_tools(shell)?;
     step("Building and serving the playground; its address is printed below");
     // Apart from dist/, which must never hold the reload script.
-    run(shell.command("trunk serve --release --offline --dist target/serve")?.args(options))
+    run(trunk(shell, "serve --release --offline --dist target/serve")?.args(options))
 }
 
 pub fn build(shell: &mut Shell) -> Result<()> {
     install::build_tools(shell)?;
     step("Building the release site in dist/");
-    shell.run("trunk build --release --offline --locked")?;
+    run(&mut trunk(shell, "build --release --offline --locked")?)?;
 
     for (what, files, budget) in BUDGETS {
         let bytes = files.lines().map(|file| gzipped(&shell.root.join("dist").join(file))).sum::<Result<usize>>()?;
@@ -35,6 +36,17 @@ pub fn build(shell: &mut Shell) -> Result<()> {
         ensure!(bytes <= budget, "{what} is over its budget");
     }
     Ok(())
+}
+
+/// Panics name their source files. This keeps the builder's home folder out of those names, and so out of the site.
+fn trunk(shell: &Shell, arguments: &str) -> Result<Command> {
+    let registries = std::fs::read_dir(home::cargo_home()?.join("registry/src")).into_iter().flatten().flatten();
+    let flags = registries.map(|registry| format!("--remap-path-prefix={}=", registry.path().display()));
+    // Cargo splits this variable at spaces.
+    let flags: Vec<_> = flags.filter(|flag| !flag.contains(char::is_whitespace)).collect();
+    let mut command = shell.command(&format!("trunk {arguments}"))?;
+    command.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", flags.join(" "));
+    Ok(command)
 }
 
 /// The size of a file, or of each file in a folder, after gzip.

@@ -42,6 +42,20 @@ const entries = (names, path) => Object.fromEntries(names.map((name) => [name, p
 /** @param {string} source */
 const withPureModes = (source) => source.replace(/^(export const \w+ =) ((?:clike|sql)\(\{[^]*?^\}\));?$/gm, "$1 /* @__PURE__ */ (() => $2)();");
 
+/** Each import's name ends in 16 random digits, which do not compress. A serial number as long takes their place. */
+async function numberImports(/** @type {string} */ module) {
+  /** @type {string[]} */
+  const seen = [];
+  for (const file of [`${outdir}/${module}_bg.wasm`, `${outdir}/${module}.js`]) {
+    const numbered = (await readFile(file, "latin1")).replaceAll(/(__wbg_\w+?_)[\da-f]{16}/g, (name, start) => {
+      if (!seen.includes(name)) seen.push(name);
+      return start + String(seen.filter((other) => other.slice(0, -16) === start).indexOf(name)).padStart(16, "0");
+    });
+    await writeFile(file, numbered, "latin1");
+  }
+}
+
+await Promise.all(["ui", "panels"].map(numberImports));
 await bundle({ ui: `${outdir}/ui.js` }, { inject });
 await Promise.all([
   // With its own copy of ui.js, the site starts after one request less. The banner has Chrome compile it off the main thread.

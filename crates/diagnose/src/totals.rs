@@ -86,10 +86,9 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
         let scale = places(column);
         let [before, added, removed] = sums(column, &copies, scale)?;
         let shown = |unscaled: i128| with_thousands(Value::Decimal { unscaled, scale }.to_string());
-        let parts =
-            [("repeats add", added), ("dropped rows remove", removed)].into_iter().filter(|(_, amount)| *amount != 0);
+        let parts = [("repeats", added), ("dropped rows", removed)].into_iter().filter(|(_, amount)| *amount != 0);
         let parts: Vec<_> = parts
-            .map(|(cause, amount)| format!("{cause} {}{}", if amount > 0 { "+" } else { "" }, shown(amount)))
+            .map(|(cause, amount)| format!("{}{} from {cause}", if amount > 0 { "+" } else { "" }, shown(amount)))
             .collect();
         let after = before.checked_add(added)?.checked_add(removed)?;
         (!parts.is_empty()).then(|| {

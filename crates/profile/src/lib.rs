@@ -129,7 +129,7 @@ impl Profile {
             ));
         }
         let profile: Self = serde_json::from_slice(text.trim_start_matches('\u{feff}').as_bytes())
-            .map_err(|error| damaged(&error.to_string()))?;
+            .map_err(|error| damaged(&if error.is_eof() { "it is cut short".to_owned() } else { error.to_string() }))?;
         let Self { bands, heavy, .. } = &profile;
         let is_sound = profile.joinlens_profile == 1
             && !profile.on.is_empty()

@@ -108,7 +108,7 @@ fn a_stored_profile_opens_and_a_damaged_one_does_not() {
     );
 
     for (damaged, words) in [
-        (STORED[..STORED.len() / 2].to_owned(), "damaged"),
+        (STORED[..STORED.len() / 2].to_owned(), "cut short"),
         (STORED.replacen("\"pairs\": \"", "\"pairs\": \"9", 1), "contradict"),
         (STORED.replacen("\"keys\": \"", "\"keys\": \"-", 1), "whole number"),
         (STORED.replace("\"joinlensProfile\": 1", "\"joinlensProfile\": 2"), "newer"),

@@ -115,9 +115,10 @@ fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Group
         let columns = listed(added.iter().map(|[_, right]| right), 0);
         finding.kind = Kind::MissingKeyColumn;
         finding.message = format!(
-            "{start} several rows in {lookup}, one for each {columns}. The key lacks {columns}: with it, {} of {} would each find one record.",
+            "{start} several rows in {lookup}, one for each {columns}. The key lacks {columns}: with it, {} of {} would {}find one record.",
             counted(matched, "row"),
-            subject.names[0]
+            subject.names[0],
+            if matched == 1 { "" } else { "each " }
         );
         finding.fixes.push(subject.fix(format!("Add {columns} to the key"), |step| step.on.extend(added)));
         return Some(finding);

@@ -2,6 +2,7 @@
 
 use joinlens_engine::page::Amount;
 use joinlens_ui::words::{counted, number};
+use yew::{Html, html};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
@@ -70,6 +71,16 @@ pub fn bytes(amount: Amount) -> String {
     } else {
         format!("{} {}", if amount.is_bound { "over" } else { "≈" }, Unit::Bytes.text(amount.bytes))
     }
+}
+
+/// Text in which no line ends inside an estimate such as `≈ 1.5 TB`.
+pub fn unbroken(text: &str) -> Html {
+    let mut parts = text.split("≈ ");
+    let estimate = |part: &str| {
+        let (amount, rest) = part.split_at(part.match_indices(' ').nth(1).map_or(part.len(), |(at, _)| at));
+        html! { <><span class="unbroken">{ "≈ " }{ amount }</span>{ rest }</> }
+    };
+    html! { <>{ parts.next() }{ parts.map(estimate).collect::<Html>() }</> }
 }
 
 /// The measure that leads, and the other.

@@ -7,7 +7,7 @@ use joinlens_scenario::Chain;
 use joinlens_ui::words::join_name;
 use yew::prelude::*;
 
-use super::amounts::{both, short, size};
+use super::amounts::{both, short, size, unbroken};
 use super::colour;
 
 /// In the drawing's units, of which it is 200 wide.
@@ -47,7 +47,7 @@ pub fn comparison(chain: &Rc<Chain>, report: &LabReport, onopen: Option<&Callbac
         <>
             <div class="summary" role="status">
                 <p class="headline">{ headline }{ " " }<span class="tag">{ if in_bytes { "estimates from statistics" } else { "rows counted, bytes estimated" } }</span></p>
-                <p class="sentence">{ sentence }</p>
+                <p class="sentence">{ unbroken(&sentence) }</p>
             </div>
             { report.warnings.iter().map(|warning| html! { <p class="notice">{ warning }</p> }).collect::<Html>() }
             <div class="streams">

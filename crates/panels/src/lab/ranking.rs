@@ -5,7 +5,7 @@ use joinlens_scenario::Chain;
 use joinlens_ui::words::{counted, number};
 use yew::prelude::*;
 
-use super::amounts::both;
+use super::amounts::{both, unbroken};
 use super::colour;
 use super::flow::in_between;
 use super::state::Editor;
@@ -19,7 +19,7 @@ pub fn advice(report: &LabReport, editor: Option<&Editor>) -> Html {
         html! {
             <li class="finding">
                 <p><b>{ &advice.title }{ ". " }</b>{ &advice.message }</p>
-                <p class="change"><span><span class="word">{ &advice.measure }{ ": " }</span><b>{ format!("{before} → {after}") }</b></span>{ " " }{ button }</p>
+                <p class="change"><span><span class="word">{ &advice.measure }{ ": " }</span><b>{ unbroken(&format!("{before} → {after}")) }</b></span>{ " " }{ button }</p>
             </li>
         }
     };
@@ -47,7 +47,7 @@ pub fn orders(chain: &Chain, report: &LabReport, editor: Option<&Editor>) -> Htm
         html! {
             <li>
                 <span class="word">{ number(order.rank) }{ " " }</span>
-                <p>{ order.tables.iter().enumerate().map(table).collect::<Html>() }<span class="word">{ " " }{ steps.join(", then ") }</span></p>
+                <p>{ order.tables.iter().enumerate().map(table).collect::<Html>() }<span class="word">{ " " }{ unbroken(&steps.join(", then ")) }</span></p>
                 <svg class="bar" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
                     <rect width={((between(order).rows / most * 100.0).ceil() as u32).to_string()} height="1" />
                 </svg>

@@ -1,4 +1,4 @@
-import { expect, largeCsv, playground, test } from "./fixtures.js";
+import { csv, expect, largeCsv, playground, test } from "./fixtures.js";
 
 const name = (app) => app.cell("right", "customer_name", 1);
 
@@ -53,6 +53,45 @@ test("an untouched example comes back after a reload, and an edited one is saved
   await expect(page).not.toHaveURL(/#/);
   await page.reload();
   await expect(app.how("Cross")).toBeChecked();
+});
+
+test("Back leads from an example to your work, and the other screens keep the example", async ({ app, page }) => {
+  await name(app).fill("mine");
+  await app.pick("Half a key");
+  await expect(app.count).toHaveText("10");
+  await page.goBack();
+  await expect(name(app)).toHaveValue("mine");
+  await page.goForward();
+  await expect(app.count).toHaveText("10");
+  for (const screen of ["Learn", "Playground"]) await page.getByRole("link", { name: screen, exact: true }).click();
+  await page.reload();
+  await expect(app.count).toHaveText("10");
+  await page.goto(page.url().replace("half-a-key", "nope"));
+  await expect(app.alert).toContainText("No example has that name.");
+});
+
+test("files that replace typed tables leave those saved, once", async ({ app, page }) => {
+  await name(app).fill("mine");
+  for (const [at, side] of ["right", "left", "right"].entries()) {
+    await app.open(side, csv(`file${at}.csv`, `customer_id,n${at}\n101,7\n`));
+    await expect(app.cell(side, `n${at}`, 1)).toHaveValue("7");
+  }
+  await page.reload();
+  await expect(app.cell("right", "n2", 1)).toHaveValue("7");
+  await app.button("Examples").click();
+  await expect(page.getByRole("button", { name: /^Delete/ })).toHaveCount(1);
+  await page.getByRole("button", { name: /^orders and customers/ }).click();
+  await expect(name(app)).toHaveValue("mine");
+});
+
+test("a file that is still being read goes into no other document", async ({ app, context }) => {
+  const held = new Promise((resolve) => context.route("**/engine_bg.wasm", resolve));
+  await app.open("left", largeCsv);
+  await app.pick("Half a key");
+  await expect(app.count).toHaveText("10");
+  await (await held).continue();
+  await expect(app.alert).toContainText("you went on to other tables");
+  await expect(app.count).toHaveText("10");
 });
 
 test("a tab finds its work when storage had no room to note the latest", async ({ app, page }) => {

@@ -13,6 +13,11 @@ pub enum Action {
     Edit(Vec<Edit>),
     /// One keystroke. Those that follow each other in one place are undone together.
     Type(Edit),
+    /// The edits that a file gives, some time after it was dropped on this document.
+    FileRead {
+        document: Rc<str>,
+        edits: Vec<Edit>,
+    },
     /// Another document, under the name by which it is saved. Undo goes back to this one.
     Open {
         document: Rc<str>,
@@ -92,7 +97,11 @@ impl History {
         let was_typing_in = self.typing_in.take();
         self.refusal = None;
         match action {
-            Action::Edit(edits) => drop(self.edit(&edits, false)),
+            Action::FileRead { document, .. } if document != *self.document() => {
+                let message = "The file was not opened: you went on to other tables while it was being read.";
+                self.refusal = Some(Error::new("CANCELLED", message));
+            }
+            Action::Edit(edits) | Action::FileRead { edits, .. } => drop(self.edit(&edits, false)),
             Action::Type(edit) => {
                 let place = place_of(&edit);
                 let continues = place.is_some() && place == was_typing_in;

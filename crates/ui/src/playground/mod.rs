@@ -47,7 +47,7 @@ pub struct PlaygroundProps {
 pub fn Playground(PlaygroundProps { store, client, readonly, onshown }: &PlaygroundProps) -> Html {
     let scenario = store.scenario();
     let dispatch = use_callback(store.dispatcher(), |action, store| store.dispatch(action));
-    let opener = open_files::use_opener(client, scenario, &dispatch);
+    let opener = open_files::use_opener(client, store, &dispatch);
     let editing = Editing { dispatch: dispatch.clone(), onreplace: opener.open.clone() };
     let Stage { answer, classes, html } = use_stage(client, Scene::of(scenario), Some(editing).filter(|_| !readonly));
     let shown = answer.shown.as_ref();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use joinlens_core::{Result, Side, same_name};
 use joinlens_engine::page::{PictureRequest, Scene};
 use joinlens_files::ImportOptions;
-use joinlens_scenario::{Action, Edit, Scenario, Source};
+use joinlens_scenario::{Action, Edit, History, Scenario, Source};
 use web_sys::{Blob, File, FileList};
 use yew::platform::spawn_local;
 use yew::prelude::*;
@@ -39,22 +39,23 @@ pub struct Opener {
 }
 
 #[hook]
-pub fn use_opener(client: &Rc<Client>, scenario: &Rc<Scenario>, dispatch: &Callback<Action>) -> Opener {
+pub fn use_opener(client: &Rc<Client>, history: &History, dispatch: &Callback<Action>) -> Opener {
     let (progress, failure) = (use_state(|| None), use_state(|| None));
-    let waiting = use_mut_ref(VecDeque::<(Side, Incoming)>::new);
-    let latest = use_mut_ref(|| scenario.clone());
-    latest.replace(scenario.clone());
+    let waiting = use_mut_ref(VecDeque::<((Side, Incoming), Rc<str>)>::new);
+    let latest = use_mut_ref(|| history.scenario().clone());
+    latest.replace(history.scenario().clone());
 
-    let open = use_callback((client.clone(), dispatch.clone()), {
+    let open = use_callback((client.clone(), dispatch.clone(), history.document().clone()), {
         let (progress, failure) = (progress.setter(), failure.setter());
-        move |(side, files): (Side, Vec<Incoming>), (client, dispatch)| {
+        move |(side, files): (Side, Vec<Incoming>), (client, dispatch, document)| {
             failure.set((files.len() > 2).then(|| "Open one file, or two for both sides at once.".to_owned()));
             let idle = waiting.borrow().is_empty();
-            match files.len() {
-                1 => waiting.borrow_mut().extend([side].into_iter().zip(files)),
-                2 => waiting.borrow_mut().extend(Side::BOTH.into_iter().zip(files)),
+            let sides = match files.len() {
+                1 => [side; 2],
+                2 => Side::BOTH,
                 _ => return,
-            }
+            };
+            waiting.borrow_mut().extend(sides.into_iter().zip(files).map(|file| (file, document.clone())));
             if !idle {
                 return;
             }
@@ -65,14 +66,14 @@ pub fn use_opener(client: &Rc<Client>, scenario: &Rc<Scenario>, dispatch: &Callb
                 let report = progress.clone();
                 let report = Callback::from(move |now| report.set(Some(now)));
                 let next = || waiting.borrow().front().cloned();
-                while let Some((side, table)) = next() {
+                while let Some(((side, table), document)) = next() {
                     let name = match &table {
                         Incoming::File(file) => file.name(),
                         Incoming::Text(..) => "The pasted table".to_owned(),
                         Incoming::Again(again) => again.0.name.clone(),
                     };
                     match edits_for(&client, side, table, &latest, &report).await {
-                        Ok(edits) => dispatch.emit(Action::Edit(edits)),
+                        Ok(edits) => dispatch.emit(Action::FileRead { document, edits }),
                         Err(error) if error.code == "CANCELLED" => waiting.borrow_mut().clear(),
                         Err(error) => failure.set(Some(format!("{name} was not opened. {}", explain(&error)))),
                     }

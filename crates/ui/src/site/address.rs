@@ -1,7 +1,7 @@
 //! The page's URL.
 
 use gloo::utils::{history, window};
-use joinlens_core::Result;
+use joinlens_core::{Error, Result};
 use joinlens_scenario::{Scenario, is_link};
 use wasm_bindgen::JsValue;
 
@@ -9,7 +9,7 @@ use super::examples::{EXAMPLES, Example};
 
 const EXAMPLE: &str = "#/example/";
 
-fn fragment() -> String {
+pub fn fragment() -> String {
     window().location().hash().unwrap_or_default()
 }
 
@@ -24,29 +24,24 @@ pub fn screen() -> usize {
     SCREENS.iter().position(is_shown).unwrap_or(0)
 }
 
-fn set_fragment(fragment: &str) {
-    let address = window().location().href().unwrap_or_default();
-    let address = [address.split('#').next().unwrap_or_default(), fragment].concat();
-    let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&address));
-}
-
 /// The scenario in the address, if it is a share link or names an example.
 pub fn linked_scenario() -> Option<Result<Scenario>> {
     let fragment = fragment();
-    let example = EXAMPLES.iter().find(|example| fragment.strip_prefix(EXAMPLE) == Some(example.name));
     if is_link(&fragment) {
-        Some(Scenario::from_link(&fragment))
-    } else {
-        example.map(|example| Ok(example.scenario()))
+        return Some(Scenario::from_link(&fragment));
     }
+    let name = fragment.strip_prefix(EXAMPLE)?.trim_end_matches('/');
+    let example = EXAMPLES.iter().find(|example| example.name.eq_ignore_ascii_case(name));
+    Some(example.map(Example::scenario).ok_or_else(|| Error::new("INVALID_ARGUMENT", "No example has that name.")))
 }
 
-/// An untouched example is not saved, so the address brings it back after a reload.
-pub fn show_example(example: &Example) {
-    set_fragment(&[EXAMPLE, example.name].concat());
+/// An untouched example is not saved; its address brings it back.
+pub fn go_to(example: &Example) {
+    let _ = window().location().set_hash(&[EXAMPLE, example.name].concat());
 }
 
 /// Once the page shows something other than the link, a reload must bring that back, not the link.
 pub fn forget_link() {
-    set_fragment("");
+    let address = window().location().href().unwrap_or_default();
+    let _ = history().replace_state_with_url(&JsValue::NULL, "", address.split('#').next());
 }

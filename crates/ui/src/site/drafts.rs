@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use joinlens_core::Result;
-use joinlens_scenario::{History, Scenario};
+use joinlens_scenario::{History, Run, Scenario, Sheet};
 
 use super::storage;
 use crate::client::unique_id;
@@ -51,6 +51,10 @@ struct Document {
     draft: Draft,
     /// Whether storage refused that. It can still be opened until the tab closes.
     unsaved: bool,
+    /// The tables of that version. None before this tab's first save.
+    tables: Vec<Rc<Sheet>>,
+    /// Whether they may hold typing that no other draft has.
+    has_typing: bool,
 }
 
 impl Drafts {
@@ -58,7 +62,13 @@ impl Drafts {
     pub fn adopt(&mut self, draft: &Draft) -> Rc<str> {
         let name: Rc<str> = unique_id().into();
         let unsaved = Draft::read(&draft.id).as_ref() != Some(draft);
-        self.0.push(Document { name: name.clone(), draft: draft.clone(), unsaved });
+        self.0.push(Document {
+            name: name.clone(),
+            draft: draft.clone(),
+            unsaved,
+            tables: Vec::new(),
+            has_typing: true,
+        });
         name
     }
 
@@ -69,15 +79,31 @@ impl Drafts {
         if before.is_none() && !history.is_edited() {
             return true;
         }
+        let (tables, old) = (history.scenario().tables(), before.as_ref().map_or(&[][..], |before| &before.tables));
+        let is_new_file =
+            |sheet: &Rc<Sheet>| sheet.source.is_some() && old.iter().all(|old| old.source != sheet.source);
+        let (takes_file, had_typing) =
+            (tables.iter().any(is_new_file), before.as_ref().is_some_and(|before| before.has_typing));
+        // Undo does not outlast a reload, so typing that a file replaces stays behind in the old draft.
+        let leaves_typing =
+            takes_file && had_typing && old.iter().any(|sheet| !tables.contains(sheet) && !is_bare_file(sheet));
+        let has_typing = !leaves_typing && (had_typing || !takes_file && tables != old);
         // If another tab has changed the draft since, this version is kept beside that one.
         let is_ours =
             |before: &Document| before.unsaved || Draft::read(&before.draft.id).is_none_or(|now| now == before.draft);
-        let id = before.filter(is_ours).map_or_else(unique_id, |before| before.draft.id);
+        let id =
+            before.filter(|before| !leaves_typing && is_ours(before)).map_or_else(unique_id, |before| before.draft.id);
         let draft = Draft { id, json: history.scenario().to_json() };
         let saved = storage::write(&format!("{PREFIX}{}", draft.id), &draft.json) && storage::write(CURRENT, &draft.id);
         let _ = storage::of_this_tab().map(|tab| tab.set_item(CURRENT, &draft.id));
         self.0.retain(|other| !(other.unsaved && other.draft.id == draft.id));
-        self.0.push(Document { name: history.document().clone(), draft, unsaved: !saved });
+        self.0.push(Document {
+            name: history.document().clone(),
+            draft,
+            unsaved: !saved,
+            tables: tables.to_vec(),
+            has_typing,
+        });
         saved
     }
 
@@ -112,6 +138,11 @@ impl Drafts {
             Some(ids)
         })
     }
+}
+
+/// A large file whose rows nobody has edited.
+fn is_bare_file(sheet: &Sheet) -> bool {
+    matches!(sheet.rows[..], [Run::File { .. }])
 }
 
 pub fn file_ids(scenario: &Scenario) -> Vec<String> {

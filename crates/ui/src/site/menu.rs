@@ -8,9 +8,9 @@ use joinlens_scenario::Action;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+use super::address;
 use super::drafts::{Draft, Drafts};
 use super::examples::{EXAMPLES, Example};
-use super::{address, open_new};
 use crate::widgets::{CLOSE_ICON, icon};
 use crate::words::join_title;
 
@@ -45,10 +45,7 @@ pub fn Menu(MenuProps { drafts, document, dispatch }: &MenuProps) -> Html {
         }
     };
     let example = |example: &'static Example| {
-        let open = dispatch.reform(|_| {
-            address::show_example(example);
-            open_new(example.scenario())
-        });
+        let open = Callback::from(|_| address::go_to(example));
         html! { <li>{ entry(example.title.to_owned(), example.hint.to_owned(), Some(open)) }</li> }
     };
     let draft = |draft: &Draft| {

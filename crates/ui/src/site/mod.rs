@@ -50,13 +50,17 @@ pub fn Site(SiteProps { client, panels }: &SiteProps) -> Html {
     let dispatch = use_callback(store.dispatcher(), |action, store| store.dispatch(action));
 
     let screen = use_state_eq(address::screen);
+    // The address of the document on show, while that is an untouched link or example.
+    let link = use_state_eq(|| None::<AttrValue>);
 
     panels::use_panels(panels, &store);
     use_effect_with((store.document().clone(), store.scenario().clone()), {
-        let (store, drafts, saved) = (store.clone(), drafts.clone(), saved.setter());
+        let (store, drafts, saved, link) = (store.clone(), drafts.clone(), saved.setter(), link.setter());
         move |(_, scenario)| {
             saved.set(drafts.borrow_mut().save(&store));
-            if address::linked_scenario().is_some_and(|linked| linked.as_ref() != Ok(scenario)) {
+            let is_linked = address::linked_scenario().map(|linked| linked.as_ref() == Ok(scenario));
+            link.set((is_linked == Some(true)).then(|| address::fragment().into()));
+            if is_linked == Some(false) {
                 address::forget_link();
             }
         }
@@ -76,12 +80,12 @@ pub fn Site(SiteProps { client, panels }: &SiteProps) -> Html {
             });
         }
     });
-    use_effect_with((), {
-        let (client, drafts, dispatch, notice) = (client.clone(), drafts.clone(), dispatch.clone(), notice.setter());
-        let screen = screen.setter();
-        move |()| {
-            spawn_local(delete_unused_files(client, drafts));
-            let listeners = listen(dispatch, notice, screen);
+    use_memo((), |()| spawn_local(delete_unused_files(client.clone(), drafts.clone())));
+    use_effect_with(link.is_some(), {
+        let (drafts, dispatch, notice, screen) = (drafts.clone(), dispatch.clone(), notice.setter(), screen.setter());
+        move |&shows_link| {
+            let follow = follow_address(shows_link, drafts, dispatch.clone(), notice);
+            let listeners = listen(dispatch, follow, screen);
             move || drop(listeners)
         }
     });
@@ -89,12 +93,15 @@ pub fn Site(SiteProps { client, panels }: &SiteProps) -> Html {
     let (owner, scenario) = (panels.clone(), store.scenario().clone());
     // The dialog must not miss the last keystroke.
     let share = move |_| owner.show(&scenario.to_json());
-    let link = |(at, (href, title)): (usize, (&'static str, &str))| html! { <a {href} aria-current={(at == *screen).then_some("page")}>{ title }</a> };
+    let tab = |(at, (route, title)): (usize, (&'static str, &str))| {
+        let href = (*link).clone().filter(|_| at == 0).unwrap_or(route.into());
+        html! { <a {href} aria-current={(at == *screen).then_some("page")}>{ title }</a> }
+    };
     html! {
         <>
             <header class="top">
                 <h1><img src="icon.svg" alt="" width="24" height="24" />{ "JoinLens" }</h1>
-                <nav aria-label="Screens">{ address::SCREENS.into_iter().enumerate().map(link).collect::<Html>() }</nav>
+                <nav aria-label="Screens">{ address::SCREENS.into_iter().enumerate().map(tab).collect::<Html>() }</nav>
                 if *screen == 0 {
                     <Menu {drafts} document={store.document().clone()} {dispatch} />
                     <button class="quiet" popovertarget="share" onclick={share}>{ "Share" }</button>
@@ -152,31 +159,45 @@ async fn delete_unused_files(client: Rc<Client>, drafts: Rc<RefCell<Drafts>>) {
     }
 }
 
-fn listen(
+/// Opens a link in the address. Going back from one gives what a reload would.
+fn follow_address(
+    shows_link: bool,
+    drafts: Rc<RefCell<Drafts>>,
     dispatch: Callback<Action>,
     notice: UseStateSetter<Option<String>>,
-    screen: UseStateSetter<usize>,
-) -> [EventListener; 5] {
-    let on = |name: &'static str, handle: Box<dyn FnMut(&Event)>| {
-        EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), handle)
-    };
-    let open = dispatch.clone();
-    let follow_link = move |_: &Event| match address::linked_scenario() {
-        Some(Ok(scenario)) => {
-            notice.set(None);
-            open.emit(open_new(scenario));
-        }
+) -> impl FnMut(&Event) {
+    move |_| match address::linked_scenario() {
         Some(Err(error)) => {
             notice.set(Some(link_problem(&error)));
             address::forget_link();
         }
-        None => {}
+        None if !shows_link || address::screen() != 0 => {}
+        _ => {
+            let (history, problem) = first_document(&mut drafts.borrow_mut());
+            notice.set(problem);
+            dispatch.emit(Action::Open { document: history.document().clone(), scenario: history.scenario().clone() });
+        }
+    }
+}
+
+fn listen(
+    dispatch: Callback<Action>,
+    mut follow: impl FnMut(&Event) + 'static,
+    screen: UseStateSetter<usize>,
+) -> [EventListener; 4] {
+    let on = |name: &'static str, handle: Box<dyn FnMut(&Event)>| {
+        EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), handle)
     };
     // A file dropped beside the tables would otherwise replace the page.
     let stay = |event: &Event| event.prevent_default();
     [
-        on("hashchange", Box::new(follow_link)),
-        on("hashchange", Box::new(move |_| screen.set(address::screen()))),
+        on(
+            "hashchange",
+            Box::new(move |event| {
+                follow(event);
+                screen.set(address::screen());
+            }),
+        ),
         on(
             "keydown",
             Box::new(move |event| {

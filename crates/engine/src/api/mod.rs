@@ -90,7 +90,7 @@ impl Catalog {
         if table_bytes > self.largest_replacement {
             self.largest_replacement = table_bytes;
             let mut slack = Vec::<u8>::new();
-            let _ = std::hint::black_box(slack.try_reserve_exact(table_bytes / 3 * 2).map(|()| &slack));
+            let _ = std::hint::black_box(slack.try_reserve_exact(table_bytes).map(|()| &slack));
         }
     }
 

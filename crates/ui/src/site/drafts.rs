@@ -57,6 +57,18 @@ struct Document {
     has_typing: bool,
 }
 
+impl Document {
+    /// Whether a file takes the place of typing. Undo does not outlast a reload, so the old draft must then stay.
+    fn loses_typing_to(&self, tables: &[Rc<Sheet>]) -> bool {
+        let is_lost = |sheet: &Rc<Sheet>| !tables.contains(sheet) && !matches!(sheet.rows[..], [Run::File { .. }]);
+        self.has_typing && has_new_file(tables, &self.tables) && self.tables.iter().any(is_lost)
+    }
+}
+
+fn has_new_file(tables: &[Rc<Sheet>], before: &[Rc<Sheet>]) -> bool {
+    tables.iter().any(|sheet| sheet.source.is_some() && before.iter().all(|old| old.source != sheet.source))
+}
+
 impl Drafts {
     /// A name for a document that continues this draft.
     pub fn adopt(&mut self, draft: &Draft) -> Rc<str> {
@@ -79,20 +91,14 @@ impl Drafts {
         if before.is_none() && !history.is_edited() {
             return true;
         }
-        let (tables, old) = (history.scenario().tables(), before.as_ref().map_or(&[][..], |before| &before.tables));
-        let is_new_file =
-            |sheet: &Rc<Sheet>| sheet.source.is_some() && old.iter().all(|old| old.source != sheet.source);
-        let (takes_file, had_typing) =
-            (tables.iter().any(is_new_file), before.as_ref().is_some_and(|before| before.has_typing));
-        // Undo does not outlast a reload, so typing that a file replaces stays behind in the old draft.
-        let leaves_typing =
-            takes_file && had_typing && old.iter().any(|sheet| !tables.contains(sheet) && !is_bare_file(sheet));
-        let has_typing = !leaves_typing && (had_typing || !takes_file && tables != old);
+        let tables = history.scenario().tables();
+        let before = before.filter(|before| !before.loses_typing_to(tables));
+        let (old, had_typing) = before.as_ref().map_or((&[][..], false), |before| (&before.tables, before.has_typing));
+        let has_typing = had_typing || tables != old && !has_new_file(tables, old);
         // If another tab has changed the draft since, this version is kept beside that one.
         let is_ours =
             |before: &Document| before.unsaved || Draft::read(&before.draft.id).is_none_or(|now| now == before.draft);
-        let id =
-            before.filter(|before| !leaves_typing && is_ours(before)).map_or_else(unique_id, |before| before.draft.id);
+        let id = before.filter(is_ours).map_or_else(unique_id, |before| before.draft.id);
         let draft = Draft { id, json: history.scenario().to_json() };
         let saved = storage::write(&format!("{PREFIX}{}", draft.id), &draft.json) && storage::write(CURRENT, &draft.id);
         let _ = storage::of_this_tab().map(|tab| tab.set_item(CURRENT, &draft.id));
@@ -138,11 +144,6 @@ impl Drafts {
             Some(ids)
         })
     }
-}
-
-/// A large file whose rows nobody has edited.
-fn is_bare_file(sheet: &Sheet) -> bool {
-    matches!(sheet.rows[..], [Run::File { .. }])
 }
 
 pub fn file_ids(scenario: &Scenario) -> Vec<String> {

@@ -35,7 +35,9 @@ impl Draft {
     /// The one that was last worked on in this tab, or else in any.
     pub fn current() -> Option<Self> {
         // A first visit is spared the wait for this tab's storage.
-        storage::keys()?.first()?;
+        if storage::is_empty() {
+            return None;
+        }
         let own = storage::of_this_tab().and_then(|tab| Self::read(&tab.get_item(CURRENT).ok()??));
         own.or_else(|| Self::read(&storage::read(CURRENT)?))
     }

@@ -80,7 +80,10 @@ pub fn Site(SiteProps { client, panels }: &SiteProps) -> Html {
             });
         }
     });
-    use_memo((), |()| spawn_local(delete_unused_files(client.clone(), drafts.clone())));
+    use_effect_with((), {
+        let (client, drafts) = (client.clone(), drafts.clone());
+        move |()| spawn_local(delete_unused_files(client, drafts))
+    });
     use_effect_with(link.is_some(), {
         let (drafts, dispatch, notice, screen) = (drafts.clone(), dispatch.clone(), notice.setter(), screen.setter());
         move |&shows_link| {
@@ -167,16 +170,20 @@ fn follow_address(
     notice: UseStateSetter<Option<String>>,
 ) -> impl FnMut(&Event) {
     move |_| match address::linked_scenario() {
+        Some(Ok(scenario)) => {
+            notice.set(None);
+            dispatch.emit(open_new(scenario));
+        }
         Some(Err(error)) => {
             notice.set(Some(link_problem(&error)));
             address::forget_link();
         }
-        None if !shows_link || address::screen() != 0 => {}
-        _ => {
+        None if shows_link && address::screen() == 0 => {
             let (history, problem) = first_document(&mut drafts.borrow_mut());
             notice.set(problem);
             dispatch.emit(Action::Open { document: history.document().clone(), scenario: history.scenario().clone() });
         }
+        None => {}
     }
 }
 

@@ -26,6 +26,11 @@ pub fn remove(key: &str) {
     }
 }
 
+/// Blocked storage is empty too.
+pub fn is_empty() -> bool {
+    local().and_then(|storage| storage.length().ok()).unwrap_or(0) == 0
+}
+
 /// `None` where storage is blocked.
 pub fn keys() -> Option<Vec<String>> {
     let storage = local()?;

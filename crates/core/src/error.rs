@@ -1,5 +1,6 @@
-use std::borrow::Cow;
 use std::fmt;
+
+use crate::Code;
 
 /// A result whose failure is an [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
@@ -8,8 +9,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Error {
-    /// Spark's error class where Spark has one, such as `CAST_INVALID_INPUT`.
-    pub code: Cow<'static, str>,
+    /// What kind of error it is.
+    pub code: Code,
     /// What is wrong, in plain words.
     pub message: String,
     /// The line of the file, counted from 1.
@@ -20,8 +21,8 @@ pub struct Error {
 
 impl Error {
     /// An error with no place in a file.
-    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), line: None, column: None }
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), line: None, column: None }
     }
 
     /// The same error, at a place in a file.

@@ -30,6 +30,7 @@
 
 #![warn(missing_docs)]
 
+mod code;
 mod coerce;
 mod column;
 mod distinct;
@@ -43,6 +44,7 @@ mod table;
 mod types;
 mod value;
 
+pub use code::Code;
 pub use coerce::{common_type, widen_value};
 pub use column::Column;
 pub use distinct::Distinct;

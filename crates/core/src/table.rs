@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::{Column, Error, Result};
+use crate::{Code, Column, Error, Result};
 
 /// Named columns of one length. Cloning shares the columns.
 ///
@@ -31,10 +31,10 @@ impl Table {
             columns.into_iter().map(|(name, column)| (name.into(), column.into())).unzip();
         let rows = columns.first().map_or(0, |column| column.len());
         if columns.iter().any(|column| column.len() != rows) {
-            return Err(Error::new("INVALID_ARGUMENT", "The columns of a table must have the same length."));
+            return Err(Error::new(Code::InvalidArgument, "The columns of a table must have the same length."));
         }
         if rows > Self::MAX_ROWS {
-            return Err(Error::new("LIMIT_EXCEEDED", format!("A table holds at most {} rows.", Self::MAX_ROWS)));
+            return Err(Error::new(Code::LimitExceeded, format!("A table holds at most {} rows.", Self::MAX_ROWS)));
         }
         Ok(Self { names, columns, rows })
     }
@@ -65,10 +65,10 @@ impl Table {
         match (found.next(), found.next()) {
             (Some(position), None) => Ok(position),
             (Some(_), Some(_)) => {
-                Err(Error::new("AMBIGUOUS_REFERENCE", format!("More than one column is named `{name}`.")))
+                Err(Error::new(Code::AmbiguousReference, format!("More than one column is named `{name}`.")))
             }
             (None, _) => Err(Error::new(
-                "UNRESOLVED_COLUMN.WITH_SUGGESTION",
+                Code::UnresolvedColumn,
                 format!("No column is named `{name}`. The columns are {}.", self.quoted_names()),
             )),
         }

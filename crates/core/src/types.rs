@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::{Code, Error};
 
 pub(crate) const MAX_PRECISION: u8 = 38;
 
@@ -88,7 +88,7 @@ impl FromStr for DataType {
         };
         known.ok_or_else(|| {
             let types = "int, bigint, double, decimal(p,s) with up to 38 digits, string, boolean, date and timestamp";
-            Error::new("UNSUPPORTED", format!("“{name}” is not a type that JoinLens has. It has {types}."))
+            Error::new(Code::Unsupported, format!("“{name}” is not a type that JoinLens has. It has {types}."))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Rows that miss for a NULL key, and keys of two types.
 
-use joinlens_core::{DataType, Error, JoinType, Side, Value, common_type, parse};
+use joinlens_core::{Code, DataType, Error, JoinType, Side, Value, common_type, parse};
 use joinlens_scenario::{Change, Prepare};
 
 use crate::Setup;
@@ -152,7 +152,7 @@ impl<'a> Mixed<'a> {
 
 /// Why the join failed, if its keys' types are the reason.
 pub fn failed_types(setup: Setup<'_>, error: &Error) -> Option<Finding> {
-    let is_of_types = error.code == "CAST_INVALID_INPUT" || error.code.starts_with("DATATYPE_MISMATCH");
+    let is_of_types = matches!(error.code, Code::CastInvalidInput | Code::BinaryOpDiffTypes);
     Mixed::all(setup).filter(|_| is_of_types).find_map(|mixed| mixed.failure())
 }
 

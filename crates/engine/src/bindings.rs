@@ -1,6 +1,6 @@
 //! The full engine's JavaScript face. `www/js/host.ts` is its only caller.
 
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_files::{CsvReader, Imported};
 use joinlens_lesson::Attempt;
 use js_sys::{BigInt64Array, BigUint64Array};
@@ -135,7 +135,7 @@ fn finish(reader: &mut Option<CsvReader>) -> Result<Imported> {
 }
 
 fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| Error::new("INVALID_ARGUMENT", error.to_string()))
+    serde_json::from_str(json).map_err(|error| Error::new(Code::InvalidArgument, error.to_string()))
 }
 
 fn reply<Q: DeserializeOwned, A: Serialize>(request: &str, serve: impl FnOnce(Q) -> Result<A>) -> Result<String> {
@@ -147,7 +147,7 @@ fn answer<Q: DeserializeOwned, A: Serialize>(
     serve: impl FnOnce(Q) -> Result<A>,
 ) -> JsResult<JsValue> {
     let request = serde_wasm_bindgen::from_value(request)
-        .map_err(|error| thrown(Error::new("INVALID_ARGUMENT", error.to_string().trim_start_matches("Error: "))))?;
+        .map_err(|error| thrown(Error::new(Code::InvalidArgument, error.to_string().trim_start_matches("Error: "))))?;
     Ok(to_js(&serve(request).map_err(thrown)?))
 }
 
@@ -161,9 +161,9 @@ fn thrown(error: Error) -> JsValue {
 }
 
 fn no_file() -> Error {
-    Error::new("INVALID_ARGUMENT", "This request needs a file.")
+    Error::new(Code::InvalidArgument, "This request needs a file.")
 }
 
 fn no_method(method: &str) -> Error {
-    Error::new("INVALID_ARGUMENT", format!("The engine has no method `{method}`."))
+    Error::new(Code::InvalidArgument, format!("The engine has no method `{method}`."))
 }

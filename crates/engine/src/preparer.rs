@@ -56,5 +56,5 @@ fn run(table: &Table, steps: &[Prepare]) -> Result<Prepared> {
 
 #[cfg(not(feature = "full"))]
 fn run(_: &Table, _: &[Prepare]) -> Result<Prepared> {
-    Err(joinlens_core::Error::new("UNSUPPORTED", "Steps before the join need the full engine."))
+    Err(joinlens_core::Error::new(joinlens_core::Code::Unsupported, "Steps before the join need the full engine."))
 }

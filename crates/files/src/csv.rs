@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use joinlens_core::{Column, DataType, Error, Result, Table, Value};
+use joinlens_core::{Code, Column, DataType, Error, Result, Table, Value};
 
 use crate::digits::short_numbers;
 use crate::fields::{Fields, NOT_UTF8};
@@ -10,8 +10,6 @@ use crate::{Conversion, ImportOptions, ImportReport, Imported, infer_type, layou
 
 /// The largest file. With the limit on cells, it keeps a table well inside wasm's 4 GiB.
 pub const MAX_BYTES: u64 = 512 << 20;
-/// The code of the error for a file that `joinlens-readers` must first turn into UTF-8 CSV.
-pub const NEEDS_READER: &str = "NEEDS_READER";
 /// How much is read before the layout is guessed.
 const HEAD_BYTES: usize = 64 << 10;
 const SHORT_RUN_BYTES: usize = 2 << 10;
@@ -36,11 +34,11 @@ impl CsvReader {
         if bytes > MAX_BYTES {
             let message =
                 format!("The file has {} MiB; the limit is {} MiB.", bytes.div_ceil(1 << 20), MAX_BYTES >> 20);
-            return Err(Error::new("LIMIT_EXCEEDED", message));
+            return Err(Error::new(Code::LimitExceeded, message));
         }
         if options.delimiter.is_some_and(|mark| !mark.is_ascii() || matches!(mark, '"' | '\r' | '\n')) {
             return Err(Error::new(
-                "INVALID_ARGUMENT",
+                Code::InvalidArgument,
                 "A delimiter is one ASCII character, not a quote or a line break.",
             ));
         }
@@ -83,7 +81,12 @@ impl CsvReader {
         }
         let (names, mut columns) = self.records.finish();
         match columns.len() {
-            0 => return Err(Error::new("MALFORMED_CSV_RECORD", "The file is empty. It needs at least a header line.")),
+            0 => {
+                return Err(Error::new(
+                    Code::MalformedCsvRecord,
+                    "The file is empty. It needs at least a header line.",
+                ));
+            }
             width if width > MAX_COLUMNS => return Err(too_many_columns()),
             _ => {}
         }
@@ -184,5 +187,5 @@ impl CsvReader {
 }
 
 fn needs_reader() -> Error {
-    Error::new(NEEDS_READER, "This is not UTF-8 text.")
+    Error::new(Code::NeedsReader, "This is not UTF-8 text.")
 }

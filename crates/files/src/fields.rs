@@ -1,7 +1,7 @@
 //! Splits delimited text into fields. `csv_core` forgives everything; this adds the places and the complaints.
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 
 pub(crate) const NOT_UTF8: &str = "is not UTF-8 like the rest. The file may be cut short, or mix two encodings";
 
@@ -124,7 +124,7 @@ fn is_well_quoted(written: &[u8], text: &str) -> bool {
 }
 
 pub(crate) fn broken(line: u32, position: usize, problem: &str) -> Error {
-    Error::new("MALFORMED_CSV_RECORD", format!("Line {line} {problem}.")).at(line, position as u32 + 1)
+    Error::new(Code::MalformedCsvRecord, format!("Line {line} {problem}.")).at(line, position as u32 + 1)
 }
 
 struct LineCounter {

@@ -21,7 +21,7 @@ mod records;
 mod respell;
 
 pub use cell::{is_missing, read_cell, read_column};
-pub use csv::{CsvReader, MAX_BYTES, NEEDS_READER};
+pub use csv::{CsvReader, MAX_BYTES};
 pub use dates::{Spelling, date_readings};
 pub use export::{write_csv_row, write_exact_field};
 pub use infer::infer_type;

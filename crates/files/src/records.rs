@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use joinlens_core::{Column, Error, Result};
+use joinlens_core::{Code, Column, Error, Result};
 
 use crate::fields::{Field, broken};
 use crate::growing::Growing;
@@ -124,13 +124,13 @@ impl Records {
 
 pub fn too_many_cells() -> Error {
     Error::new(
-        "LIMIT_EXCEEDED",
+        Code::LimitExceeded,
         format!("The file has more than {} million cells, which is the limit.", MAX_CELLS / 1_000_000),
     )
 }
 
 pub fn too_many_columns() -> Error {
-    Error::new("LIMIT_EXCEEDED", format!("The file has more than {MAX_COLUMNS} columns, which is the limit."))
+    Error::new(Code::LimitExceeded, format!("The file has more than {MAX_COLUMNS} columns, which is the limit."))
 }
 
 /// Header cells as names that can be told apart: trimmed, `_c2` for an empty one, `id_2` for a second `id`.

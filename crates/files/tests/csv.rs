@@ -75,7 +75,7 @@ fn a_broken_file_names_its_line() {
 fn other_files_and_huge_ones_are_refused() {
     assert!(read("").unwrap_err().message.contains("empty"));
     for bytes in [&b"PK\x03\x04"[..], b"\xff\xfea\0", b"a,b\n1,M\xf6hre\n"] {
-        assert_eq!(read(bytes).unwrap_err().code, joinlens_files::NEEDS_READER);
+        assert_eq!(read(bytes).unwrap_err().code, "NEEDS_READER");
     }
     assert_eq!(read("a,".repeat(1001)).unwrap_err().code, "LIMIT_EXCEEDED");
     assert_eq!(CsvReader::new(MAX_BYTES + 1, Default::default(), None).err().unwrap().code, "LIMIT_EXCEEDED");

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Result, Value};
+use joinlens_core::{Code, DataType, Result, Value};
 use joinlens_plan::{Datum, Place, SortOrder};
 
 use crate::frame::Field;
@@ -99,7 +99,7 @@ impl Col {
         let malformed = || {
             let message =
                 format!("“{text}” is not a column name. Put a name with dots in backticks, and double any inside.");
-            place.error("INVALID_ATTRIBUTE_NAME_SYNTAX", message)
+            place.error(Code::InvalidAttributeNameSyntax, message)
         };
         if text == "*" {
             return Ok(Self::leaf(Kind::Star(None), place));

@@ -1,6 +1,6 @@
 //! `spark.conf`: the settings that we model, with Spark's defaults.
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
 use joinlens_plan::Place;
 use joinlens_planner::spark::Settings;
 
@@ -68,7 +68,7 @@ impl Conf {
         };
         read.ok_or_else(|| {
             place.error(
-                "INVALID_CONF_VALUE.TYPE_MISMATCH",
+                Code::InvalidConfValue,
                 format!("“{text}” does not fit {key}, which is {} by default.", DEFAULTS[at].1),
             )
         })?;

@@ -32,7 +32,7 @@ mod show;
 mod sql;
 
 pub use answer::{Answer, answer};
-use joinlens_core::{Error, Result, Table};
+use joinlens_core::{Code, Error, Result, Table};
 use joinlens_plan::Place;
 use joinlens_planner::spark::{Query, Settings, Statistics};
 pub use joinlens_scenario::Language;
@@ -91,7 +91,7 @@ pub fn planned(
 }
 
 fn last_frame(session: &Session) -> Result<frame::Frame> {
-    session.last_named.take().ok_or_else(|| Error::new("INVALID_ARGUMENT", "The program has no DataFrame."))
+    session.last_named.take().ok_or_else(|| Error::new(Code::InvalidArgument, "The program has no DataFrame."))
 }
 
 fn execute(session: &Session, source: &str, language: Language, tables: &[(String, Table)]) -> Result<()> {

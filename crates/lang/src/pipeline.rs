@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use joinlens_core::{Error, JoinType, Result, Side, Table, common_type, same_name};
+use joinlens_core::{Code, Error, JoinType, Result, Side, Table, common_type, same_name};
 use joinlens_plan::{Comparison, Executor, Expr, Matches, Op};
 use joinlens_scenario::JoinStep;
 
@@ -127,7 +127,7 @@ impl Pipeline {
 
     pub fn join_inputs(&self, stage: usize) -> Result<JoinInputs> {
         let Some((stage, Step::Join(joined))) = self.stages.get(stage).map(|stage| (stage, &stage.frame.step)) else {
-            return Err(Error::new("INVALID_ARGUMENT", "This join is no longer in memory. Run the code again."));
+            return Err(Error::new(Code::InvalidArgument, "This join is no longer in memory. Run the code again."));
         };
         let (executor, inputs) = (Executor::new(WORK), &stage.frame.inputs);
         let split = inputs[0].plan.width();
@@ -215,13 +215,13 @@ fn input_table(
         );
     }
     if columns.is_empty() || columns.len() > joinlens_files::MAX_COLUMNS {
-        return Err(Error::new("UNSUPPORTED", "A side of this join has no columns, or too many to draw."));
+        return Err(Error::new(Code::Unsupported, "A side of this join has no columns, or too many to draw."));
     }
     let most = MAX_PICTURED_CELLS / columns.len();
     let table = executor.table(&plan, &columns, most + 1)?;
     if table.rows() > most {
         return Err(Error::new(
-            "LIMIT_EXCEEDED",
+            Code::LimitExceeded,
             "A side of this join is too large to draw: the limit is 30 million cells.",
         ));
     }

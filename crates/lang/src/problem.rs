@@ -1,6 +1,6 @@
 //! The errors that every part of this crate raises.
 
-use joinlens_core::Error;
+use joinlens_core::{Code, Error};
 use joinlens_plan::Place;
 
 /// What `cargo xtask spark` found in real Spark: a line for each kind of name.
@@ -9,19 +9,19 @@ pub const MAX_NESTING: usize = 50;
 const LISTED_NAMES: usize = 12;
 
 pub fn unsupported(place: Place, what: impl std::fmt::Display) -> Error {
-    place.error("UNSUPPORTED", format!("JoinLens does not run {what}."))
+    place.error(Code::Unsupported, format!("JoinLens does not run {what}."))
 }
 
 pub fn syntax(place: Place, message: impl Into<String>) -> Error {
-    place.error("PARSE_SYNTAX_ERROR", message)
+    place.error(Code::ParseSyntaxError, message)
 }
 
 pub fn wrong_type(place: Place, message: impl Into<String>) -> Error {
-    place.error("TYPE_ERROR", message)
+    place.error(Code::TypeError, message)
 }
 
 pub fn too_much(place: Place, message: impl Into<String>) -> Error {
-    place.error("LIMIT_EXCEEDED", message)
+    place.error(Code::LimitExceeded, message)
 }
 
 pub fn too_deep(place: Place) -> Error {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
-use joinlens_core::{Error, Result, Table, same_name};
+use joinlens_core::{Code, Error, Result, Table, same_name};
 use joinlens_plan::{Executor, Place};
 use joinlens_planner::spark::Statistics;
 
@@ -39,7 +39,7 @@ pub struct Session {
 }
 
 fn too_long() -> Error {
-    Error::new("LIMIT_EXCEEDED", "The output is over the limit of 4 MiB. Show fewer rows.")
+    Error::new(Code::LimitExceeded, "The output is over the limit of 4 MiB. Show fewer rows.")
 }
 
 impl Session {
@@ -89,7 +89,7 @@ impl Session {
     pub fn define_new(&self, name: &str, frame: Frame, place: Place) -> Result<()> {
         if self.views.borrow().iter().any(|(known, _)| same_name(known, name)) {
             return Err(place.error(
-                "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
+                Code::TempTableOrViewAlreadyExists,
                 format!("`{name}` exists already. Replace it, or choose another name."),
             ));
         }
@@ -108,7 +108,7 @@ impl Session {
                 format!("The tables are {}.", quoted(names()))
             };
             place.error(
-                "TABLE_OR_VIEW_NOT_FOUND",
+                Code::TableOrViewNotFound,
                 format!("No table or view is named `{name}`.{} {known}", did_you_mean(name, names())),
             )
         })?;
@@ -138,7 +138,7 @@ impl Session {
         };
         if frame.any(&mut |frame| has_no_rows(frame)) {
             return Err(Error::new(
-                "UNSUPPORTED",
+                Code::Unsupported,
                 "These tables are statistics and have no rows. Use explain() to see the plan.",
             ));
         }

@@ -107,7 +107,7 @@ fn settings_and_refusals() {
     let Recording { tables, statistics, .. } = recording();
     let run = |code: &str, language| {
         let run = run_with_statistics(code, language, &tables, &statistics);
-        run.error.map_or(run.output, |error| error.code.into_owned())
+        run.error.map_or(run.output, |error| error.code.to_string())
     };
     let python = |code| run(code, Language::PySpark);
     assert_eq!(

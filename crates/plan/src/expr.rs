@@ -1,4 +1,4 @@
-use joinlens_core::{DataType, DatePattern, Error, Value};
+use joinlens_core::{Code, DataType, DatePattern, Error, Value};
 
 use crate::Datum;
 
@@ -12,7 +12,7 @@ pub struct Place {
 impl Place {
     pub const START: Self = Self { line: 1, column: 1 };
 
-    pub fn error(self, code: &'static str, message: impl Into<String>) -> Error {
+    pub fn error(self, code: Code, message: impl Into<String>) -> Error {
         self.locate(Error::new(code, message))
     }
 

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Error, JoinType, Result, Side, Table};
+use joinlens_core::{Code, DataType, Error, JoinType, Result, Side, Table};
 
 use crate::{Expr, SortOrder};
 
@@ -101,7 +101,7 @@ impl Plan {
         let nodes = 1 + inputs.iter().map(|input| input.0.nodes).sum::<usize>();
         if depth > MAX_DEPTH || nodes > MAX_NODES || types.len() > MAX_SLOTS {
             let limits = format!("{MAX_DEPTH} steps in a row, {MAX_NODES} in all, and {MAX_SLOTS} columns");
-            return Err(Error::new("LIMIT_EXCEEDED", format!("The query is too large. The limits are {limits}.")));
+            return Err(Error::new(Code::LimitExceeded, format!("The query is too large. The limits are {limits}.")));
         }
         Ok(Self(Rc::new(Measured { node, types, depth, nodes })))
     }
@@ -131,7 +131,7 @@ impl Plan {
     /// The numbers from `start` up to, or down to, `end`, without it.
     pub fn range(start: i64, end: i64, step: i64) -> Result<Self> {
         if step == 0 {
-            return Err(Error::new("INVALID_ARGUMENT", "The step of a range cannot be 0."));
+            return Err(Error::new(Code::InvalidArgument, "The step of a range cannot be 0."));
         }
         let rows = if (end > start) == (step > 0) { end.abs_diff(start).div_ceil(step.unsigned_abs()) } else { 0 };
         Self::new(Node::Range { start, step, rows }, vec![DataType::BigInt])

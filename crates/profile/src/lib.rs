@@ -4,7 +4,7 @@ mod findings;
 mod report;
 
 pub use findings::Finding;
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 pub use report::{Spread, Totals};
 use serde::{Deserialize, Deserializer};
 
@@ -112,19 +112,19 @@ fn csv_cell(text: &str) -> Option<String> {
 impl Profile {
     pub fn read(text: &str) -> Result<Self> {
         let damaged =
-            |why: &str| Error::new("DAMAGED_PROFILE", format!("The profile is damaged: {why}. Run the job again."));
+            |why: &str| Error::new(Code::DamagedProfile, format!("The profile is damaged: {why}. Run the job again."));
         let cell = csv_cell(text);
         let text = cell.as_deref().unwrap_or(text);
         let Some((_, after)) = text.split_once("\"joinlensProfile\"") else {
             return Err(Error::new(
-                "UNSUPPORTED",
+                Code::Unsupported,
                 "This is not a JoinLens profile. Tables open in the playground, from CSV, TSV, xlsx or Parquet.",
             ));
         };
         let version = after.trim_start_matches([':', ' ']).split(|character: char| !character.is_ascii_digit()).next();
         if version.and_then(|digits| digits.parse::<u32>().ok()) > Some(1) {
             return Err(Error::new(
-                "UNSUPPORTED",
+                Code::Unsupported,
                 "The profile was made by a newer JoinLens. Reload the page to get the latest.",
             ));
         }

@@ -8,7 +8,7 @@ mod workbook;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_files::{Conversion, ImportOptions};
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
@@ -36,7 +36,7 @@ fn decode(bytes: &[u8], label: Option<&str>) -> Result<(String, Conversion)> {
     };
     let named = |label: &str| {
         Encoding::for_label_no_replacement(label.as_bytes())
-            .ok_or_else(|| Error::new("INVALID_ARGUMENT", format!("“{label}” is not an encoding.")))
+            .ok_or_else(|| Error::new(Code::InvalidArgument, format!("“{label}” is not an encoding.")))
     };
     let (text, encoding, is_damaged) = label.map_or_else(guess, named)?.decode(bytes);
     if text.chars().take(1024).any(|character| character.is_ascii_control() && !character.is_ascii_whitespace()) {
@@ -47,7 +47,7 @@ fn decode(bytes: &[u8], label: Option<&str>) -> Result<(String, Conversion)> {
     if is_damaged {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() as u32 + 1;
         return Err(Error::new(
-            "MALFORMED_CSV_RECORD",
+            Code::MalformedCsvRecord,
             format!("Line {line} is not valid {}. The file may be cut short.", encoding.name()),
         )
         .at(line, 1));
@@ -56,17 +56,17 @@ fn decode(bytes: &[u8], label: Option<&str>) -> Result<(String, Conversion)> {
 }
 
 fn refusal(message: impl Into<String>) -> Error {
-    Error::new("UNSUPPORTED", message)
+    Error::new(Code::Unsupported, message)
 }
 
 fn damaged(what: &str, cause: impl std::fmt::Display) -> Error {
-    Error::new("FILE_DAMAGED", format!("The {what} is damaged or truncated ({cause})."))
+    Error::new(Code::FileDamaged, format!("The {what} is damaged or truncated ({cause})."))
 }
 
 fn check_unpacked(bytes: u64) -> Result<()> {
     if bytes <= MAX_UNPACKED_BYTES {
         Ok(())
     } else {
-        Err(Error::new("LIMIT_EXCEEDED", "The file unpacks to more than 1 GiB, which is the limit."))
+        Err(Error::new(Code::LimitExceeded, "The file unpacks to more than 1 GiB, which is the limit."))
     }
 }

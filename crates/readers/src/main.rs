@@ -1,6 +1,6 @@
 //! The readers' JavaScript face. `www/js/host.ts` is its only caller.
 
-use joinlens_core::Error;
+use joinlens_core::{Code, Error};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -14,7 +14,8 @@ impl Converted {
     /// The options, the conversion and a thrown error are all JSON.
     #[wasm_bindgen(constructor)]
     pub fn new(bytes: Vec<u8>, options: &str) -> Result<Self, String> {
-        let options = serde_json::from_str(options).map_err(|error| Error::new("INVALID_ARGUMENT", error.to_string()));
+        let options =
+            serde_json::from_str(options).map_err(|error| Error::new(Code::InvalidArgument, error.to_string()));
         match options.and_then(|options| joinlens_readers::convert(bytes, &options)) {
             Ok((text, conversion)) => Ok(Self { text, conversion: serde_json::json!(conversion).to_string() }),
             Err(error) => Err(serde_json::json!(error).to_string()),

@@ -1,7 +1,7 @@
 use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_files::{Conversion, MAX_CELLS, MAX_COLUMNS, too_many_cells, too_many_columns, write_exact_field};
 
 use crate::{check_unpacked, damaged, refusal};
@@ -26,7 +26,7 @@ pub fn convert(bytes: &[u8], wanted: Option<&str>) -> Result<(String, Conversion
     }
     let which = wanted.map_or_else(String::new, |name| format!(" named “{name}”"));
     Err(Error::new(
-        "INVALID_ARGUMENT",
+        Code::InvalidArgument,
         format!("The workbook has no sheet{which} with any cells. Its sheets are: {}.", sheets.join(", ")),
     ))
 }

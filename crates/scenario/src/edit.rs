@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use joinlens_core::{Error, JoinType, Result, Side, same_name};
+use joinlens_core::{Code, Error, JoinType, Result, Side, same_name};
 
 use crate::sheet_edit::check_name;
 use crate::stored::MAX_STEPS;
@@ -89,7 +89,7 @@ impl Scenario {
     pub fn with_join(&self, join: &JoinStep) -> Result<Self> {
         if join.prepare.iter().any(|steps| steps.len() > MAX_STEPS) {
             return Err(Error::new(
-                "LIMIT_EXCEEDED",
+                Code::LimitExceeded,
                 format!("A table takes at most {MAX_STEPS} steps before the join."),
             ));
         }

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use joinlens_core::{Error, Side};
+use joinlens_core::{Code, Error, Side};
 
 use crate::{Edit, Language, Scenario, SheetEdit};
 
@@ -99,7 +99,7 @@ impl History {
         match action {
             Action::FileRead { document, .. } if document != *self.document() => {
                 let message = "The file was not opened: you went on to other tables while it was being read.";
-                self.refusal = Some(Error::new("CANCELLED", message));
+                self.refusal = Some(Error::new(Code::Cancelled, message));
             }
             Action::Edit(edits) | Action::FileRead { edits, .. } => drop(self.edit(&edits, false)),
             Action::Type(edit) => {

@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
@@ -50,7 +50,7 @@ impl Scenario {
             let with_rows = shared.tables.iter_mut().filter(|sheet| !sheet.rows.is_empty());
             let largest = with_rows.max_by_key(|sheet| serde_json::to_string(&sheet.rows).map_or(0, |json| json.len()));
             leave_rows_out(largest.ok_or(Error::new(
-                "LIMIT_EXCEEDED",
+                Code::LimitExceeded,
                 "Even with no rows, the code and the column names are too long for a link.",
             ))?);
         }
@@ -58,9 +58,9 @@ impl Scenario {
 
     pub fn from_link(fragment: &str) -> Result<Self> {
         let damaged =
-            || Error::new("DAMAGED_LINK", "The link is damaged; it may have been cut short when it was copied.");
+            || Error::new(Code::DamagedLink, "The link is damaged; it may have been cut short when it was copied.");
         let oversized =
-            || Error::new("LIMIT_EXCEEDED", "The link is too large: it holds more than JoinLens ever writes.");
+            || Error::new(Code::LimitExceeded, "The link is too large: it holds more than JoinLens ever writes.");
         if fragment.len() > MAX_READ {
             return Err(oversized());
         }

@@ -13,7 +13,7 @@ pub struct Scenario {
     pub(crate) tables: Vec<Rc<Sheet>>,
     pub(crate) from: String,
     pub(crate) steps: Vec<Step>,
-    pub(crate) code: Code,
+    pub(crate) code: Programs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ impl Language {
 /// The programs that the user has edited. In the other languages, the controls write the code.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Code {
+pub(crate) struct Programs {
     #[serde(skip_serializing_if = "Option::is_none")]
     pyspark: Option<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,7 +40,7 @@ pub(crate) struct Code {
     sql: Option<Rc<str>>,
 }
 
-impl Code {
+impl Programs {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -131,7 +131,7 @@ impl Scenario {
     /// The join of two tables, whose names differ.
     pub fn of([left, right]: [Rc<Sheet>; 2], join: JoinStep) -> Self {
         let steps = vec![Step::Join(JoinStep { table: right.name.clone(), ..join })];
-        Self { from: left.name.clone(), steps, tables: vec![left, right], code: Code::default() }
+        Self { from: left.name.clone(), steps, tables: vec![left, right], code: Programs::default() }
     }
 
     pub fn tables(&self) -> &[Rc<Sheet>] {

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Error, Result};
+use joinlens_core::{Code, DataType, Error, Result};
 use joinlens_files::{MAX_COLUMNS, infer_type};
 
 use crate::{Cell, Run, Sheet, SheetColumn};
@@ -94,7 +94,7 @@ impl Sheet {
 
     fn widen(&mut self, width: usize, type_at: impl Fn(usize) -> DataType) -> Result<()> {
         if width > MAX_COLUMNS {
-            return Err(Error::new("LIMIT_EXCEEDED", format!("A table has at most {MAX_COLUMNS} columns.")));
+            return Err(Error::new(Code::LimitExceeded, format!("A table has at most {MAX_COLUMNS} columns.")));
         }
         for at in self.columns.len()..width {
             let name =
@@ -153,13 +153,13 @@ fn check_typed_size(rows: usize, columns: usize) -> Result<()> {
         return Ok(());
     }
     let message = "A table holds at most 100,000 typed or pasted cells. Save it as CSV and open the file.";
-    Err(Error::new("LIMIT_EXCEEDED", message))
+    Err(Error::new(Code::LimitExceeded, message))
 }
 
 pub(crate) fn check_name(name: &str, taken: bool, what: &str) -> Result<()> {
     match (name.trim().is_empty(), taken) {
-        (true, _) => Err(Error::new("INVALID_NAME", format!("A {what} needs a name."))),
-        (_, true) => Err(Error::new("INVALID_NAME", format!("Another {what} is named “{name}”."))),
+        (true, _) => Err(Error::new(Code::InvalidName, format!("A {what} needs a name."))),
+        (_, true) => Err(Error::new(Code::InvalidName, format!("Another {what} is named “{name}”."))),
         _ => Ok(()),
     }
 }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Error, Result, Table};
+use joinlens_core::{Code, Error, Result, Table};
 use joinlens_files::MAX_COLUMNS;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Code;
+use crate::scenario::Programs;
 use crate::sheet_edit::MAX_TYPED_CELLS;
 use crate::{Cell, Run, Scenario, Sheet, Step};
 
@@ -26,8 +26,8 @@ struct Stored {
     tables: Vec<Rc<Sheet>>,
     from: String,
     steps: Vec<Step>,
-    #[serde(default, skip_serializing_if = "Code::is_empty")]
-    code: Code,
+    #[serde(default, skip_serializing_if = "Programs::is_empty")]
+    code: Programs,
 }
 
 impl Scenario {
@@ -47,7 +47,7 @@ impl Scenario {
 
     fn check(&self) -> Result<()> {
         if self.steps.len() != 1 {
-            return Err(Error::new("UNSUPPORTED", "The playground shows scenarios of exactly one join."));
+            return Err(Error::new(Code::Unsupported, "The playground shows scenarios of exactly one join."));
         }
         let has_table = |name: &String| self.tables.iter().any(|sheet| sheet.name == *name);
         require(has_table(&self.from) && has_table(&self.join().table), "it joins a table that it does not hold")?;
@@ -96,9 +96,9 @@ fn require(holds: bool, problem: &str) -> Result<()> {
 }
 
 fn damaged(problem: &str) -> Error {
-    Error::new("DAMAGED_SCENARIO", format!("The scenario is damaged: {problem}."))
+    Error::new(Code::DamagedDocument, format!("The scenario is damaged: {problem}."))
 }
 
 pub(crate) fn too_new() -> Error {
-    Error::new("UNSUPPORTED", "It was made by a newer JoinLens. Reload the page to get the latest.")
+    Error::new(Code::Unsupported, "It was made by a newer JoinLens. Reload the page to get the latest.")
 }

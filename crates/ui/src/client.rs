@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use gloo::timers::future::TimeoutFuture;
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_engine::page::{
     ExportBatch, ExportRequest, FILE_NOT_OPEN, OPEN_FILES, OpenFile, Page, Picture, PictureRequest,
 };
@@ -157,12 +157,12 @@ impl Client {
             let request = OpenFile { id: file.id.clone(), name: file.name.clone() };
             self.read(&request, &self.blob(&file.id, &file.name).await?, &file.options, progress).await?;
         }
-        Err(Error::new("LIMIT_EXCEEDED", format!("At most {OPEN_FILES} large files are open at a time.")))
+        Err(Error::new(Code::LimitExceeded, format!("At most {OPEN_FILES} large files are open at a time.")))
     }
 
     pub async fn blob(&self, id: &str, name: &str) -> Result<Blob> {
         let blob = JsFuture::from(self.store.load(id)).await.ok().and_then(|blob| blob.dyn_into().ok());
-        blob.ok_or_else(|| Error::new("FILE_MISSING", format!("This browser no longer has {name}. Open it again.")))
+        blob.ok_or_else(|| Error::new(Code::FileMissing, format!("This browser no longer has {name}. Open it again.")))
     }
 
     async fn read(
@@ -200,7 +200,7 @@ pub fn json(value: &impl Serialize) -> String {
 
 pub fn parsed<T: DeserializeOwned>(json: &str) -> Result<T> {
     let garbled = |error| {
-        Error::new("ENGINE_UNAVAILABLE", format!("The engine is of another version; reload the page ({error})."))
+        Error::new(Code::EngineUnavailable, format!("The engine is of another version; reload the page ({error})."))
     };
     serde_json::from_slice(json.as_bytes()).map_err(garbled)
 }

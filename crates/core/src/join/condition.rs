@@ -1,5 +1,5 @@
 use super::Side;
-use crate::{DataType, Error, Result, Table, common_type};
+use crate::{Code, DataType, Error, Result, Table, common_type};
 
 /// When a left row matches a right row.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,7 +78,7 @@ impl Condition {
 fn first_named(table: &Table, side: Side, name: &str) -> Result<usize> {
     table.positions(name).next().ok_or_else(|| {
         let message = format!("The {side} table has no column `{name}`. Its columns are {}.", table.quoted_names());
-        Error::new("UNRESOLVED_USING_COLUMN_FOR_JOIN", message)
+        Error::new(Code::UnresolvedUsingColumnForJoin, message)
     })
 }
 
@@ -87,7 +87,7 @@ fn compare(tables: &[Table; 2], columns: [usize; 2], null_safe: bool) -> Result<
         .map(|side| (&tables[side].names()[columns[side]], tables[side].columns()[columns[side]].data_type()));
     let data_type = common_type(left_type, right_type).ok_or_else(|| {
         let message = format!("Spark does not compare `{left}` ({left_type}) with `{right}` ({right_type}).");
-        Error::new("DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES", message)
+        Error::new(Code::BinaryOpDiffTypes, message)
     })?;
     Ok(ResolvedKey { columns, data_type, null_safe })
 }

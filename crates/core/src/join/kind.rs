@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
-use crate::Error;
+use crate::{Code, Error};
 
 /// Which rows a join keeps. It parses from every spelling that Spark accepts.
 ///
@@ -71,7 +71,7 @@ impl FromStr for JoinType {
             "cross" => Self::Cross,
             _ => {
                 let message = format!("“{how}” is not a join type. Use inner, left, right, full, semi, anti or cross.");
-                return Err(Error::new("UNSUPPORTED_JOIN_TYPE", message));
+                return Err(Error::new(Code::UnsupportedJoinType, message));
             }
         })
     }

@@ -6,7 +6,7 @@ mod pattern;
 
 pub use pattern::DatePattern;
 
-use crate::{DataType, Error, Value};
+use crate::{Code, DataType, Error, Value};
 
 /// Why text did not become a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,9 +26,9 @@ impl ParseFailure {
             shown.push('…');
         }
         match self {
-            Self::Invalid => Error::new("CAST_INVALID_INPUT", format!("“{shown}” cannot be cast to {data_type}.")),
+            Self::Invalid => Error::new(Code::CastInvalidInput, format!("“{shown}” cannot be cast to {data_type}.")),
             Self::Unsupported => {
-                Error::new("UNSUPPORTED", format!("JoinLens does not read “{shown}” as a {data_type}; Spark may."))
+                Error::new(Code::Unsupported, format!("JoinLens does not read “{shown}” as a {data_type}; Spark may."))
             }
         }
     }

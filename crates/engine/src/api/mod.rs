@@ -7,7 +7,9 @@ mod wire;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use joinlens_core::{Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, Value, same_name};
+use joinlens_core::{
+    Code, Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, Value, same_name,
+};
 use joinlens_files::{Imported, read_cell, read_column};
 use joinlens_scenario::JoinStep;
 pub use wire::*;
@@ -100,7 +102,7 @@ impl Catalog {
         let row = request.row as usize;
         if row >= table.rows() {
             let message = format!("`{}` has {} rows, counted from 0, so no row {row}.", request.table, table.rows());
-            return Err(Error::new("INVALID_ARGUMENT", message));
+            return Err(Error::new(Code::InvalidArgument, message));
         }
         let mut columns = table.columns().to_vec();
         for (name, text) in &request.values {
@@ -135,7 +137,7 @@ impl Catalog {
         let count = view.rows().saturating_sub(request.offset).min(request.limit);
         if count.saturating_mul(view.columns().len() as u64) > MAX_WINDOW_CELLS {
             let message = "A window holds at most 10,000,000 cells. Ask for fewer rows at a time.";
-            return Err(Error::new("LIMIT_EXCEEDED", message));
+            return Err(Error::new(Code::LimitExceeded, message));
         }
         let cells = |row| view.values(row).into_iter().map(Scalar::from).collect();
         Ok(Rows {
@@ -194,14 +196,17 @@ impl Catalog {
         self.tables
             .iter()
             .position(|(loaded, _)| same_name(loaded, name))
-            .ok_or_else(|| Error::new("TABLE_OR_VIEW_NOT_FOUND", format!("No table named `{name}` has been loaded.")))
+            .ok_or_else(|| Error::new(Code::TableOrViewNotFound, format!("No table named `{name}` has been loaded.")))
     }
 }
 
 fn condition(spec: &JoinSpec) -> Result<Condition> {
     let Some(keys) = &spec.on else { return Ok(Condition::Always) };
     if keys.is_empty() {
-        return Err(Error::new("INVALID_ARGUMENT", "`on` is empty. Name a key, or leave `on` out to pair all rows."));
+        return Err(Error::new(
+            Code::InvalidArgument,
+            "`on` is empty. Name a key, or leave `on` out to pair all rows.",
+        ));
     }
     let pairs = keys.iter().map(|key| <(&str, &str)>::from(key.names()));
     let null_safe = spec.null_safe.unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Error, JoinType, Result, Table, same_name};
+use joinlens_core::{Code, Error, JoinType, Result, Table, same_name};
 use joinlens_planner::orders::{self, Counter, Rows};
 use joinlens_scenario::{Chain, Member, Sheet, Tie};
 use serde::{Deserialize, Serialize};
@@ -57,10 +57,10 @@ impl Catalog {
         let exact = |rows: Rows| match rows {
             Rows::Exact(rows) => Ok(rows),
             Rows::Beyond => {
-                Err(Error::new("LIMIT_EXCEEDED", "A step of some order has more rows than a 64-bit integer holds."))
+                Err(Error::new(Code::LimitExceeded, "A step of some order has more rows than a 64-bit integer holds."))
             }
             Rows::Estimate(_) => Err(Error::new(
-                "LIMIT_EXCEEDED",
+                Code::LimitExceeded,
                 "The conditions form a cycle, and counting it exactly needs more work than the limit allows.",
             )),
         };
@@ -98,13 +98,13 @@ fn tie(earlier: &[Member], key: &Key) -> Result<Tie> {
         (_, Some(only), None) => (only, left),
         (_, Some(first), Some(second)) => {
             return Err(Error::new(
-                "AMBIGUOUS_REFERENCE",
+                Code::AmbiguousReference,
                 format!("`{left}` is ambiguous. Write `{}.{left}` or `{}.{left}`.", first.name(), second.name()),
             ));
         }
         _ => {
             return Err(Error::new(
-                "UNRESOLVED_COLUMN.WITH_SUGGESTION",
+                Code::UnresolvedColumn,
                 format!("No table before this join gives a column `{left}`."),
             ));
         }

@@ -5,7 +5,7 @@ mod pairs;
 use std::rc::Rc;
 
 use joinlens_codegen::chain_code;
-use joinlens_core::{Condition, Error, Result, Side, Table};
+use joinlens_core::{Code, Condition, Error, Result, Side, Table};
 use joinlens_lang::{JoinInputs, Pipeline, run_with_statistics};
 use joinlens_scenario::{Chain, FileRef, Language, Run, Sheet, SheetColumn};
 
@@ -53,7 +53,7 @@ impl Runner {
 
     fn pipeline(&self, run: &str) -> Result<&Pipeline> {
         let last = self.last.as_ref().filter(|(id, _)| id == run).map(|(_, pipeline)| pipeline);
-        last.ok_or_else(|| Error::new("RUN_FORGOTTEN", "This run is no longer in memory. Run the code again."))
+        last.ok_or_else(|| Error::new(Code::RunForgotten, "This run is no longer in memory. Run the code again."))
     }
 
     pub fn stages(&self, run: &str) -> Result<Stages> {

@@ -1,6 +1,6 @@
 //! The chain that some code joins.
 
-use joinlens_core::{Error, JoinType, Result};
+use joinlens_core::{Code, Error, JoinType, Result};
 use joinlens_lang::{Language, planned};
 use joinlens_plan::{Expr, Op};
 use joinlens_planner::spark::{Hint, Node, Query, REWRITES};
@@ -10,7 +10,10 @@ use super::World;
 use crate::page::Page;
 
 fn refusal(what: &str) -> Error {
-    Error::new("UNSUPPORTED", format!("A chain joins one table at a time on equal columns, and this code has {what}."))
+    Error::new(
+        Code::Unsupported,
+        format!("A chain joins one table at a time on equal columns, and this code has {what}."),
+    )
 }
 
 /// The last DataFrame of the code, over the tables of `known`.

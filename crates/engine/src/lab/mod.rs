@@ -6,7 +6,7 @@ mod plans;
 mod world;
 
 pub use from_code::chain_from_code;
-use joinlens_core::{Error, JoinType, Result, Table};
+use joinlens_core::{Code, Error, JoinType, Result, Table};
 use joinlens_lang::{Language, last_table};
 use joinlens_planner::orders::{self, Counter, Estimator, Rows};
 use joinlens_scenario::{Chain, Graph, Member, TableSet};
@@ -93,7 +93,7 @@ fn filtered(member: &Member, table: &Table) -> Result<(Table, JoinType)> {
             "The filter of {} keeps rows with no match, which the lab does not count. Use an anti join, or filter before the join.",
             member.name()
         );
-        return Err(Error::new("UNSUPPORTED", message));
+        return Err(Error::new(Code::Unsupported, message));
     }
     Ok((rows, JoinType::Inner))
 }

@@ -1,4 +1,4 @@
-use joinlens_core::{DataType, Error, Result, Table, same_name};
+use joinlens_core::{Code, DataType, Error, Result, Table, same_name};
 use joinlens_planner::spark::{ColumnStatistics, Statistics};
 use joinlens_scenario::{Chain, Member, Size};
 
@@ -13,7 +13,7 @@ pub struct World {
 impl World {
     pub fn of(page: &mut Page, chain: &Chain) -> Result<Self> {
         if let Some(member) = chain.members.iter().find(|member| member.sheet.left_out.is_some()) {
-            return Err(Error::new("TABLE_LEFT_OUT", format!("{} has no rows here. Open its file.", member.name())));
+            return Err(Error::new(Code::TableLeftOut, format!("{} has no rows here. Open its file.", member.name())));
         }
         let tables = page.tables(&chain.sheets())?;
         let statistics = chain.members.iter().zip(&tables).map(|(member, (name, table))| {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use joinlens_core::{Column, DataType, Error, Result, Table, Value};
+use joinlens_core::{Code, Column, DataType, Error, Result, Table, Value};
 use joinlens_files::read_cell;
 use joinlens_scenario::{Cell, Sheet};
 
@@ -65,7 +65,7 @@ impl Builder {
 impl Recipe {
     fn new(sheet: &Sheet, position: usize, file: Option<&Table>) -> Result<Self> {
         let changed =
-            || Error::new("FILE_CHANGED", format!("The file behind {} has changed. Open it again.", sheet.name));
+            || Error::new(Code::FileChanged, format!("The file behind {} has changed. Open it again.", sheet.name));
         let column = &sheet.columns[position];
         let file_texts = match (column.file_column, file) {
             (Some(at), Some(file)) => Some(file.columns().get(at as usize).ok_or_else(changed)?.clone()),

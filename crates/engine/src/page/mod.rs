@@ -9,7 +9,7 @@ mod wire;
 use std::rc::Rc;
 
 use build::{Builder, BuiltSheet};
-use joinlens_core::{Condition, Error, JoinType, KeySuggestion, Result, Side, Table, Value, suggest_keys};
+use joinlens_core::{Code, Condition, Error, JoinType, KeySuggestion, Result, Side, Table, Value, suggest_keys};
 use joinlens_files::{Imported, write_csv_row};
 use joinlens_scenario::{FileRef, MAX_TABLES, Sheet};
 pub use lab_wire::*;
@@ -82,7 +82,7 @@ impl Page {
         let view = Self::join(&mut self.joiner, &request.scene, tables.each_ref(), request.scene.join.how)?.view;
         if view.rows().saturating_mul(view.columns().len() as u64) > MAX_EXPORT_CELLS {
             let message = "The result is too large to download: the limit is 50 million cells (rows × columns).";
-            return Err(Error::new("LIMIT_EXCEEDED", message));
+            return Err(Error::new(Code::LimitExceeded, message));
         }
         let mut batch = ExportBatch { text: String::new(), next_offset: request.offset, row_count: view.rows() };
         if request.offset == 0 {
@@ -136,7 +136,7 @@ impl Page {
         if let Some(sheet) = scene.sheets.iter().find(|sheet| sheet.left_out.is_some()) {
             let message =
                 format!("{} was too large to include in the link. Open its file to see the join.", sheet.name);
-            return Err(Error::new("TABLE_LEFT_OUT", message));
+            return Err(Error::new(Code::TableLeftOut, message));
         }
         let on = if how == JoinType::Cross { Condition::Always } else { scene.join.key_condition() };
         if how != JoinType::Cross {
@@ -161,7 +161,7 @@ fn check_key_names(scene: &Scene) -> Result<()> {
         let sheet = &scene.sheets[side];
         if sheet.column_named(&pair[side]).is_none() {
             let message = format!("{} has no column “{}”. Choose another key.", sheet.name, pair[side]);
-            return Err(Error::new("UNRESOLVED_USING_COLUMN_FOR_JOIN", message));
+            return Err(Error::new(Code::UnresolvedUsingColumnForJoin, message));
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Error, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts};
+use joinlens_core::{Code, Error, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts};
 use joinlens_scenario::{JoinStep, Scenario, Sheet};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ pub const PAIRED_ROWS: u32 = u64::BITS;
 pub const WINDOW_ROWS: u32 = 144;
 
 /// The code of the error that asks for a scene's file to be opened (again). Its message is the file's id.
-pub const FILE_NOT_OPEN: &str = "FILE_NOT_OPEN";
+pub const FILE_NOT_OPEN: Code = Code::FileNotOpen;
 
 /// One join of a scenario.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Error, Result, Value};
+use joinlens_core::{Code, DataType, Error, Result, Value};
 use joinlens_plan::Place;
 
 use super::type_of;
@@ -131,7 +131,7 @@ impl Arg {
     }
 
     pub fn wrong(&self, wanted: &str) -> Error {
-        let code = if self.is_python() { "NOT_EXPECTED_TYPE" } else { "TYPE_ERROR" };
+        let code = if self.is_python() { Code::NotExpectedType } else { Code::TypeError };
         self.place.error(code, format!("This needs {wanted}, not {}.", self.value.kind()))
     }
 

@@ -1,6 +1,6 @@
 //! The languages' own functions.
 
-use joinlens_core::{DataType, Result, Value, parse};
+use joinlens_core::{Code, DataType, Result, Value, parse};
 use joinlens_plan::Place;
 
 use super::{Arg, Args, functions, lists};
@@ -44,7 +44,7 @@ pub fn call(script: &mut Interpreter<'_>, path: &str, mut args: Args) -> Result<
                 .all
                 .get(usize::from(path != "fail"))
                 .map_or(Ok("The assertion failed.".to_owned()), |(_, arg)| show(arg))?;
-            Err(place.error("ASSERTION_FAILED", message))
+            Err(place.error(Code::AssertionFailed, message))
         }
         ("Seq" | "List", false) => script.items(Shape::List, widened(values(args)?), place),
         ("Array" | "Vector", false) => script.items(Shape::Series, widened(values(args)?), place),
@@ -119,7 +119,7 @@ fn moment(parts: &[Arg], place: Place) -> Result<Val> {
 /// Only in its usual spelling, and only where the JVM's calendar and Spark's agree.
 fn written_moment(text: &str, data_type: DataType, place: Place) -> Result<Val> {
     let value = parse(text, data_type)
-        .map_err(|_| place.error("VALUE_ERROR", format!("“{text}” is not a valid {data_type}.")))?;
+        .map_err(|_| place.error(Code::ValueError, format!("“{text}” is not a valid {data_type}.")))?;
     let is_usual = text.strip_prefix(&value.to_string()).is_some_and(|rest| rest.trim_matches(['.', '0']).is_empty());
     if is_usual && ("1583".."9999-99").contains(&text) {
         Ok(Val::of(value))

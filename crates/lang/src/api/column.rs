@@ -1,6 +1,6 @@
 //! A Column's operators and methods.
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
 use joinlens_plan::{Place, SortOrder};
 
 use super::{Arg, Args, no_member};
@@ -86,7 +86,7 @@ pub fn method(script: &Interpreter<'_>, col: &Col, args: Args) -> Result<Col> {
         }
         ("when" | "otherwise", _) => {
             if !matches!(col.kind, Kind::Case) || col.args.len() % 2 == 1 {
-                return Err(place.error("VALUE_ERROR", format!("{name} can only follow when.")));
+                return Err(place.error(Code::ValueError, format!("{name} can only follow when.")));
             }
             let more = if name == "when" { branch(args)? } else { vec![args.take(["value"])?[0].literal()?] };
             Col::new(Kind::Case, [col.args.clone(), more].concat(), col.place)

@@ -1,6 +1,6 @@
 //! DataFrames of rows that are written in the code, and their schemas.
 
-use joinlens_core::{Column, DataType, Result, Table, Value};
+use joinlens_core::{Code, Column, DataType, Result, Table, Value};
 use joinlens_plan::{Datum, Expr, Op, Place, Plan, evaluate_constant};
 
 use super::args::names;
@@ -78,7 +78,7 @@ pub fn create(script: &Interpreter<'_>, args: Args) -> Result<Frame> {
         if row.len() != declared.len() {
             let message =
                 format!("Row {number} has {} values, but the schema has {} columns.", row.len(), declared.len());
-            return Err(data.place.error("FIELD_STRUCT_LENGTH_MISMATCH", message));
+            return Err(data.place.error(Code::FieldStructLengthMismatch, message));
         }
         row.iter().zip(&declared).try_for_each(|(cell, column)| verify(&data.with(cell.clone()), column, number))?;
         cells.push(row);
@@ -94,7 +94,7 @@ fn cells_of(row: &Val, schema: &Schema, place: Place) -> Result<Vec<Val>> {
             .collect()),
         Val::Items(items) => Ok(items.values.clone()),
         _ => Err(place.error(
-            "FIELD_DATA_TYPE_UNACCEPTABLE",
+            Code::FieldDataTypeUnacceptable,
             format!("A row must be a tuple, not {}. For one column, write (value,).", row.kind()),
         )),
     }
@@ -113,8 +113,8 @@ fn verify(cell: &Arg, (name, data_type, nullable): &(String, DataType, bool), ro
         cell.value.value().ok_or_else(|| unsupported(cell.place, format!("{} in a cell", cell.value.kind())))?;
     let code = match (value, *data_type, cell.is_python()) {
         (Value::Null, ..) if *nullable => return Ok(()),
-        (Value::Null, ..) => "FIELD_NOT_NULLABLE_WITH_NAME",
-        (Value::BigInt(number), DataType::Int, true) if i32::try_from(number).is_err() => "VALUE_OUT_OF_BOUNDS",
+        (Value::Null, ..) => Code::FieldNotNullableWithName,
+        (Value::BigInt(number), DataType::Int, true) if i32::try_from(number).is_err() => Code::ValueOutOfBounds,
         (Value::Decimal { .. }, DataType::Decimal { .. }, _)
         | (Value::BigInt(_), DataType::Int | DataType::String, true)
         | (Value::Double(_) | Value::Boolean(_), DataType::String, true)
@@ -123,8 +123,8 @@ fn verify(cell: &Arg, (name, data_type, nullable): &(String, DataType, bool), ro
         (_, DataType::String, true) | (Value::Boolean(_), DataType::Int | DataType::BigInt, true) => {
             return Err(unsupported(cell.place, format!("{} in a column of {data_type}", cell.value.kind())));
         }
-        (.., true) => "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME",
-        _ => "INVALID_EXTERNAL_TYPE",
+        (.., true) => Code::FieldDataTypeUnacceptableWithName,
+        _ => Code::InvalidExternalType,
     };
     let hint = if *data_type == DataType::Double && cell.value.whole().is_some() {
         format!(" Write {value}.0.")
@@ -139,9 +139,8 @@ fn infer(script: &Interpreter<'_>, rows: &[Val], given: &Arg, place: Place) -> R
     let given = given.given().map_or(Ok(Vec::new()), Arg::names)?;
     let mut names: Vec<String> = match rows.first() {
         None => {
-            return Err(
-                place.error("CANNOT_INFER_EMPTY_SCHEMA", "With no rows, give the types too: \"id long, name string\".")
-            );
+            return Err(place
+                .error(Code::CannotInferEmptySchema, "With no rows, give the types too: \"id long, name string\"."));
         }
         Some(Val::Items(first)) => match &first.shape {
             Shape::Dict => dict_names(rows),
@@ -150,7 +149,7 @@ fn infer(script: &Interpreter<'_>, rows: &[Val], given: &Arg, place: Place) -> R
         },
         Some(other) => {
             return Err(place.error(
-                "CANNOT_INFER_SCHEMA_FOR_TYPE",
+                Code::CannotInferSchemaForType,
                 format!("A row must be a tuple, not {}. For one column, write (value,).", other.kind()),
             ));
         }
@@ -169,13 +168,12 @@ fn infer(script: &Interpreter<'_>, rows: &[Val], given: &Arg, place: Place) -> R
     }
     let cells = rows.iter().map(|row| cells_of(row, &schema, place)).collect::<Result<Vec<_>>>()?;
     if given.len() > names.len() {
-        return Err(
-            place.error("INDEX_ERROR", format!("There are {} names for rows of {} values.", given.len(), names.len()))
-        );
+        return Err(place
+            .error(Code::IndexError, format!("There are {} names for rows of {} values.", given.len(), names.len())));
     }
     if let Some(at) = cells.iter().position(|row| row.len() != names.len()) {
         return Err(place.error(
-            "STRUCT_ARRAY_LENGTH_MISMATCH",
+            Code::StructArrayLengthMismatch,
             format!("Row {} has {} values, but the first has {}.", at + 1, cells[at].len(), names.len()),
         ));
     }
@@ -194,7 +192,7 @@ fn infer(script: &Interpreter<'_>, rows: &[Val], given: &Arg, place: Place) -> R
                 }
                 (known, _) => {
                     return Err(place.error(
-                        "CANNOT_MERGE_TYPE",
+                        Code::CannotMergeType,
                         format!("`{name}` mixes {known} and {own}. Write all its values one way."),
                     ));
                 }
@@ -202,7 +200,7 @@ fn infer(script: &Interpreter<'_>, rows: &[Val], given: &Arg, place: Place) -> R
         }
         if column.1 == DataType::Void {
             return Err(place.error(
-                "CANNOT_DETERMINE_TYPE",
+                Code::CannotDetermineType,
                 format!("`{name}` holds only None. Give the types too: \"id long, name string\"."),
             ));
         }
@@ -249,7 +247,7 @@ fn encode(script: &Interpreter<'_>, rows: &Items, place: Place) -> Result<Frame>
         .ok_or_else(|| unsupported(place, "toDF with no rows and no type"))?;
     let mixed = |what: &str| {
         place.error(
-            "ENCODER_NOT_FOUND",
+            Code::EncoderNotFound,
             format!("Spark has no type for {what}. Give each column one type, and write Some(…) and None for NULLs."),
         )
     };

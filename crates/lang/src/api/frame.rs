@@ -1,6 +1,6 @@
 //! A DataFrame's transformations.
 
-use joinlens_core::{JoinType, Result};
+use joinlens_core::{Code, JoinType, Result};
 use joinlens_plan::{Place, SortOrder};
 
 use super::args::names;
@@ -118,7 +118,9 @@ fn join(script: &Interpreter<'_>, left: &Frame, args: Args) -> Result<Frame> {
     let on = match parts.first() {
         None if on.given().is_none() => On::Nothing,
         None if on.is_python() => {
-            return Err(on.place.error("INDEX_ERROR", "The list of keys is empty. To pair all rows, use crossJoin."));
+            return Err(on
+                .place
+                .error(Code::IndexError, "The list of keys is empty. To pair all rows, use crossJoin."));
         }
         Some(first) if !first.is_text() && (on.is_python() || !on.is_list()) => {
             On::all(parts.iter().map(Arg::column).collect::<Result<_>>()?)?
@@ -140,7 +142,7 @@ fn keys(frame: &Frame, args: Args) -> Result<Vec<Col>> {
         let field = usize::try_from(position.unsigned_abs()).ok().and_then(|at| frame.fields.get(at.checked_sub(1)?));
         let col = Col::of(
             field.ok_or_else(|| {
-                arg.place.error("INDEX_ERROR", format!("There is no column {position}. Count from 1."))
+                arg.place.error(Code::IndexError, format!("There is no column {position}. Count from 1."))
             })?,
             arg.place,
         );
@@ -153,7 +155,7 @@ fn sort_keys(script: &Interpreter<'_>, frame: &Frame, mut args: Args) -> Result<
     let (ascending, place) = (args.keyword("ascending"), args.place);
     let keys = keys(frame, args)?;
     if keys.is_empty() {
-        return Err(place.error("CANNOT_BE_EMPTY", "A sort needs at least one column."));
+        return Err(place.error(Code::CannotBeEmpty, "A sort needs at least one column."));
     }
     let Some(ascending) = ascending else { return Ok(keys) };
     let flags = if ascending.is_list() { ascending.values()? } else { vec![ascending.value; keys.len()] };
@@ -185,7 +187,7 @@ pub fn attribute(script: &Interpreter<'_>, frame: &Frame, name: &str, place: Pla
     if frame.names().any(|known| known == name) {
         column(script, frame, name, place)
     } else {
-        Err(frame.no_such_name("ATTRIBUTE_NOT_SUPPORTED", name, place))
+        Err(frame.no_such_name(Code::AttributeNotSupported, name, place))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
 use joinlens_planner::spark::Hint;
 
 use super::column::{branch, sort_order};
@@ -31,7 +31,7 @@ pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
         "col" | "column" => {
             let [name] = args.take(["col colName"])?;
             if name.is_python() && matches!(name.value, Val::Column(_)) {
-                return Err(name.place.error("NOT_ITERABLE", "This is a Column already. Leave out col(…)."));
+                return Err(name.place.error(Code::NotIterable, "This is a Column already. Leave out col(…)."));
             }
             return Col::named(&name.text()?, name.place).map(Val::Column);
         }
@@ -67,7 +67,7 @@ pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
         }
         _ => {
             return Err(place.error(
-                "NAME_ERROR",
+                Code::NameError,
                 format!("Spark has no function `{name}`.{}", did_you_mean(&name, spark_names("functions"))),
             ));
         }

@@ -1,6 +1,6 @@
 //! What follows `groupBy`.
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
 
 use super::{Arg, Args};
 use crate::bind::{Binder, Style};
@@ -17,7 +17,7 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, keys: &[Col], args: Args)
         ("count", _) => {
             args.none().and_then(|()| Ok(vec![aggregate("count", Col::int(1, place))?.aliased("count")?]))?
         }
-        ("agg", None) => return Err(place.error("VALUE_ERROR", "agg needs at least one aggregate.")),
+        ("agg", None) => return Err(place.error(Code::ValueError, "agg needs at least one aggregate.")),
         ("agg", Some(Val::Items(items))) if items.shape == Shape::Dict => {
             match &args.take(["exprs"])?[0].pairs()?[..] {
                 [only] => vec![by_names(only.clone())?],
@@ -60,7 +60,7 @@ fn numeric_columns(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Resul
         let bound = Binder::of(script.session, frame).bind(&Col::named(&arg.text()?, arg.place)?)?;
         if !bound.expr.data_type.is_numeric() {
             return Err(arg.place.error(
-                "_LEGACY_ERROR_TEMP_1323",
+                Code::NonNumericAggregate,
                 format!("`{}` is not a column of numbers. Use agg(…) for other types.", bound.name),
             ));
         }

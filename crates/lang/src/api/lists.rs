@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use joinlens_core::{Result, Value};
+use joinlens_core::{Code, Result, Value};
 use joinlens_plan::Place;
 
 use super::{Arg, Args, create, type_of};
@@ -73,7 +73,8 @@ pub fn zip(script: &Interpreter<'_>, first: Vec<Val>, second: Vec<Val>, place: P
 
 pub fn reduce(script: &mut Interpreter<'_>, function: &Arg, values: Vec<Val>) -> Result<Val> {
     let mut values = values.into_iter();
-    let first = values.next().ok_or_else(|| function.place.error("VALUE_ERROR", "An empty list cannot be reduced."))?;
+    let first =
+        values.next().ok_or_else(|| function.place.error(Code::ValueError, "An empty list cannot be reduced."))?;
     values.try_fold(first, |total, next| script.invoke(function, vec![total, next]))
 }
 
@@ -125,7 +126,7 @@ pub fn index(script: &Interpreter<'_>, items: &Items, args: Args) -> Result<Val>
     };
     found.cloned().ok_or_else(|| {
         key.place.error(
-            "INDEX_ERROR",
+            Code::IndexError,
             format!("There is nothing at {}.", shown(&key.value, script.language, place).unwrap_or_default()),
         )
     })
@@ -171,7 +172,7 @@ pub fn method(script: &mut Interpreter<'_>, list: &Val, args: Args) -> Result<Va
 
 fn sequence_method(script: &mut Interpreter<'_>, items: &Items, args: Args) -> Result<Val> {
     let (name, place, values) = (args.name.clone(), args.place, &items.values);
-    let empty = || place.error("INDEX_ERROR", "The list is empty.");
+    let empty = || place.error(Code::IndexError, "The list is empty.");
     let results = match &*name {
         "toDF" => return create::to_frame(script, items, args).map(Val::Frame),
         "head" => return values.first().cloned().ok_or_else(empty),

@@ -16,7 +16,7 @@ mod texts;
 pub use args::{Arg, Args};
 pub use column::{column_binary, column_unary};
 pub use create::{cast_value, type_of};
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_plan::Place;
 pub use lists::{contains, dict, equal};
 pub use paths::{global, path};
@@ -93,6 +93,6 @@ fn no_member(owner: &str, kinds: [&str; 2], args: &Args) -> Error {
     if known().any(|known| known == name) {
         return unsupported(args.place, format!("{owner}.{name}"));
     }
-    let code = if args.is_python() && owner == "DataFrame" { "ATTRIBUTE_NOT_SUPPORTED" } else { "NAME_ERROR" };
+    let code = if args.is_python() && owner == "DataFrame" { Code::AttributeNotSupported } else { Code::NameError };
     args.place.error(code, format!("A {owner} has no `{name}`.{}", did_you_mean(name, known())))
 }

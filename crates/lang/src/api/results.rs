@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Result, Value};
+use joinlens_core::{Code, Result, Value};
 use joinlens_plan::Place;
 
 use super::{Arg, Args, no_member};
@@ -52,7 +52,7 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Val
         "first" | "head" => {
             args.none()?;
             let none = script.is_python().then_some(Val::NULL);
-            return rows(1)?.pop().or(none).ok_or_else(|| place.error("INDEX_ERROR", "The DataFrame has no rows."));
+            return rows(1)?.pop().or(none).ok_or_else(|| place.error(Code::IndexError, "The DataFrame has no rows."));
         }
         "show" => session.show(frame, layout(args)?)?,
         "explain" => session.print(&explain(session, frame, is_formatted(args)?, place)?)?,
@@ -88,7 +88,7 @@ fn view_name(args: Args) -> Result<String> {
             Ok(parts.remove(0))
         }
         _ => Err(name.place.error(
-            "_LEGACY_ERROR_TEMP_1321",
+            Code::InvalidViewName,
             format!("“{text}” is not a view's name. Use letters, digits and _, or backticks."),
         )),
     }

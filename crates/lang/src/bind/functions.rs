@@ -1,6 +1,9 @@
 //! The types and names of functions.
 
-use joinlens_core::DataType::{self, BigInt, Boolean, Date, Decimal, Double, Int, Timestamp, Void};
+use joinlens_core::{
+    Code,
+    DataType::{self, BigInt, Boolean, Date, Decimal, Double, Int, Timestamp, Void},
+};
 use joinlens_core::{DatePattern, Error, Result, Value};
 use joinlens_plan::{AggregateKind, Arithmetic, Comparison, Datum, Expr, Op, Place, evaluate_constant};
 
@@ -45,10 +48,7 @@ pub fn call(name: &str, distinct: bool, args: Vec<Bound>, place: Place) -> Resul
 
 impl Call<'_> {
     fn wrong_count(&self) -> Error {
-        self.place.error(
-            "WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
-            format!("{} does not take {} arguments.", self.name, self.args.len()),
-        )
+        self.place.error(Code::WrongNumArgs, format!("{} does not take {} arguments.", self.name, self.args.len()))
     }
 
     fn exactly<const N: usize>(self) -> Result<[Bound; N]> {
@@ -177,13 +177,13 @@ impl Call<'_> {
             }
             "row_number" | "rank" => {
                 Err(place
-                    .error("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "This needs a window. Add .over(…), or OVER (…)."))
+                    .error(Code::WindowFunctionWithoutOverClause, "This needs a window. Add .over(…), or OVER (…)."))
             }
             _ if spark_names("functions").any(|known| known == name) => {
                 Err(unsupported(place, format!("the function {name} in this form")))
             }
             _ => Err(place.error(
-                "UNRESOLVED_ROUTINE",
+                Code::UnresolvedRoutine,
                 format!("Spark has no function `{name}`.{}", did_you_mean(name, spark_names("functions"))),
             )),
         }
@@ -196,7 +196,7 @@ impl Call<'_> {
         if self.args.iter().any(|arg| is_aggregate(&arg.expr)) {
             return Err(self
                 .place
-                .error("NESTED_AGGREGATE_FUNCTION", "An aggregate cannot hold another. Aggregate in two steps."));
+                .error(Code::NestedAggregateFunction, "An aggregate cannot hold another. Aggregate in two steps."));
         }
         if self.args.iter().any(|arg| is_window(&arg.expr)) {
             return Err(unsupported(self.place, "a window function inside an aggregate"));

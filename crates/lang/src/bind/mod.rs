@@ -7,9 +7,9 @@ mod subquery;
 mod types;
 
 pub use functions::call;
-use joinlens_core::{DataType, Result};
+use joinlens_core::{Code, DataType, Result};
 use joinlens_plan::{Expr, Op, Place, Plan, can_cast};
-pub use names::{Layer, UNRESOLVED};
+pub use names::Layer;
 pub use types::converted;
 
 use crate::column::{Col, Kind, MAX_PARTS, too_large};
@@ -102,7 +102,7 @@ impl<'a> Binder<'a> {
     pub fn plan(&self) -> Result<Plan> {
         self.plan
             .clone()
-            .ok_or_else(|| joinlens_core::Error::new("UNSUPPORTED", "JoinLens does not run a subquery here."))
+            .ok_or_else(|| joinlens_core::Error::new(Code::Unsupported, "JoinLens does not run a subquery here."))
     }
 
     /// Binds the columns of a select.
@@ -126,11 +126,11 @@ impl<'a> Binder<'a> {
     }
 
     /// Binds what must be a boolean; `code` is the error class if it is not.
-    pub fn condition(&mut self, col: &Col, code: &'static str) -> Result<Bound> {
+    pub fn condition(&mut self, col: &Col, code: Code) -> Result<Bound> {
         let bound = self.bind(col)?;
         if is_window(&bound.expr) {
             let message = "A condition cannot hold a window function. Make it a column first, and filter on that.";
-            return Err(col.place.error("WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE", message));
+            return Err(col.place.error(Code::WindowFunctionNotAllowedInClause, message));
         }
         if bound.expr.data_type != DataType::Boolean {
             return Err(col.place.error(
@@ -228,7 +228,7 @@ impl<'a> Binder<'a> {
         }
         if order.is_empty() {
             return Err(place.error(
-                "WINDOW_FUNCTION_FRAME_NOT_ORDERED",
+                Code::WindowFunctionFrameNotOrdered,
                 "This needs a window with an order. Add orderBy, or ORDER BY.",
             ));
         }

@@ -1,6 +1,6 @@
 //! Finds the column that a name means.
 
-use joinlens_core::{Error, Result, same_name};
+use joinlens_core::{Code, Error, Result, same_name};
 use joinlens_plan::{Expr, Place};
 
 use super::{Binder, Bound};
@@ -8,7 +8,6 @@ use crate::column::{Col, Kind};
 use crate::frame::Field;
 use crate::problem::{did_you_mean, quoted};
 
-pub const UNRESOLVED: &str = "UNRESOLVED_COLUMN.WITH_SUGGESTION";
 /// The message of the error for a name that only an enclosing query has. Where we can, we then try a join.
 pub(super) const CORRELATED: &str = "JoinLens runs a subquery that uses the outer query's columns only after IN or \
     EXISTS, one level deep, as a plain SELECT with those columns in its WHERE.";
@@ -63,9 +62,8 @@ impl Binder<'_> {
                 let (name, meanings) = (parts.join("."), quoted(found.iter().map(|&at| layer.fields[at].full_name())));
                 let fix =
                     "Say which, by an alias of its table (`l.k`) or as `df[\"k\"]`; or rename one before the join.";
-                return Err(
-                    place.error("AMBIGUOUS_REFERENCE", format!("`{name}` is ambiguous: it could be {meanings}. {fix}"))
-                );
+                return Err(place
+                    .error(Code::AmbiguousReference, format!("`{name}` is ambiguous: it could be {meanings}. {fix}")));
             }
             let name = if self.qualifies { parts.join(".") } else { parts[parts.len() - 1].clone() };
             return Ok(Some(Bound { name, ..layer.bound(first, place) }));
@@ -85,7 +83,7 @@ impl Binder<'_> {
             }
             (Some(_), Some(_)) => {
                 return Err(place.error(
-                    "AMBIGUOUS_LATERAL_COLUMN_ALIAS",
+                    Code::AmbiguousLateralColumnAlias,
                     format!("Two earlier columns are named `{}`.", parts[0]),
                 ));
             }
@@ -96,14 +94,14 @@ impl Binder<'_> {
 
     fn unresolved(&self, parts: &[String], place: Place) -> Error {
         if self.session.outer.borrow().iter().any(|field| answers_to(field, parts)) {
-            return place.error("UNSUPPORTED", CORRELATED);
+            return place.error(Code::Unsupported, CORRELATED);
         }
         let name = parts.join(".");
         let is_column =
             |length: usize| length < parts.len() && self.visible().any(|field| answers_to(field, &parts[..length]));
         if is_column(1) || is_column(2) {
             return place.error(
-                "INVALID_EXTRACT_BASE_FIELD_TYPE",
+                Code::InvalidExtractBaseFieldType,
                 format!("`{name}` asks for a part of a column that has no parts."),
             );
         }
@@ -113,7 +111,7 @@ impl Binder<'_> {
             .collect();
         if names.is_empty() {
             return place.error(
-                "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION",
+                Code::UnresolvedColumnWithoutSuggestion,
                 format!("No column is named `{name}`: there are no columns here."),
             );
         }
@@ -121,7 +119,10 @@ impl Binder<'_> {
             true => " Put a name with dots in backticks.".to_owned(),
             false => did_you_mean(&name, names.iter().map(String::as_str)),
         };
-        place.error(UNRESOLVED, format!("No column is named `{name}`.{hint} The columns are {}.", quoted(names)))
+        place.error(
+            Code::UnresolvedColumn,
+            format!("No column is named `{name}`.{hint} The columns are {}.", quoted(names)),
+        )
     }
 
     /// `frame` is the id of the frame that the column was taken from.
@@ -132,7 +133,7 @@ impl Binder<'_> {
         if frame.is_some() && renewed.any(|(_, side)| side.any(&mut |part| Some(part.id()) == frame)) {
             let fix = format!("Give each side an alias, and write col(\"b.{name}\").");
             return Err(place.error(
-                "_LEGACY_ERROR_TEMP_1182",
+                Code::AmbiguousSelfJoin,
                 format!("`{name}` is ambiguous: both sides of the join come from one DataFrame. {fix}"),
             ));
         }
@@ -144,11 +145,11 @@ impl Binder<'_> {
         }
         Err(match self.visible().any(|field| field.is_named(name)) {
             true => place.error(
-                "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_APPEAR_IN_OPERATION",
+                Code::ResolvedAttributeAppearInOperation,
                 format!("This `{name}` belongs to another DataFrame. For the one here, write col(\"{name}\")."),
             ),
             false => place.error(
-                "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT",
+                Code::ResolvedAttributeMissingFromInput,
                 format!("`{name}` belongs to another DataFrame, or was dropped. Join or select it first."),
             ),
         })
@@ -176,7 +177,7 @@ impl Binder<'_> {
         };
         if let Some(table) = table.filter(|_| chosen.is_empty()) {
             return Err(star.place.error(
-                "CANNOT_RESOLVE_STAR_EXPAND",
+                Code::CannotResolveStarExpand,
                 format!("No table here is named `{table}`. Give it that alias first."),
             ));
         }

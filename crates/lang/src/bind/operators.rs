@@ -1,6 +1,9 @@
 //! The types and names of operators.
 
-use joinlens_core::DataType::{self, Boolean, Date, Decimal, Double, Int, Timestamp, Void};
+use joinlens_core::{
+    Code,
+    DataType::{self, Boolean, Date, Decimal, Double, Int, Timestamp, Void},
+};
 use joinlens_core::{Error, Result, Value, common_type};
 use joinlens_plan::{Arithmetic, Comparison, Datum, Expr, Op, Place};
 
@@ -9,7 +12,7 @@ use super::functions::{call, listed};
 use super::types::{converted, decimal_arithmetic, described, taken_as, unexpected, unified};
 use crate::problem::unsupported;
 
-fn mismatch(subclass: &'static str, sign: &str, args: &[Bound], place: Place) -> Error {
+fn mismatch(subclass: Code, sign: &str, args: &[Bound], place: Place) -> Error {
     place.error(subclass, format!("{sign} does not work on these types: {}. Cast one of them.", described(args)))
 }
 
@@ -33,11 +36,7 @@ pub fn arithmetic(op: Arithmetic, sign: &str, args: [Bound; 2], place: Place) ->
         (_, [a, b]) => common_type(a, b).unwrap_or(Void),
     };
     if !common.is_numeric() {
-        let code = if common == Void {
-            "DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES"
-        } else {
-            "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE"
-        };
+        let code = if common == Void { Code::BinaryOpDiffTypes } else { Code::BinaryOpWrongType };
         let mut error = mismatch(code, sign, &args, place);
         if common == DataType::String && op == Arithmetic::Add {
             error.message += " To put texts together, use concat.";
@@ -68,7 +67,7 @@ pub fn arithmetic(op: Arithmetic, sign: &str, args: [Bound; 2], place: Place) ->
 /// With no comparison, it is the null-safe equality.
 pub fn compare(comparison: Option<Comparison>, sign: &str, args: [Bound; 2], place: Place) -> Result<Bound> {
     let (operands, _) = unified(args.iter().map(|arg| arg.expr.clone()).collect())
-        .ok_or_else(|| mismatch("DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES", sign, &args, place))?;
+        .ok_or_else(|| mismatch(Code::BinaryOpDiffTypes, sign, &args, place))?;
     let mut expr = Expr::new(comparison.map_or(Op::NullSafeEqual, Op::Compare), operands, Boolean, place);
     expr.nullable &= comparison.is_some();
     Ok(infix(expr, sign, &args))
@@ -77,11 +76,8 @@ pub fn compare(comparison: Option<Comparison>, sign: &str, args: [Bound; 2], pla
 pub fn logic(op: Op, sign: &str, args: [Bound; 2], place: Place) -> Result<Bound> {
     let types = args.each_ref().map(|arg| arg.expr.data_type);
     if ![Some(Boolean), Some(Void)].contains(&common_type(types[0], types[1])) {
-        let code = if common_type(types[0], types[1]).is_some() {
-            "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE"
-        } else {
-            "DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES"
-        };
+        let code =
+            if common_type(types[0], types[1]).is_some() { Code::BinaryOpWrongType } else { Code::BinaryOpDiffTypes };
         return Err(place.error(
             code,
             format!("{sign} needs two booleans, but {}. Put each comparison in brackets.", described(&args)),
@@ -105,7 +101,7 @@ pub fn is_null(arg: &Bound, place: Place) -> Bound {
 /// The arguments in their common type, which they must have.
 pub fn alike(what: &str, args: &[Bound], place: Place) -> Result<(Vec<Expr>, DataType)> {
     unified(args.iter().map(|arg| arg.expr.clone()).collect())
-        .ok_or_else(|| mismatch("DATATYPE_MISMATCH.DATA_DIFF_TYPES", what, args, place))
+        .ok_or_else(|| mismatch(Code::DataDiffTypes, what, args, place))
 }
 
 pub fn among(args: &[Bound], place: Place) -> Result<Bound> {

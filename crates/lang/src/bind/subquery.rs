@@ -1,6 +1,6 @@
 //! Subqueries. IN and EXISTS are joins: semi and anti joins where they filter, else joins that mark each row.
 
-use joinlens_core::{DataType, JoinType, Result};
+use joinlens_core::{Code, DataType, JoinType, Result};
 use joinlens_plan::{Datum, Expr, JoinKind, Op, Place, Plan};
 
 use super::names::CORRELATED;
@@ -166,13 +166,13 @@ impl Binder<'_> {
     pub(super) fn bind_scalar(&self, query: &Subquery, place: Place) -> Result<Bound> {
         let frame = self.inside(|| query.frame(self.session))?;
         let [field] = &frame.fields[..] else {
-            let code = "INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN";
+            let code = Code::ScalarSubqueryTooManyColumns;
             return Err(place.error(code, "A subquery that is used as a value must have one column."));
         };
         let table = self.session.executor.table(&frame.plan, &frame.columns(), 2)?;
         if table.rows() > 1 {
             return Err(place
-                .error("SCALAR_SUBQUERY_TOO_MANY_ROWS", "A subquery that is used as a value gave more than one row."));
+                .error(Code::ScalarSubqueryTooManyRows, "A subquery that is used as a value gave more than one row."));
         }
         let value =
             Expr::literal(table.columns()[0].iter().next().map_or(Datum::NULL, Datum::owned), field.data_type, place);
@@ -213,11 +213,11 @@ impl Binder<'_> {
         if !values.is_empty() && values.len() != outputs.len() {
             let message =
                 format!("IN has {} values on its left, but its subquery has {} columns.", values.len(), outputs.len());
-            return Err(test.place.error("DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH", message));
+            return Err(test.place.error(Code::InSubqueryLengthMismatch, message));
         }
         let equal = |pair: (Bound, Bound)| {
             call("=", false, vec![pair.0, pair.1], test.place)
-                .map_err(|error| test.place.error("DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH", error.message))
+                .map_err(|error| test.place.error(Code::InSubqueryDataTypeMismatch, error.message))
         };
         Ok(Membership {
             rows,
@@ -244,7 +244,7 @@ impl Binder<'_> {
         let mut binder = Binder::over(self.session, layers, None).qualifying();
         let correlation = outer_conditions
             .iter()
-            .map(|col| binder.condition(col, "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN"))
+            .map(|col| binder.condition(col, Code::FilterNotBoolean))
             .collect::<Result<Vec<_>>>()?;
         let outputs = binder.outputs(&outputs, Style::Sql)?;
         let plain =

@@ -1,6 +1,9 @@
 //! Spark's implicit casts and result types, with ANSI mode on.
 
-use joinlens_core::DataType::{self, BigInt, Boolean, Date, Decimal, Double, Int, Timestamp, Void};
+use joinlens_core::{
+    Code,
+    DataType::{self, BigInt, Boolean, Date, Decimal, Double, Int, Timestamp, Void},
+};
 use joinlens_core::{Error, Result, Value, common_type};
 use joinlens_plan::{Arithmetic, Expr, Op, Place, spark_text};
 
@@ -52,7 +55,7 @@ pub fn unexpected(arg: &Bound, wanted: &str) -> Error {
         "This needs {wanted}, but {} is {}. Cast it, or compare it with something.",
         arg.name, arg.expr.data_type
     );
-    arg.expr.place.error("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", message)
+    arg.expr.place.error(Code::UnexpectedInputType, message)
 }
 
 /// The argument as the type that a function takes.

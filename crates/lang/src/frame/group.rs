@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
 use joinlens_plan::{Expr, Op, Place, Plan};
 
 use super::project::compute;
@@ -74,9 +74,9 @@ impl Groups {
                 let field = self.input.fields.iter().chain(&self.input.hidden).find(|field| field.slot == slot);
                 let name = &field.ok_or_else(|| unsupported(expr.place, "a subquery beside an aggregate"))?.name;
                 let code = match (late, self.keys.is_empty()) {
-                    (true, _) => "UNRESOLVED_COLUMN.WITH_SUGGESTION",
-                    (_, true) => "MISSING_GROUP_BY",
-                    _ => "MISSING_AGGREGATION",
+                    (true, _) => Code::UnresolvedColumn,
+                    (_, true) => Code::MissingGroupBy,
+                    _ => Code::MissingAggregation,
                 };
                 Err(expr.place.error(code, format!("`{name}` is neither grouped nor aggregated. Group by it, or use an aggregate such as max({name}).")))
             }
@@ -118,7 +118,7 @@ impl Frame {
             return Err(key
                 .expr
                 .place
-                .error("GROUP_BY_AGGREGATE", format!("The aggregate {} cannot be a grouping key.", key.name)));
+                .error(Code::GroupByAggregate, format!("The aggregate {} cannot be a grouping key.", key.name)));
         }
         if let Some(key) = keys.iter().find(|key| is_window(&key.expr)) {
             return Err(unsupported(key.expr.place, "a window function as a grouping key"));
@@ -135,7 +135,7 @@ impl Frame {
         if style == Style::Sql {
             binder = binder.preferring(Layer::new(&key_fields), Layer::new(&groups.input.fields));
         }
-        let bound = binder.condition(condition, "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN")?;
+        let bound = binder.condition(condition, Code::FilterNotBoolean)?;
         let mut groups = Groups::clone(groups);
         groups.having.push(bound.expr);
         groups.shape(Vec::new(), Step::Other("filter", bound.name), self, place)?.0.done()
@@ -158,11 +158,11 @@ impl Frame {
 fn output_at(outputs: &[Bound], position: i32, place: Place) -> Result<Bound> {
     match usize::try_from(position).ok().and_then(|position| outputs.get(position.checked_sub(1)?)) {
         None => Err(place.error(
-            "GROUP_BY_POS_OUT_OF_RANGE",
+            Code::GroupByPosOutOfRange,
             format!("There is no column {position} to group by. Count from 1 to {}.", outputs.len()),
         )),
         Some(output) if is_aggregate(&output.expr) => Err(place.error(
-            "GROUP_BY_POS_AGGREGATE",
+            Code::GroupByPosAggregate,
             format!("Column {position} is an aggregate, so it cannot be a grouping key."),
         )),
         Some(output) => Ok(output.clone()),

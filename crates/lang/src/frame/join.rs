@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use joinlens_core::{JoinType, Result, Side};
+use joinlens_core::{Code, JoinType, Result, Side};
 use joinlens_plan::{Expr, JoinKind, Place, Plan};
 
 use super::{Field, Frame, Shape, Step, fresh_id};
@@ -62,10 +62,10 @@ impl Frame {
                         true => split_trivial(session, &binder, condition, [&self.fields, &right_fields])?,
                         false => condition.clone(),
                     };
-                let bound = binder.condition(&condition, "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE")?;
+                let bound = binder.condition(&condition, Code::JoinConditionIsNotBooleanType)?;
                 if is_aggregate(&bound.expr) {
                     return Err(place.error(
-                        "UNSUPPORTED_EXPR_FOR_OPERATOR",
+                        Code::UnsupportedExprForOperator,
                         "A join condition cannot hold an aggregate. Group before the join.",
                     ));
                 }
@@ -167,6 +167,6 @@ fn first_named(fields: &[Field], side: Side, name: &str, place: Place) -> Result
             did_you_mean(name, names()),
             quoted(names())
         );
-        place.error("UNRESOLVED_USING_COLUMN_FOR_JOIN", message)
+        place.error(Code::UnresolvedUsingColumnForJoin, message)
     })
 }

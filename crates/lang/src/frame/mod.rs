@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use group::GroupBy;
 pub use join::{Joined, On};
-use joinlens_core::{DataType, Error, Result, Table, same_name};
+use joinlens_core::{Code, DataType, Error, Result, Table, same_name};
 use joinlens_plan::{Expr, Op, Place, Plan};
 use joinlens_planner::spark::Hint;
 use joinlens_scenario::Analysed;
@@ -199,7 +199,7 @@ impl Frame {
     }
 
     /// The error for a name that is taken as it is, with no qualifier.
-    pub fn no_such_name(&self, code: &'static str, name: &str, place: Place) -> Error {
+    pub fn no_such_name(&self, code: Code, name: &str, place: Place) -> Error {
         let (hint, names) = (did_you_mean(name, self.names()), quoted(self.names()));
         place.error(code, format!("No column is named `{name}`.{hint} The columns are {names}."))
     }

@@ -1,6 +1,6 @@
 //! The steps that choose, compute and rename columns.
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
 use joinlens_plan::{Expr, Op, Place, Plan};
 
 use super::group::Groups;
@@ -71,7 +71,7 @@ impl Frame {
     pub fn with_names(&self, names: Vec<String>, place: Place) -> Result<Self> {
         if names.len() != self.fields.len() {
             let message = format!("{} names were given for {} columns.", names.len(), self.fields.len());
-            return Err(place.error("ASSIGNMENT_ARITY_MISMATCH", message));
+            return Err(place.error(Code::AssignmentArityMismatch, message));
         }
         let mut names = names.into_iter();
         let renamed = self.renamed(|_| names.next(), place)?;

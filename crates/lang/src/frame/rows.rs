@@ -1,11 +1,11 @@
 //! The steps that choose, order and stack rows.
 
-use joinlens_core::{DataType, Error, JoinType, Result, common_type};
+use joinlens_core::{Code, DataType, Error, JoinType, Result, common_type};
 use joinlens_plan::{Datum, Expr, Place, Plan};
 
 use super::project::compute;
 use super::{Field, Frame, On, Shape, Step};
-use crate::bind::{Binder, Bound, Style, UNRESOLVED, converted, is_aggregate};
+use crate::bind::{Binder, Bound, Style, converted, is_aggregate};
 use crate::column::Col;
 use crate::problem::unsupported;
 use crate::session::Session;
@@ -28,14 +28,14 @@ impl Frame {
 
     fn filter_plainly(&self, session: &Session, condition: &Col, place: Place) -> Result<Self> {
         let mut binder = Binder::seeing_dropped(session, self);
-        let bound = binder.condition(condition, "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN");
+        let bound = binder.condition(condition, Code::FilterNotBoolean);
         if self.groups.is_some() && needs_groups(bound.as_ref().map(std::slice::from_ref)) {
             return self.having(session, condition, Style::Frame, place);
         }
         let Bound { expr, name, .. } = bound?;
         if is_aggregate(&expr) {
             return Err(expr.place.error(
-                "INVALID_WHERE_CONDITION",
+                Code::InvalidWhereCondition,
                 "A filter cannot hold an aggregate. Group first, and filter the groups (HAVING).",
             ));
         }
@@ -45,7 +45,7 @@ impl Frame {
     pub fn sort(&self, session: &Session, cols: &[Col], place: Place) -> Result<Self> {
         // Spark gives up on an ambiguous name here without saying why.
         let renamed = |error: Error| {
-            if error.code == "AMBIGUOUS_REFERENCE" { Error { code: UNRESOLVED.into(), ..error } } else { error }
+            if error.code == Code::AmbiguousReference { Error { code: Code::UnresolvedColumn, ..error } } else { error }
         };
         self.sort_by(session, cols, place).map_err(renamed)
     }
@@ -57,7 +57,7 @@ impl Frame {
             let message = format!("There is no column {position} to sort by. Count from 1 to {}.", self.fields.len());
             field
                 .map(|field| Col::of(field, col.place))
-                .ok_or_else(|| col.place.error("ORDER_BY_POS_OUT_OF_RANGE", message))
+                .ok_or_else(|| col.place.error(Code::OrderByPosOutOfRange, message))
         };
         let keys = cols.iter().map(|col| by_position(col.sort_key().0)).collect::<Result<Vec<_>>>()?;
         let mut binder = Binder::seeing_dropped(session, self);
@@ -86,10 +86,8 @@ impl Frame {
 
     pub fn limit(&self, skip: i64, rows: Option<i64>, place: Place) -> Result<Self> {
         let count = |number: i64| {
-            u64::try_from(number).map_err(|_| {
-                place
-                    .error("INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE", format!("A number of rows cannot be {number}."))
-            })
+            u64::try_from(number)
+                .map_err(|_| place.error(Code::NegativeLimit, format!("A number of rows cannot be {number}.")))
         };
         let step =
             rows.map_or_else(|| Step::Other("offset", skip.to_string()), |rows| Step::Other("limit", rows.to_string()));
@@ -107,7 +105,7 @@ impl Frame {
             let before = slots.len();
             slots.extend(self.fields.iter().filter(|field| field.is_named(name)).map(|field| field.slot));
             if slots.len() == before {
-                return Err(self.no_such_name("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES", name, place));
+                return Err(self.no_such_name(Code::UnresolvedColumnAmongFieldNames, name, place));
             }
         }
         self.then(self.plan.deduplicate(slots)?, Step::Other("dropDuplicates", names.join(", ")), place).done()
@@ -135,7 +133,7 @@ impl Frame {
                 |(at, field): &(usize, &Field)| frame.fields[..*at].iter().any(|earlier| earlier.is_named(&field.name));
             if let Some((_, field)) = frame.fields.iter().enumerate().find(repeats) {
                 return Err(place.error(
-                    "COLUMN_ALREADY_EXISTS",
+                    Code::ColumnAlreadyExists,
                     format!("Two columns are named `{}`. Rename or drop one.", field.name),
                 ));
             }
@@ -145,7 +143,7 @@ impl Frame {
         let arrange = |frame: &Self, may_lack: bool| {
             let (plan, nothing) = frame.plan.extend(vec![Expr::literal(Datum::NULL, DataType::Void, place)])?;
             let field = |name: &&str| match frame.fields.iter().find(|field| field.is_named(name)) {
-                None if !may_lack => Err(frame.no_such_name("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES", name, place)),
+                None if !may_lack => Err(frame.no_such_name(Code::UnresolvedColumnAmongFieldNames, name, place)),
                 found => Ok(found.cloned().unwrap_or_else(|| Field::new(name, nothing[0], DataType::Void, true))),
             };
             Shape { fields: names.iter().map(field).collect::<Result<_>>()?, ..frame.then(plan, Step::Hint, place) }
@@ -188,12 +186,12 @@ impl Frame {
                 self.fields.len(),
                 other.fields.len()
             );
-            return Err(place.error("NUM_COLUMNS_MISMATCH", message));
+            return Err(place.error(Code::NumColumnsMismatch, message));
         }
         let common = |(a, b): (&Field, &Field)| {
             let message =
                 || format!("`{}` is {} and `{}` is {}. Cast one of them.", a.name, a.data_type, b.name, b.data_type);
-            common_type(a.data_type, b.data_type).ok_or_else(|| place.error("INCOMPATIBLE_COLUMN_TYPE", message()))
+            common_type(a.data_type, b.data_type).ok_or_else(|| place.error(Code::IncompatibleColumnType, message()))
         };
         let types = self.fields.iter().zip(&other.fields).map(common).collect::<Result<Vec<_>>>()?;
         let [left, right] = [self, other].map(|frame| {
@@ -217,7 +215,14 @@ impl Frame {
 /// Whether what was bound to a frame's outputs can only be had from the rows before its grouping.
 fn needs_groups(bound: std::result::Result<&[Bound], &Error>) -> bool {
     bound.map_or_else(
-        |error| error.code == UNRESOLVED || error.code.starts_with("MISSING_ATTRIBUTES"),
+        |error| {
+            matches!(
+                error.code,
+                Code::UnresolvedColumn
+                    | Code::ResolvedAttributeAppearInOperation
+                    | Code::ResolvedAttributeMissingFromInput
+            )
+        },
         |all| all.iter().any(|one| is_aggregate(&one.expr)),
     )
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use joinlens_core::{Result, Value};
+use joinlens_core::{Code, Result, Value};
 use joinlens_plan::{Place, compare};
 
 use super::{Interpreter, Shape, Val, printf, shown};
@@ -31,7 +31,7 @@ pub fn binary(script: &Interpreter<'_>, left: Arg, written: &str, right: Arg, pl
         ("is", ..) => Err(refusal()),
         ("->", ..) => script.items(Shape::Tuple, vec![a.clone(), b.clone()], place),
         ("in", Val::Column(_), _) => {
-            Err(place.error("CANNOT_CONVERT_COLUMN_INTO_BOOL", "`in` does not work on a Column. Use .isin(…)."))
+            Err(place.error(Code::CannotConvertColumnIntoBool, "`in` does not work on a Column. Use .isin(…)."))
         }
         ("in", Val::Text(part, _), Val::Text(text, _)) => Ok(Val::boolean(text.contains(&**part))),
         ("in", _, Val::Items(_)) => api::contains(script, &right, a).map(Val::boolean),
@@ -108,7 +108,7 @@ pub fn order(a: &Val, b: &Val) -> Option<Option<Ordering>> {
 }
 
 fn by_zero(place: Place) -> joinlens_core::Error {
-    place.error("VALUE_ERROR", "Division by zero.")
+    place.error(Code::ValueError, "Division by zero.")
 }
 
 /// Python rounds a quotient down and never overflows; Scala rounds it to zero and wraps.

@@ -1,6 +1,6 @@
 //! Values as Python and Scala print them.
 
-use joinlens_core::{DataType, Result, Value};
+use joinlens_core::{Code, DataType, Result, Value};
 use joinlens_plan::{Place, spark_text};
 
 use super::{Shape, Val};
@@ -187,7 +187,7 @@ fn formatted(value: &Val, format: &str, is_printf: bool, language: Language, pla
 }
 
 fn wrong_count(place: Place) -> joinlens_core::Error {
-    place.error("VALUE_ERROR", "The format needs one value for each of its places.")
+    place.error(Code::ValueError, "The format needs one value for each of its places.")
 }
 
 /// `"%s has %d" % (…)`.

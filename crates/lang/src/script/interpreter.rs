@@ -1,4 +1,4 @@
-use joinlens_core::{Result, Value};
+use joinlens_core::{Code, Result, Value};
 use joinlens_plan::Place;
 
 use super::scope::Scope;
@@ -161,7 +161,7 @@ impl<'a> Interpreter<'a> {
             Val::Plain(Value::Boolean(truth)) => Ok(*truth),
             _ if !self.is_python() => Err(wrong_type(place, format!("This needs a Boolean, not {}.", value.kind()))),
             Val::Column(_) => Err(place.error(
-                "CANNOT_CONVERT_COLUMN_INTO_BOOL",
+                Code::CannotConvertColumnIntoBool,
                 "A Column is neither true nor false. Use & for `and`, | for `or` and ~ for `not`, and put each comparison in brackets.",
             )),
             Val::Plain(Value::Null | Value::Decimal { unscaled: 0, .. }) => Ok(false),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
 use joinlens_plan::Place;
 
 use super::tree::{Binding, Form};
@@ -33,7 +33,7 @@ impl Interpreter<'_> {
             let tables = loaded.iter().map(|(name, _)| name.as_str());
             let known = self.scopes.iter().flat_map(Scope::keys).map(String::as_str).chain(tables);
             let hint = if name == "display" { " Use df.show().".to_owned() } else { did_you_mean(name, known) };
-            Err(place.error("NAME_ERROR", format!("`{name}` is not defined.{hint}")))
+            Err(place.error(Code::NameError, format!("`{name}` is not defined.{hint}")))
         })
     }
 

@@ -1,6 +1,6 @@
 //! FROM: tables, inline rows and joins.
 
-use joinlens_core::{Column, DataType, JoinType, Result, Table, Value, common_type, same_name};
+use joinlens_core::{Code, Column, DataType, JoinType, Result, Table, Value, common_type, same_name};
 use joinlens_plan::{Expr, Place, Plan, evaluate_constant};
 use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, JoinConstraint, JoinOperator, TableFactor};
 
@@ -89,10 +89,9 @@ impl Scope {
                         if matches!(*subquery.body, ast::SetExpr::Values(_))
                             && ![0, frame.fields.len()].contains(&alias.columns.len()) =>
                     {
-                        Err(frame.place.error(
-                            "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
-                            "Each row needs one value for each name.",
-                        ))
+                        Err(frame
+                            .place
+                            .error(Code::InlineTableWidthMismatch, "Each row needs one value for each name."))
                     }
                     Some(_) => aliased(frame, alias.as_ref()),
                 }
@@ -125,7 +124,7 @@ impl Scope {
             [end] => Frame::range(0, end, 1, place),
             [start, end] => Frame::range(start, end, 1, place),
             [start, end, step] | [start, end, step, _] => Frame::range(start, end, step, place),
-            _ => Err(place.error("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "range takes one to four numbers.")),
+            _ => Err(place.error(Code::WrongNumArgs, "range takes one to four numbers.")),
         }
     }
 
@@ -138,7 +137,7 @@ impl Scope {
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
             let place = row.first().map_or(place, |cell| cell.place);
             return Err(place.error(
-                "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+                Code::InlineTableWidthMismatch,
                 format!("This row has {} values, but the first has {width}.", row.len()),
             ));
         }
@@ -151,7 +150,7 @@ impl Scope {
                 common_type(types[0], types[1]).filter(|_| !mixes_text).ok_or_else(|| {
                     let message =
                         format!("Column {} mixes {} and {}. Cast them to one type.", at + 1, types[0], types[1]);
-                    row[at].place.error("INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE", message)
+                    row[at].place.error(Code::IncompatibleTypesInInlineTable, message)
                 })
             };
             let mut column = Column::new(rows.iter().try_fold(DataType::Void, widen)?);

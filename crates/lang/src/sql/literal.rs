@@ -1,6 +1,6 @@
 //! SQL's literals and type names.
 
-use joinlens_core::{DataType, ParseFailure, Result, Value, parse};
+use joinlens_core::{Code, DataType, ParseFailure, Result, Value, parse};
 use joinlens_plan::Place;
 use sqlparser::ast;
 
@@ -21,8 +21,10 @@ pub fn data_type(written: &ast::DataType, place: Place) -> Result<DataType> {
     known.map_err(|error: joinlens_core::Error| {
         match OTHER_TYPES.split_whitespace().any(|other| name.starts_with(other)) {
             true => place.locate(error),
-            false => place
-                .error("UNSUPPORTED_DATATYPE", error.message.replace("JoinLens has. It has", "Spark has. Use one of")),
+            false => place.error(
+                Code::UnsupportedDatatype,
+                error.message.replace("JoinLens has. It has", "Spark has. Use one of"),
+            ),
         }
     })
 }
@@ -30,7 +32,8 @@ pub fn data_type(written: &ast::DataType, place: Place) -> Result<DataType> {
 /// A number, perhaps with a minus sign and a suffix.
 pub fn number(text: &str, place: Place) -> Result<Col> {
     let digits = text.trim_end_matches(char::is_alphabetic);
-    let out_of_range = || place.error("INVALID_NUMERIC_LITERAL_RANGE", format!("{text} is out of range for its type."));
+    let out_of_range =
+        || place.error(Code::InvalidNumericLiteralRange, format!("{text} is out of range for its type."));
     let exact = || {
         let (unscaled, scale) = decimal(digits).ok_or_else(|| unsupported(place, "numbers of more than 38 digits"))?;
         Ok((Value::Decimal { unscaled, scale }, decimal_type(unscaled, scale)))
@@ -60,7 +63,7 @@ pub fn typed(data_type: DataType, text: &str, place: Place) -> Result<Col> {
         }
         Ok(value) => Ok(Col::literal(value, data_type, place)),
         Err(ParseFailure::Invalid) => {
-            Err(place.error("INVALID_TYPED_LITERAL", format!("“{text}” is not a valid {data_type}.")))
+            Err(place.error(Code::InvalidTypedLiteral, format!("“{text}” is not a valid {data_type}.")))
         }
         Err(failure) => Err(place.locate(failure.error(text, data_type))),
     }

@@ -9,7 +9,7 @@ mod tokens;
 
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Error, Result};
+use joinlens_core::{Code, DataType, Error, Result};
 use joinlens_plan::Place;
 use joinlens_planner::spark::Hint;
 pub use query::Subquery;
@@ -68,7 +68,9 @@ impl Reader {
         if let Some(pair) =
             tokens.windows(2).find(|pair| pair[0].token == Token::Comma && is_word(&pair[1].token, Keyword::FROM))
         {
-            return Err(place_of(pair[0].span.start).error("TRAILING_COMMA_IN_SELECT", "Remove the comma before FROM."));
+            return Err(
+                place_of(pair[0].span.start).error(Code::TrailingCommaInSelect, "Remove the comma before FROM.")
+            );
         }
         if let Some(div) = tokens.iter().find(|token| is_word(&token.token, Keyword::DIV)) {
             return Err(unsupported(place_of(div.span.start), "DIV"));

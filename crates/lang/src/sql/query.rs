@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
 use joinlens_plan::Place;
 use sqlparser::ast::{self, GroupByExpr, LimitClause, OrderByKind, SetExpr, SetOperator, SetQuantifier};
 
@@ -74,8 +74,8 @@ impl Scope {
             };
             let place = keys.first().map_or(frame.place, |key| key.place);
             frame = frame.sort(session, &keys, place).map_err(|mut error| {
-                if error.code == "NESTED_AGGREGATE_FUNCTION" {
-                    error.code = "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_APPEAR_IN_OPERATION".into();
+                if error.code == Code::NestedAggregateFunction {
+                    error.code = Code::ResolvedAttributeAppearInOperation;
                 }
                 error
             })?;

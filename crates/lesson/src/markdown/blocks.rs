@@ -1,12 +1,12 @@
 //! Markdown as headed sections of blocks, each with its line.
 
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use crate::{Node, Prose};
 
 pub fn malformed(line: u32, message: impl Into<String>) -> Error {
-    Error::new("MALFORMED_LESSON", message.into()).at(line, 1)
+    Error::new(Code::MalformedLesson, message.into()).at(line, 1)
 }
 
 #[derive(Default)]

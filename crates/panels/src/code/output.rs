@@ -1,4 +1,4 @@
-use joinlens_core::Error;
+use joinlens_core::{Code, Error};
 use joinlens_ui::playground::explain;
 use yew::prelude::*;
 
@@ -10,7 +10,7 @@ pub fn output(runner: &Runner, reveal: Callback<MouseEvent>) -> Html {
     let status = match report {
         _ if runner.is_busy => "Running…".to_owned(),
         None => "Run the code to see what Spark prints, and the rows after each step.".to_owned(),
-        Some(Err(error)) if error.code == "CANCELLED" => "Stopped.".to_owned(),
+        Some(Err(error)) if error.code == Code::Cancelled => "Stopped.".to_owned(),
         Some(Err(error)) => explain(error),
         Some(_) if runner.is_stale => "The code or the tables have changed since this run.".to_owned(),
         Some(Ok(report)) if report.error.is_some() => "The run failed.".to_owned(),
@@ -22,7 +22,7 @@ pub fn output(runner: &Runner, reveal: Callback<MouseEvent>) -> Html {
     let problem = |error: &Error| {
         html! {
             <div class="failure" role="alert">
-                <p><b>{ &*error.code }</b>{ " " }{ &error.message }</p>
+                <p><b>{ error.code.as_str() }</b>{ " " }{ &error.message }</p>
                 if let Some((line, column)) = error.line.zip(error.column) {
                     <button onclick={reveal} disabled={runner.is_stale}>{ format!("Line {line}, column {column}") }</button>
                 }

@@ -6,7 +6,7 @@ mod study;
 use std::rc::Rc;
 
 use expectation::Expectation;
-use joinlens_core::Side;
+use joinlens_core::{Code, Side};
 use joinlens_diagnose::{Evidence, Finding, Fix, Kind, Severity};
 use joinlens_engine::page::Scene;
 use joinlens_scenario::{JoinStep, Scenario};
@@ -54,8 +54,7 @@ pub fn Findings(FindingsProps { scenario, onedit, client }: &FindingsProps) -> H
             count => format!("{}, by the rows affected. Select one to see its rows.", counted(count as u64, "finding")),
         },
     };
-    let can_retry =
-        matches!(findings, Some(Err(error)) if error.code == "CANCELLED" || error.code.starts_with("ENGINE"));
+    let can_retry = matches!(findings, Some(Err(error)) if error.code == Code::Cancelled || matches!(error.code, Code::EngineCrashed | Code::EngineUnavailable));
     html! {
         <section class="findings card" aria-label="Findings" aria-busy={(!is_current).to_string()}>
             <header>

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_diagnose::{CHECKS, Finding, Verdict, rank};
 use joinlens_engine::page::{Preview, Scene};
 use joinlens_scenario::JoinStep;
@@ -45,7 +45,7 @@ impl Work {
 
     async fn ask<A: DeserializeOwned>(&self, method: &str, request: &impl Serialize) -> Result<A> {
         if !self.is_wanted() {
-            return Err(Error::new("CANCELLED", "Cancelled."));
+            return Err(Error::new(Code::Cancelled, "Cancelled."));
         }
         self.client.call_with_files(method, request, &self.scene.sheets, &Callback::noop()).await
     }

@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 pub use flow::{comparison, written_order};
 use joinlens_codegen::chain_code;
+use joinlens_core::Code;
 use joinlens_scenario::{Chain, Language, Member, Scenario};
 use joinlens_ui::playground::explain;
 use joinlens_ui::widgets::{Notice, ProgressBar};
@@ -119,7 +120,7 @@ pub fn Lab(LabProps { name, scenario, services }: &LabProps) -> Html {
                         None => html! { <p class="headline" role="status">{ "Counting…" }</p> },
                         Some((_, Err(error))) => html! {
                             <Notice message={explain(error)}>
-                                if error.code.starts_with("ENGINE") || error.code == "CANCELLED" { <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button> }
+                                if matches!(error.code, Code::EngineCrashed | Code::EngineUnavailable) || error.code == Code::Cancelled { <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button> }
                             </Notice>
                         },
                         Some((chain, Ok(report))) => comparison(chain, report, Some(&open)),

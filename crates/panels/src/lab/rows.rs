@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Error, Side};
+use joinlens_core::{Code, Error, Side};
 use joinlens_scenario::{Chain, Scenario};
 use joinlens_ui::client::Client;
 use joinlens_ui::playground::{explain, files_of};
@@ -96,7 +96,7 @@ pub fn Rows(RowsProps { chain, editor, services }: &RowsProps) -> Html {
             spawn_local(async move {
                 for (id, is_needed) in sources {
                     if !client.persist(&id).await && is_needed {
-                        editor.refuse(Error::new("FILE_MISSING", "This browser has not kept your file. It works now, but must be opened again after a reload."));
+                        editor.refuse(Error::new(Code::FileMissing, "This browser has not kept your file. It works now, but must be opened again after a reload."));
                     }
                 }
             });

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Error, same_name};
+use joinlens_core::{Code, DataType, Error, same_name};
 use joinlens_scenario::{Chain, Sheet, Tie};
 use yew::prelude::*;
 
@@ -34,7 +34,7 @@ fn slider(chain: &Chain, table: &str, title: String, unit: Unit, place: Place, e
     let enter = move |text: String| match unit.read(&text).filter(|value| value.is_finite()) {
         Some(value) => set.emit(value),
         None => editor.refuse(Error::new(
-            "INVALID_ARGUMENT",
+            Code::InvalidArgument,
             format!("“{text}” was not understood. Write it like {}.", unit.text(value)),
         )),
     };

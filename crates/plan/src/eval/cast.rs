@@ -1,4 +1,4 @@
-use joinlens_core::{DataType, Error, ParseFailure, Result, Value, parse, widen_value};
+use joinlens_core::{Code, DataType, Error, ParseFailure, Result, Value, parse, widen_value};
 
 use super::decimal::out_of_range;
 use super::number::integer;
@@ -15,18 +15,19 @@ pub fn can_cast(from: DataType, to: DataType) -> Result<()> {
         (Void | String, _) | (_, String) | (Date | Timestamp, Date | Timestamp) => return Ok(()),
         _ if number_like(from) && number_like(to) => return Ok(()),
         (Timestamp, other) | (other, Timestamp) if other.is_numeric() => {
-            return Err(Error::new("UNSUPPORTED", format!("JoinLens does not cast {from} to {to}.")));
+            return Err(Error::new(Code::Unsupported, format!("JoinLens does not cast {from} to {to}.")));
         }
-        (Date, other) | (other, Date) if other.is_numeric() => "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION",
-        (Date, Boolean) | (Timestamp, Boolean) | (Boolean, Timestamp) => "DATATYPE_MISMATCH.CAST_WITH_CONF_SUGGESTION",
-        _ => "DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION",
+        (Date, other) | (other, Date) if other.is_numeric() => Code::CastWithFuncSuggestion,
+        (Date, Boolean) | (Timestamp, Boolean) | (Boolean, Timestamp) => Code::CastWithConfSuggestion,
+        _ => Code::CastWithoutSuggestion,
     };
     Err(Error::new(code, format!("Spark cannot cast {from} to {to}.")))
 }
 
 pub(crate) fn cast(value: Value<'_>, to: DataType) -> Result<Datum<'static>> {
-    let overflow =
-        || Error::new("CAST_OVERFLOW", format!("{} does not fit {to}. Use try_cast to get NULL.", spark_text(value)));
+    let overflow = || {
+        Error::new(Code::CastOverflow, format!("{} does not fit {to}. Use try_cast to get NULL.", spark_text(value)))
+    };
     Ok(Datum::owned(match (value, to) {
         (Value::Null, _) => Value::Null,
         (_, DataType::String) => return Ok(Datum::Text(spark_text(value).into())),

@@ -1,6 +1,6 @@
 //! Exact decimal numbers of any size, for the steps between two of Spark's 38-digit values.
 
-use joinlens_core::{DataType, Error, Result, Value};
+use joinlens_core::{Code, DataType, Error, Result, Value};
 use num_bigint::{BigInt, Sign};
 
 use super::double_text;
@@ -81,8 +81,5 @@ impl Decimal {
 }
 
 pub(super) fn out_of_range(data_type: DataType) -> Error {
-    Error::new(
-        "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
-        format!("A value does not fit {data_type}. Cast to a wider type."),
-    )
+    Error::new(Code::NumericValueOutOfRange, format!("A value does not fit {data_type}. Cast to a wider type."))
 }

@@ -12,7 +12,7 @@ pub use cast::can_cast;
 pub(crate) use cast::cast;
 pub(crate) use decimal::Decimal;
 pub(crate) use double::double_text;
-use joinlens_core::{Column, Error, Result, Value};
+use joinlens_core::{Code, Column, Error, Result, Value};
 pub(crate) use number::arithmetic;
 
 use crate::{Arithmetic, Comparison, Datum, Expr, Op, compare};
@@ -53,7 +53,7 @@ impl<'a> Row<'a> {
         Ok(match &expr.op {
             Op::Slot(slot) => match self.columns.get(*slot) {
                 Some(Some(column)) => Datum::Plain(column.get(self.index)),
-                _ => return Err(expr.place.error("UNSUPPORTED", "JoinLens needs a constant here, not a column.")),
+                _ => return Err(expr.place.error(Code::Unsupported, "JoinLens needs a constant here, not a column.")),
             },
             Op::Literal(datum) => Datum::Plain(datum.value()),
             Op::And | Op::Or => {
@@ -130,7 +130,7 @@ fn apply(expr: &Expr, values: [Value<'_>; 3]) -> Result<Datum<'static>> {
     let [a, b, _] = values;
     Ok(match expr.op {
         Op::Cast { lenient } => match cast(a, expr.data_type) {
-            Err(error) if lenient && error.code != "UNSUPPORTED" => Datum::NULL,
+            Err(error) if lenient && error.code != Code::Unsupported => Datum::NULL,
             cast => cast?,
         },
         Op::Arithmetic(op) => Datum::Plain(arithmetic(op, a, b, expr.data_type)?),
@@ -145,7 +145,7 @@ fn apply(expr: &Expr, values: [Value<'_>; 3]) -> Result<Datum<'static>> {
         Op::ParseDate { ref pattern, lenient } => match a.as_str().and_then(|text| pattern.parse(text)) {
             None if !lenient => {
                 return Err(Error::new(
-                    "CANNOT_PARSE_TIMESTAMP",
+                    Code::CannotParseTimestamp,
                     format!("“{a}” does not fit the pattern. Use try_to_date to get NULL for it."),
                 ));
             }
@@ -164,5 +164,5 @@ fn apply(expr: &Expr, values: [Value<'_>; 3]) -> Result<Datum<'static>> {
 }
 
 fn misplaced() -> Error {
-    Error::new("UNSUPPORTED", "JoinLens cannot evaluate this expression here.")
+    Error::new(Code::Unsupported, "JoinLens cannot evaluate this expression here.")
 }

@@ -1,14 +1,14 @@
-use joinlens_core::{DataType, Error, Result, Value};
+use joinlens_core::{Code, DataType, Error, Result, Value};
 
 use super::{Decimal, misplaced};
 use crate::Arithmetic::{self, Add, Divide, Multiply, Remainder, Subtract};
 
 pub(super) fn overflow(data_type: DataType) -> Error {
-    Error::new("ARITHMETIC_OVERFLOW", format!("The result does not fit {data_type}. Cast to a wider type first."))
+    Error::new(Code::ArithmeticOverflow, format!("The result does not fit {data_type}. Cast to a wider type first."))
 }
 
 fn by_zero(op: Arithmetic) -> Error {
-    let code = if op == Divide { "DIVIDE_BY_ZERO" } else { "REMAINDER_BY_ZERO" };
+    let code = if op == Divide { Code::DivideByZero } else { Code::RemainderByZero };
     Error::new(code, "Division by zero. Guard it with when() or CASE, or divide by nullif(divisor, 0).")
 }
 

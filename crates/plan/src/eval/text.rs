@@ -1,4 +1,4 @@
-use joinlens_core::{Error, Result, Value};
+use joinlens_core::{Code, Error, Result, Value};
 
 use super::misplaced;
 use crate::{Datum, Op};
@@ -36,7 +36,7 @@ pub(super) fn within_limit(bytes: usize) -> Result<usize> {
     if bytes <= MAX_TEXT_BYTES {
         Ok(bytes)
     } else {
-        Err(Error::new("LIMIT_EXCEEDED", "A computed text is over the limit of 1 MiB."))
+        Err(Error::new(Code::LimitExceeded, "A computed text is over the limit of 1 MiB."))
     }
 }
 
@@ -52,7 +52,7 @@ fn is_like(text: &str, pattern: &str) -> Result<bool> {
             }
             '_' => None,
             '\\' => Some(characters.next().filter(|next| matches!(next, '%' | '_' | '\\')).ok_or_else(|| {
-                Error::new("INVALID_FORMAT", "In a LIKE pattern, a backslash must come before %, _ or a backslash.")
+                Error::new(Code::InvalidFormat, "In a LIKE pattern, a backslash must come before %, _ or a backslash.")
             })?),
             plain => Some(plain),
         };

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use joinlens_core::{Column, DataType, Error, Grouping, Result, Value};
+use joinlens_core::{Code, Column, DataType, Error, Grouping, Result, Value};
 
 use super::batch::{normalised, too_many};
 use super::{Batch, Demand, Executor};
@@ -109,7 +109,7 @@ fn sums<'a>(values: impl Iterator<Item = (usize, Value<'a>)>, groups: usize) -> 
             (Value::Null, Value::Double(number)) => Value::Double(0.0 + number),
             (Value::Null, _) => value,
             (Value::Decimal { unscaled: total, scale }, Value::Decimal { unscaled, .. }) => {
-                let overflow = || Error::new("ARITHMETIC_OVERFLOW", "The sum does not fit a decimal.");
+                let overflow = || Error::new(Code::ArithmeticOverflow, "The sum does not fit a decimal.");
                 Value::Decimal { unscaled: total.checked_add(unscaled).ok_or_else(overflow)?, scale }
             }
             (total, _) => arithmetic(Arithmetic::Add, total, value, DataType::BigInt)?,

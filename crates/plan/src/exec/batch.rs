@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use joinlens_core::{Column, DataType, Error, Grouping, Result, Value, canonical};
+use joinlens_core::{Code, Column, DataType, Error, Grouping, Result, Value, canonical};
 
 use crate::Expr;
 use crate::eval::Row;
@@ -123,9 +123,9 @@ fn map_doubles(column: &Column, data_type: DataType, map: fn(f64) -> Value<'stat
 
 pub(crate) fn too_large() -> Error {
     let message = "This needs more rows in memory than the limit of 512 MiB allows. Filter, or take a limit, before sorting or grouping.";
-    Error::new("LIMIT_EXCEEDED", message)
+    Error::new(Code::LimitExceeded, message)
 }
 
 pub(crate) fn too_many() -> Error {
-    Error::new("ARITHMETIC_OVERFLOW", "The number of rows does not fit a bigint.")
+    Error::new(Code::ArithmeticOverflow, "The number of rows does not fit a bigint.")
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use batch::{Batch, NO_ROW};
 use batch::{too_large, too_many};
-use joinlens_core::{Column, Error, Result, Table};
+use joinlens_core::{Code, Column, Error, Result, Table};
 
 use crate::plan::Node;
 use crate::{Expr, Plan};
@@ -109,7 +109,7 @@ impl Executor {
         left.map(drop).ok_or_else(|| {
             let advice = "Give each join an equality between its two sides, or filter before it.";
             Error::new(
-                "LIMIT_EXCEEDED",
+                Code::LimitExceeded,
                 format!("The program was stopped: it needs more work than the limit allows. {advice}"),
             )
         })

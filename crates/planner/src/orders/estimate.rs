@@ -1,6 +1,6 @@
 //! Sizes from statistics alone. Keys are taken to be evenly spread, and independent of each other.
 
-use joinlens_core::{Error, JoinType, Result};
+use joinlens_core::{Code, Error, JoinType, Result};
 use joinlens_scenario::{Chain, Graph, KeyStatistics, Member, Size, TableSet};
 
 /// The rows that one row becomes, given its mean number of matches and the share of rows that have any.
@@ -28,7 +28,7 @@ pub struct Estimator<'a> {
 impl<'a> Estimator<'a> {
     pub fn new(chain: &Chain, graph: &'a Graph, hows: &'a [JoinType]) -> Result<Self> {
         let impossible = |member: &Member, what: &str| {
-            Error::new("INVALID_ARGUMENT", format!("The statistics of {} are impossible: {what}.", member.name()))
+            Error::new(Code::InvalidArgument, format!("The statistics of {} are impossible: {what}.", member.name()))
         };
         let size = |member: &Member| {
             let is_sound = |size: &Size| {

@@ -4,7 +4,7 @@ mod estimate;
 mod tree;
 
 pub use estimate::Estimator;
-use joinlens_core::{JoinType, Result, Table, common_type};
+use joinlens_core::{Code, JoinType, Result, Table, common_type};
 use joinlens_plan::{Comparison, Executor, Expr, JoinKind, Op, Place, Plan};
 use joinlens_scenario::{Equality, Graph, TableSet};
 use tree::Trees;
@@ -89,7 +89,7 @@ impl<'a> Counter<'a> {
             return Ok(if rows == u64::MAX { Rows::Beyond } else { Rows::Exact(rows) });
         }
         match self.executor.count(&self.plan(&steps)?) {
-            Err(error) if ["LIMIT_EXCEEDED", "ARITHMETIC_OVERFLOW"].contains(&&*error.code) => {
+            Err(error) if matches!(error.code, Code::LimitExceeded | Code::ArithmeticOverflow) => {
                 self.estimate(&steps).map(Rows::Estimate)
             }
             counted => counted.map(|rows| Rows::Exact(rows.unsigned_abs())),

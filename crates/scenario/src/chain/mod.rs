@@ -6,10 +6,10 @@ mod graph;
 use std::rc::Rc;
 
 pub use graph::{Equality, Graph, TableSet};
-use joinlens_core::{Error, JoinType, Result, same_name};
+use joinlens_core::{Code, Error, JoinType, Result, same_name};
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Code;
+use crate::scenario::Programs;
 use crate::stored::{check_sheet, check_version, unreadable};
 use crate::{Language, Sheet};
 
@@ -26,8 +26,8 @@ pub struct Chain {
     pub aside: Vec<Member>,
     #[serde(default)]
     pub switches: Switches,
-    #[serde(default, skip_serializing_if = "Code::is_empty")]
-    code: Code,
+    #[serde(default, skip_serializing_if = "Programs::is_empty")]
+    code: Programs,
 }
 
 /// A table, and how it is joined to those before it.
@@ -139,14 +139,14 @@ impl Member {
 }
 
 fn refusal(message: String) -> Error {
-    Error::new("INVALID_ARGUMENT", message)
+    Error::new(Code::InvalidArgument, message)
 }
 
 impl Chain {
     pub const JOIN_TYPES: [JoinType; 4] = [JoinType::Inner, JoinType::Left, JoinType::Semi, JoinType::Anti];
 
     pub fn new(members: Vec<Member>) -> Self {
-        Self { version: 1, members, aside: Vec::new(), switches: Switches::default(), code: Code::default() }
+        Self { version: 1, members, aside: Vec::new(), switches: Switches::default(), code: Programs::default() }
     }
 
     pub fn to_json(&self) -> String {
@@ -187,7 +187,7 @@ impl Chain {
     pub fn graph(&self) -> Result<Graph> {
         if !(2..=MAX_TABLES).contains(&self.members.len()) {
             return Err(Error::new(
-                "LIMIT_EXCEEDED",
+                Code::LimitExceeded,
                 format!("A chain has 2 to {MAX_TABLES} tables; this one has {}.", self.members.len()),
             ));
         }
@@ -199,7 +199,7 @@ impl Chain {
             }
             if !Self::JOIN_TYPES.contains(&member.how) || (own == 0 && member.how != JoinType::Inner) {
                 return Err(Error::new(
-                    "UNSUPPORTED",
+                    Code::Unsupported,
                     format!("A chain has inner, left, semi and anti joins, and {name} has another."),
                 ));
             }
@@ -216,7 +216,7 @@ impl Chain {
                 let column = |table: usize, column: &String| {
                     let missing = || {
                         Error::new(
-                            "UNRESOLVED_COLUMN.WITH_SUGGESTION",
+                            Code::UnresolvedColumn,
                             format!("{} has no column `{column}`.", self.members[table].name()),
                         )
                     };

@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_engine::page::{ExportRequest, Scene};
 use wasm_bindgen::JsCast;
 use web_sys::{BlobPropertyBag, Element, HtmlAnchorElement};
@@ -87,7 +87,7 @@ async fn write(client: &Client, scene: Scene, running: &Cell<bool>, report: impl
         bytes += batch.text.len();
         ascii &= batch.text.is_ascii();
         if bytes > MAX_BYTES {
-            return Err(Error::new("LIMIT_EXCEEDED", "The result is too large to download: the limit is 1 GiB."));
+            return Err(Error::new(Code::LimitExceeded, "The result is too large to download: the limit is 1 GiB."));
         }
         if !running.get() {
             return Ok(None);
@@ -107,7 +107,7 @@ async fn write(client: &Client, scene: Scene, running: &Cell<bool>, report: impl
     options.set_type("text/csv");
     let file = web_sys::Blob::new_with_blob_sequence_and_options(&parts, &options);
     file.map(|file| Some(file.into()))
-        .map_err(|_| Error::new("LIMIT_EXCEEDED", "The browser has no room for the file."))
+        .map_err(|_| Error::new(Code::LimitExceeded, "The browser has no room for the file."))
 }
 
 fn save(near: &Element, blob: Blob, name: &str) {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use joinlens_core::{Result, Side, same_name};
+use joinlens_core::{Code, Result, Side, same_name};
 use joinlens_engine::page::{PictureRequest, Scene};
 use joinlens_files::ImportOptions;
 use joinlens_scenario::{Action, Edit, History, Scenario, Source};
@@ -74,7 +74,7 @@ pub fn use_opener(client: &Rc<Client>, history: &History, dispatch: &Callback<Ac
                     };
                     match edits_for(&client, side, table, &latest, &report).await {
                         Ok(edits) => dispatch.emit(Action::FileRead { document, edits }),
-                        Err(error) if error.code == "CANCELLED" => waiting.borrow_mut().clear(),
+                        Err(error) if error.code == Code::Cancelled => waiting.borrow_mut().clear(),
                         Err(error) => failure.set(Some(format!("{name} was not opened. {}", explain(&error)))),
                     }
                     waiting.borrow_mut().pop_front();
@@ -130,7 +130,7 @@ async fn edits_for(
     }
     let request = PictureRequest { scene, source_offsets: [0, 0], result_offset: 0 };
     let suggestions = match client.picture(&request, progress).await {
-        Err(error) if error.code == "CANCELLED" => return Err(error),
+        Err(error) if error.code == Code::Cancelled => return Err(error),
         picture => picture.map(|picture| picture.suggestions).unwrap_or_default(),
     };
     let shared = suggestions.into_iter().map(|key| key.columns).find(|[left, right]| same_name(left, right));

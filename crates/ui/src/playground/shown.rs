@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use joinlens_core::{Error, KeyCount, Result, Side};
+use joinlens_core::{Code, Error, KeyCount, Result, Side};
 use joinlens_engine::page::{
     Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, Scene, SourceRow, WINDOW_ROWS,
 };
@@ -159,9 +159,9 @@ pub fn use_answer(client: &Rc<Client>, scene: Scene, windows: [RowWindow; 2], re
 
 /// The engine's failures, as they concern someone whose tables are safe in the page.
 pub fn explain(error: &Error) -> String {
-    match &*error.code {
-        "ENGINE_CRASHED" => "The engine stopped, perhaps for lack of memory. Your tables are still here.".to_owned(),
-        "CANCELLED" => "Cancelled. Your tables are still here.".to_owned(),
+    match error.code {
+        Code::EngineCrashed => "The engine stopped, perhaps for lack of memory. Your tables are still here.".to_owned(),
+        Code::Cancelled => "Cancelled. Your tables are still here.".to_owned(),
         _ => error.message.clone(),
     }
 }

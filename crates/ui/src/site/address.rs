@@ -1,7 +1,7 @@
 //! The page's URL.
 
 use gloo::utils::{history, window};
-use joinlens_core::{Error, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_scenario::{Scenario, is_link};
 use wasm_bindgen::JsValue;
 
@@ -32,7 +32,7 @@ pub fn linked_scenario() -> Option<Result<Scenario>> {
     }
     let name = fragment.strip_prefix(EXAMPLE)?.trim_end_matches('/');
     let example = EXAMPLES.iter().find(|example| example.name.eq_ignore_ascii_case(name));
-    Some(example.map(Example::scenario).ok_or_else(|| Error::new("INVALID_ARGUMENT", "No example has that name.")))
+    Some(example.map(Example::scenario).ok_or_else(|| Error::new(Code::InvalidArgument, "No example has that name.")))
 }
 
 /// An untouched example is not saved; its address brings it back.

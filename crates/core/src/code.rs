@@ -1,0 +1,152 @@
+//! The kinds of error, each with the name that programs see.
+
+use std::fmt;
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        /// The kind of an [`Error`](crate::Error): Spark's error class where Spark has one.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = concat!("`", $name, "`")] #[cfg_attr(feature = "serde", serde(rename = $name))] $variant,)*
+        }
+
+        impl Code {
+            /// The name, such as `CAST_INVALID_INPUT`.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    // Our own.
+    Unsupported = "UNSUPPORTED",
+    LimitExceeded = "LIMIT_EXCEEDED",
+    InvalidArgument = "INVALID_ARGUMENT",
+    InvalidName = "INVALID_NAME",
+    Cancelled = "CANCELLED",
+    EngineUnavailable = "ENGINE_UNAVAILABLE",
+    EngineCrashed = "ENGINE_CRASHED",
+    EngineClosed = "ENGINE_CLOSED",
+    FileChanged = "FILE_CHANGED",
+    FileDamaged = "FILE_DAMAGED",
+    FileMissing = "FILE_MISSING",
+    FileNotOpen = "FILE_NOT_OPEN",
+    FileUnreadable = "FILE_UNREADABLE",
+    NeedsReader = "NEEDS_READER",
+    DamagedLink = "DAMAGED_LINK",
+    DamagedProfile = "DAMAGED_PROFILE",
+    DamagedDocument = "DAMAGED_DOCUMENT",
+    MalformedLesson = "MALFORMED_LESSON",
+    RunForgotten = "RUN_FORGOTTEN",
+    TableLeftOut = "TABLE_LEFT_OUT",
+
+    // What Python or the Scala compiler refuses.
+    TypeError = "TYPE_ERROR",
+    NameError = "NAME_ERROR",
+    IndexError = "INDEX_ERROR",
+    ValueError = "VALUE_ERROR",
+    AssertionFailed = "ASSERTION_FAILED",
+
+    // Spark's.
+    AmbiguousLateralColumnAlias = "AMBIGUOUS_LATERAL_COLUMN_ALIAS",
+    AmbiguousReference = "AMBIGUOUS_REFERENCE",
+    ArithmeticOverflow = "ARITHMETIC_OVERFLOW",
+    AssignmentArityMismatch = "ASSIGNMENT_ARITY_MISMATCH",
+    AttributeNotSupported = "ATTRIBUTE_NOT_SUPPORTED",
+    CannotBeEmpty = "CANNOT_BE_EMPTY",
+    CannotConvertColumnIntoBool = "CANNOT_CONVERT_COLUMN_INTO_BOOL",
+    CannotDetermineType = "CANNOT_DETERMINE_TYPE",
+    CannotInferEmptySchema = "CANNOT_INFER_EMPTY_SCHEMA",
+    CannotInferSchemaForType = "CANNOT_INFER_SCHEMA_FOR_TYPE",
+    CannotMergeType = "CANNOT_MERGE_TYPE",
+    CannotParseTimestamp = "CANNOT_PARSE_TIMESTAMP",
+    CannotResolveStarExpand = "CANNOT_RESOLVE_STAR_EXPAND",
+    CastInvalidInput = "CAST_INVALID_INPUT",
+    CastOverflow = "CAST_OVERFLOW",
+    ColumnAlreadyExists = "COLUMN_ALREADY_EXISTS",
+    BinaryOpDiffTypes = "DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES",
+    BinaryOpWrongType = "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE",
+    CastWithoutSuggestion = "DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION",
+    CastWithConfSuggestion = "DATATYPE_MISMATCH.CAST_WITH_CONF_SUGGESTION",
+    CastWithFuncSuggestion = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION",
+    DataDiffTypes = "DATATYPE_MISMATCH.DATA_DIFF_TYPES",
+    FilterNotBoolean = "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN",
+    InSubqueryDataTypeMismatch = "DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH",
+    InSubqueryLengthMismatch = "DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH",
+    UnexpectedInputType = "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE",
+    DivideByZero = "DIVIDE_BY_ZERO",
+    EncoderNotFound = "ENCODER_NOT_FOUND",
+    FieldDataTypeUnacceptable = "FIELD_DATA_TYPE_UNACCEPTABLE",
+    FieldDataTypeUnacceptableWithName = "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME",
+    FieldNotNullableWithName = "FIELD_NOT_NULLABLE_WITH_NAME",
+    FieldStructLengthMismatch = "FIELD_STRUCT_LENGTH_MISMATCH",
+    GroupByAggregate = "GROUP_BY_AGGREGATE",
+    GroupByPosAggregate = "GROUP_BY_POS_AGGREGATE",
+    GroupByPosOutOfRange = "GROUP_BY_POS_OUT_OF_RANGE",
+    IncompatibleColumnType = "INCOMPATIBLE_COLUMN_TYPE",
+    InvalidAttributeNameSyntax = "INVALID_ATTRIBUTE_NAME_SYNTAX",
+    InvalidConfValue = "INVALID_CONF_VALUE.TYPE_MISMATCH",
+    InvalidExternalType = "INVALID_EXTERNAL_TYPE",
+    InvalidExtractBaseFieldType = "INVALID_EXTRACT_BASE_FIELD_TYPE",
+    InvalidFormat = "INVALID_FORMAT",
+    IncompatibleTypesInInlineTable = "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
+    InlineTableWidthMismatch = "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+    NegativeLimit = "INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE",
+    InvalidNumericLiteralRange = "INVALID_NUMERIC_LITERAL_RANGE",
+    ScalarSubqueryTooManyColumns = "INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
+    InvalidTypedLiteral = "INVALID_TYPED_LITERAL",
+    InvalidWhereCondition = "INVALID_WHERE_CONDITION",
+    JoinConditionIsNotBooleanType = "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",
+    MalformedCsvRecord = "MALFORMED_CSV_RECORD",
+    MissingAggregation = "MISSING_AGGREGATION",
+    ResolvedAttributeAppearInOperation = "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_APPEAR_IN_OPERATION",
+    ResolvedAttributeMissingFromInput = "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT",
+    MissingGroupBy = "MISSING_GROUP_BY",
+    NestedAggregateFunction = "NESTED_AGGREGATE_FUNCTION",
+    NotExpectedType = "NOT_EXPECTED_TYPE",
+    NotIterable = "NOT_ITERABLE",
+    NumericValueOutOfRange = "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
+    NumColumnsMismatch = "NUM_COLUMNS_MISMATCH",
+    OrderByPosOutOfRange = "ORDER_BY_POS_OUT_OF_RANGE",
+    ParseSyntaxError = "PARSE_SYNTAX_ERROR",
+    RemainderByZero = "REMAINDER_BY_ZERO",
+    ScalarSubqueryTooManyRows = "SCALAR_SUBQUERY_TOO_MANY_ROWS",
+    StructArrayLengthMismatch = "STRUCT_ARRAY_LENGTH_MISMATCH",
+    TableOrViewNotFound = "TABLE_OR_VIEW_NOT_FOUND",
+    TempTableOrViewAlreadyExists = "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
+    TrailingCommaInSelect = "TRAILING_COMMA_IN_SELECT",
+    UnresolvedColumnWithoutSuggestion = "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION",
+    UnresolvedColumn = "UNRESOLVED_COLUMN.WITH_SUGGESTION",
+    UnresolvedColumnAmongFieldNames = "UNRESOLVED_COLUMN_AMONG_FIELD_NAMES",
+    UnresolvedRoutine = "UNRESOLVED_ROUTINE",
+    UnresolvedUsingColumnForJoin = "UNRESOLVED_USING_COLUMN_FOR_JOIN",
+    UnsupportedDatatype = "UNSUPPORTED_DATATYPE",
+    UnsupportedExprForOperator = "UNSUPPORTED_EXPR_FOR_OPERATOR",
+    UnsupportedJoinType = "UNSUPPORTED_JOIN_TYPE",
+    ValueOutOfBounds = "VALUE_OUT_OF_BOUNDS",
+    WindowFunctionFrameNotOrdered = "WINDOW_FUNCTION_FRAME_NOT_ORDERED",
+    WindowFunctionNotAllowedInClause = "WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE",
+    WindowFunctionWithoutOverClause = "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE",
+    WrongNumArgs = "WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
+    AmbiguousSelfJoin = "_LEGACY_ERROR_TEMP_1182",
+    InvalidViewName = "_LEGACY_ERROR_TEMP_1321",
+    NonNumericAggregate = "_LEGACY_ERROR_TEMP_1323",
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl PartialEq<&str> for Code {
+    fn eq(&self, name: &&str) -> bool {
+        self.as_str() == *name
+    }
+}

@@ -103,7 +103,7 @@ def save_names(spark):
         "scala-columns": methods(rows.id._jc),
     }
     text = "".join(f"{kind} {' '.join(sorted(found))}\n" for kind, found in names.items())
-    (ROOT / "crates/lang/src/spark-names.txt").write_text(text)
+    (ROOT / "crates/frame/src/spark-names.txt").write_text(text)
 
 
 def record(spark):

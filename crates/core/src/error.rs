@@ -29,6 +29,11 @@ impl Error {
     pub fn at(self, line: u32, column: u32) -> Self {
         Self { line: Some(line), column: Some(column), ..self }
     }
+
+    /// The same error, with no place.
+    pub fn unplaced(self) -> Self {
+        Self { line: None, column: None, ..self }
+    }
 }
 
 impl fmt::Display for Error {

@@ -43,6 +43,7 @@ mod suggest;
 mod table;
 mod types;
 mod value;
+mod words;
 
 pub use code::Code;
 pub use coerce::{common_type, widen_value};
@@ -60,4 +61,5 @@ pub use sort::{sort_by_key, sort_places};
 pub use suggest::{KeySuggestion, suggest_keys};
 pub use table::{Table, same_name};
 pub use types::DataType;
-pub use value::{Value, grouped, with_thousands};
+pub use value::Value;
+pub use words::{counted, free_name, grouped, is_hidden, listed, visible, with_thousands};

@@ -110,27 +110,3 @@ fn write_timestamp(f: &mut fmt::Formatter<'_>, micros: i64) -> fmt::Result {
         fraction => f.write_str(format!(".{fraction:06}").trim_end_matches('0')),
     }
 }
-
-/// A count with its thousands marked.
-///
-/// ```
-/// assert_eq!([999, 37_938_247_310].map(joinlens_core::grouped), ["999", "37,938,247,310"]);
-/// ```
-pub fn grouped(count: u64) -> String {
-    with_thousands(count.to_string())
-}
-
-/// A number's text with a comma between its thousands.
-///
-/// ```
-/// let written = ["-123.4567", "-1234.50", "1234567"].map(|number| joinlens_core::with_thousands(number.to_owned()));
-/// assert_eq!(written, ["-123.4567", "-1,234.50", "1,234,567"]);
-/// ```
-pub fn with_thousands(mut number: String) -> String {
-    let start = usize::from(number.starts_with('-'));
-    let end = start + number.bytes().skip(start).take_while(u8::is_ascii_digit).count();
-    for at in (start + 1..end).rev().skip(2).step_by(3) {
-        number.insert(at, ',');
-    }
-    number
-}

@@ -4,7 +4,7 @@ use joinlens_core::{Code, Result};
 use joinlens_plan::Place;
 use joinlens_planner::spark::Settings;
 
-use crate::problem::unsupported;
+use joinlens_frame::problem::unsupported;
 
 const PREFIX: &str = "spark.sql.";
 /// Only the first five can be changed; the others can be read, and set to what they are.

@@ -13,7 +13,7 @@ fn number(characters: &mut Chars<'_>, digits: usize, radix: u32) -> Option<u32> 
     Some(number)
 }
 
-pub fn code_point(characters: &mut Chars<'_>, digits: usize, radix: u32) -> Option<char> {
+fn code_point(characters: &mut Chars<'_>, digits: usize, radix: u32) -> Option<char> {
     char::from_u32(number(characters, digits, radix)?)
 }
 

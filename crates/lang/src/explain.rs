@@ -5,9 +5,9 @@ use joinlens_plan::{Expr, Place};
 use joinlens_planner::spark::{Attribute, Hint, Join, Node, Operator, Query, Relation, Statistics};
 use joinlens_scenario::Analysed;
 
-use crate::frame::{Frame, Step};
-use crate::problem::{too_much, unsupported};
 use crate::session::Session;
+use joinlens_frame::frame::{Frame, Operation};
+use joinlens_frame::problem::{too_much, unsupported};
 
 const MAX_RELATIONS: usize = 12;
 const MAX_STEPS: usize = 200;
@@ -128,7 +128,7 @@ impl Lowering<'_> {
             return Err(too_much(frame.place, format!("A plan is explained for at most {MAX_RELATIONS} tables.")));
         }
         self.query.relations.push(Relation { name: name.to_owned(), table: table.clone(), statistics, analysed });
-        let attribute = |(at, field): (usize, &crate::frame::Field)| Attribute {
+        let attribute = |(at, field): (usize, &joinlens_frame::frame::Field)| Attribute {
             name: field.name.to_string(),
             data_type: field.data_type,
             source: Some((relation, at)),
@@ -145,24 +145,26 @@ impl Lowering<'_> {
                 format!("explain for a plan with {what}. Its model covers tables, filters, columns and joins"),
             )
         };
-        let mut lowered = match (&frame.step, &frame.inputs[..], frame.plan.scanned()) {
-            (Step::Table(name), _, Some(table)) => {
+        let mut lowered = match (&frame.operation, &frame.inputs[..], frame.plan.scanned()) {
+            (Operation::Table(name), _, Some(table)) => {
                 let statistics = self.session.stated(name).cloned().unwrap_or_else(|| Statistics::of(table));
                 return self.scan(frame, name, table, Some(statistics), analysed);
             }
-            (Step::Literal("createDataFrame"), _, Some(table)) => {
+            (Operation::Literal("createDataFrame"), _, Some(table)) => {
                 return self.scan(frame, "rows", table, None, analysed);
             }
-            (&Step::Analysed(level), [input], _) => self.lower(input, level.max(analysed))?,
-            (&Step::Strategy(Ok(hint)), [input], _) => Lowered { hint: Some(hint), ..self.lower(input, analysed)? },
-            (Step::Filter(condition, _), [input], _) => {
+            (&Operation::Analysed(level), [input], _) => self.lower(input, level.max(analysed))?,
+            (&Operation::Strategy(Ok(hint)), [input], _) => {
+                Lowered { hint: Some(hint), ..self.lower(input, analysed)? }
+            }
+            (Operation::Filter(condition, _), [input], _) => {
                 let below = self.lower(input, analysed)?;
                 Lowered {
                     node: below.node.filtered(self.conditions(&condition.clone().conjuncts(), &below.slots)?),
                     ..below
                 }
             }
-            (Step::Join(joined), [left, right], _) if joined.is_plain => {
+            (Operation::Join(joined), [left, right], _) if joined.is_plain => {
                 let (left, right) = (self.lower(left, analysed)?, self.lower(right, analysed)?);
                 let both = [&left.slots[..], &right.slots].concat();
                 let join = Join {
@@ -177,18 +179,25 @@ impl Lowering<'_> {
                     hint: None,
                 }
             }
-            (Step::Alias(_) | Step::Hint | Step::Other("select" | "withColumn" | "drop" | "rename", _), [input], _) => {
-                self.lower(input, analysed)?
-            }
+            (
+                Operation::Alias(_)
+                | Operation::Hint
+                | Operation::Other("select" | "withColumn" | "drop" | "rename", _),
+                [input],
+                _,
+            ) => self.lower(input, analysed)?,
             _ if self.is_lenient
-                && !frame.any(&mut |frame| matches!(frame.step, Step::Join(_) | Step::Strategy(Err(_)))) =>
+                && !frame
+                    .any(&mut |frame| matches!(frame.operation, Operation::Join(_) | Operation::Strategy(Err(_)))) =>
             {
                 let scanned = self.scan(frame, "rows", &self.session.take(frame, usize::MAX)?.0, None, analysed)?;
                 let attribute =
                     |slot| frame.fields.iter().position(|field| field.slot == slot).map_or(0, |at| scanned.slots[at]);
                 return Ok(Lowered { slots: (0..frame.plan.width()).map(attribute).collect(), ..scanned });
             }
-            (Step::Literal(what) | Step::Other(what, _) | Step::Strategy(Err(what)), ..) => return Err(refusal(what)),
+            (Operation::Literal(what) | Operation::Other(what, _) | Operation::Strategy(Err(what)), ..) => {
+                return Err(refusal(what));
+            }
             _ => return Err(refusal("NOT IN")),
         };
         let added = frame.plan.added_since(lowered.slots.len()).ok_or_else(|| refusal("a window or a subquery"))?;

@@ -17,15 +17,10 @@
 
 mod answer;
 mod api;
-mod bind;
-mod column;
 mod conf;
 mod escape;
 mod explain;
-mod frame;
-mod number;
 mod pipeline;
-mod problem;
 mod script;
 mod session;
 mod show;
@@ -33,9 +28,11 @@ mod sql;
 
 pub use answer::{Answer, answer};
 use joinlens_core::{Code, Error, Result, Table};
+use joinlens_frame::column::Col;
+use joinlens_frame::{Catalog, frame, problem};
 use joinlens_plan::Place;
 use joinlens_planner::spark::{Query, Settings, Statistics};
-pub use joinlens_scenario::Language;
+pub use joinlens_query::Language;
 pub use pipeline::{JoinInputs, Pipeline, Stage};
 use session::Session;
 
@@ -104,4 +101,9 @@ fn execute(session: &Session, source: &str, language: Language, tables: &[(Strin
     tables.iter().try_for_each(|(name, table)| session.load(name, table))?;
     let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     if language == Language::Sql { sql::run_script(session, &source) } else { script::run(session, &source, language) }
+}
+
+/// Reads a filter that a person typed. It is the [`SqlReader`](joinlens_frame::SqlReader) of every lowering.
+pub fn read_sql(catalog: &Catalog, text: &str) -> Result<Col> {
+    sql::column(catalog, text, sql::Origin::Verbatim(Place::START))
 }

@@ -6,8 +6,8 @@ use joinlens_core::{Code, Error, JoinType, Result, Side, Table, common_type, sam
 use joinlens_plan::{Comparison, Executor, Expr, Matches, Op};
 use joinlens_scenario::JoinStep;
 
-use crate::frame::{Frame, Joined, Step};
 use crate::session::Session;
+use joinlens_frame::frame::{Frame, Joined, Operation};
 
 const MAX_RESULTS: usize = 8;
 const MAX_STAGES: usize = 120;
@@ -48,23 +48,25 @@ pub struct JoinInputs {
 impl Stage {
     /// The operator, and its arguments as text.
     pub fn label(&self) -> (String, &str) {
-        match &self.frame.step {
-            Step::Table(name) => ("table".to_owned(), name),
-            Step::Literal(kind) => ((*kind).to_owned(), ""),
-            Step::Join(join) => (format!("{} join", format!("{:?}", join.how).to_lowercase()), &join.text),
-            Step::Other(operator, detail) => ((*operator).to_owned(), detail),
-            Step::Filter(_, text) => ("filter".to_owned(), text),
-            Step::Alias(_) | Step::Hint | Step::Strategy(_) | Step::Analysed(_) => (String::new(), ""),
+        match &self.frame.operation {
+            Operation::Table(name) => ("table".to_owned(), name),
+            Operation::Literal(kind) => ((*kind).to_owned(), ""),
+            Operation::Join(join) => (format!("{} join", format!("{:?}", join.how).to_lowercase()), &join.text),
+            Operation::Other(operator, detail) => ((*operator).to_owned(), detail),
+            Operation::Filter(_, text) => ("filter".to_owned(), text),
+            Operation::Alias(_) | Operation::Hint | Operation::Strategy(_) | Operation::Analysed(_) => {
+                (String::new(), "")
+            }
         }
     }
 
     pub fn is_join(&self) -> bool {
-        matches!(self.frame.step, Step::Join(_))
+        matches!(self.frame.operation, Operation::Join(_))
     }
 
     /// A loaded table has none.
     pub fn line(&self) -> Option<u32> {
-        (!matches!(self.frame.step, Step::Table(_))).then_some(self.frame.place.line)
+        (!matches!(self.frame.operation, Operation::Table(_))).then_some(self.frame.place.line)
     }
 }
 
@@ -103,11 +105,17 @@ impl Pipeline {
     fn add(&mut self, mut frame: &Frame, depth: u32, names: &HashMap<u64, String>) -> Option<usize> {
         let mut name = None;
         loop {
-            let alias =
-                if let Step::Alias(alias) = &frame.step { Some(alias).filter(|alias| !alias.is_empty()) } else { None };
+            let alias = if let Operation::Alias(alias) = &frame.operation {
+                Some(alias).filter(|alias| !alias.is_empty())
+            } else {
+                None
+            };
             name = name.or(alias.or(names.get(&frame.id())).cloned());
-            match (&frame.step, frame.inputs.first()) {
-                (Step::Alias(_) | Step::Hint | Step::Strategy(_) | Step::Analysed(_), Some(input)) => frame = input,
+            match (&frame.operation, frame.inputs.first()) {
+                (
+                    Operation::Alias(_) | Operation::Hint | Operation::Strategy(_) | Operation::Analysed(_),
+                    Some(input),
+                ) => frame = input,
                 _ => break,
             }
         }
@@ -126,7 +134,9 @@ impl Pipeline {
     }
 
     pub fn join_inputs(&self, stage: usize) -> Result<JoinInputs> {
-        let Some((stage, Step::Join(joined))) = self.stages.get(stage).map(|stage| (stage, &stage.frame.step)) else {
+        let Some((stage, Operation::Join(joined))) =
+            self.stages.get(stage).map(|stage| (stage, &stage.frame.operation))
+        else {
             return Err(Error::new(Code::InvalidArgument, "This join is no longer in memory. Run the code again."));
         };
         let (executor, inputs) = (Executor::new(WORK), &stage.frame.inputs);

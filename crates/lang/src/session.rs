@@ -2,25 +2,23 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::ops::Deref;
 
 use joinlens_core::{Code, Error, Result, Table, same_name};
-use joinlens_plan::{Executor, Place};
+use joinlens_plan::Place;
 use joinlens_planner::spark::Statistics;
 
 use crate::conf::Conf;
-use crate::frame::{Field, Frame, Step};
-use crate::problem::{did_you_mean, quoted};
 use crate::show::{self, Layout};
+use joinlens_frame::Catalog;
+use joinlens_frame::frame::{Frame, Operation};
 
-/// In the executor's units. Names, texts and lists are charged too, which bounds their memory.
-const WORK: u64 = 1_000_000_000;
 const MAX_OUTPUT_BYTES: usize = 4 << 20;
 
 pub struct Session {
-    pub executor: Executor,
+    catalog: Catalog,
     /// The tables that were there before the program.
     pub loaded: RefCell<Vec<(String, Frame)>>,
-    views: RefCell<Vec<(String, Frame)>>,
     pub output: RefCell<String>,
     /// The frames whose rows were asked for, in order.
     pub used: RefCell<Vec<Frame>>,
@@ -28,8 +26,6 @@ pub struct Session {
     pub names: RefCell<HashMap<u64, String>>,
     pub last_named: RefCell<Option<Frame>>,
     pub last_shown: RefCell<Option<Frame>>,
-    /// The columns of the queries round the subquery that is being read.
-    pub outer: RefCell<Vec<Field>>,
     pub conf: RefCell<Conf>,
     pub has_cache: Cell<bool>,
     /// For tables whose size is stated, not measured.
@@ -42,18 +38,24 @@ fn too_long() -> Error {
     Error::new(Code::LimitExceeded, "The output is over the limit of 4 MiB. Show fewer rows.")
 }
 
+impl Deref for Session {
+    type Target = Catalog;
+
+    fn deref(&self) -> &Catalog {
+        &self.catalog
+    }
+}
+
 impl Session {
     pub fn new() -> Self {
         Self {
-            executor: Executor::new(WORK),
+            catalog: Catalog::default(),
             loaded: RefCell::default(),
-            views: RefCell::default(),
             output: RefCell::default(),
             used: RefCell::default(),
             names: RefCell::default(),
             last_named: RefCell::default(),
             last_shown: RefCell::default(),
-            outer: RefCell::default(),
             conf: RefCell::default(),
             has_cache: Cell::default(),
             statistics: Vec::new(),
@@ -75,46 +77,6 @@ impl Session {
         self.last_named.replace(Some(frame.clone()));
     }
 
-    pub fn spend(&self, work: usize) -> Result<()> {
-        self.executor.spend(work, 0)
-    }
-
-    pub fn define(&self, name: &str, frame: Frame) {
-        let mut views = self.views.borrow_mut();
-        views.retain(|(known, _)| !same_name(known, name));
-        views.push((name.to_owned(), frame));
-    }
-
-    /// Defines a view that must not exist yet.
-    pub fn define_new(&self, name: &str, frame: Frame, place: Place) -> Result<()> {
-        if self.views.borrow().iter().any(|(known, _)| same_name(known, name)) {
-            return Err(place.error(
-                Code::TempTableOrViewAlreadyExists,
-                format!("`{name}` exists already. Replace it, or choose another name."),
-            ));
-        }
-        self.define(name, frame);
-        Ok(())
-    }
-
-    pub fn table(&self, name: &str, place: Place) -> Result<Frame> {
-        let views = self.views.borrow();
-        self.spend(views.len() * 10)?;
-        let names = || views.iter().map(|(name, _)| name.as_str());
-        let (_, frame) = views.iter().find(|(known, _)| same_name(known, name)).ok_or_else(|| {
-            let known = if views.is_empty() {
-                "None is loaded.".to_owned()
-            } else {
-                format!("The tables are {}.", quoted(names()))
-            };
-            place.error(
-                Code::TableOrViewNotFound,
-                format!("No table or view is named `{name}`.{} {known}", did_you_mean(name, names())),
-            )
-        })?;
-        frame.alias(name, place)
-    }
-
     pub fn print(&self, text: &str) -> Result<()> {
         let mut output = self.output.borrow_mut();
         if output.len() + text.len() > MAX_OUTPUT_BYTES {
@@ -130,8 +92,8 @@ impl Session {
 
     /// Records that a frame's rows are asked for.
     fn start(&self, frame: &Frame) -> Result<()> {
-        let has_no_rows = |frame: &Frame| match (&frame.step, frame.plan.scanned()) {
-            (Step::Table(name), Some(table)) => {
+        let has_no_rows = |frame: &Frame| match (&frame.operation, frame.plan.scanned()) {
+            (Operation::Table(name), Some(table)) => {
                 self.stated(name).is_some_and(|stated| stated.rows != table.rows() as f64)
             }
             _ => false,

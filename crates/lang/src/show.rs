@@ -5,7 +5,7 @@ use std::fmt::Write;
 use joinlens_core::{DataType, Table};
 use joinlens_plan::spark_text;
 
-use crate::frame::Field;
+use joinlens_frame::frame::Field;
 
 const LEAST_WIDTH: usize = 3;
 

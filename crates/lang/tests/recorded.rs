@@ -41,7 +41,7 @@ fn disagreement(Case { code, answer }: &Case<'_>, language: Language) -> Option<
         (Ok(output), None) => {
             ours.output == *output || (!is_sorted(code) && unordered(&ours.output) == unordered(output))
         }
-        (Err("of the language"), Some(error)) => LANGUAGE_ERRORS.contains(&&*error.code),
+        (Err("of the language"), Some(error)) => LANGUAGE_ERRORS.contains(&error.code.as_str()),
         (Err(class), Some(error)) => error.code == *class && error.line.is_some(),
         _ => false,
     };

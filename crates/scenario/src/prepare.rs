@@ -1,6 +1,6 @@
 //! Steps that a table goes through before the join. Its own rows stay as they are.
 
-use joinlens_core::DataType;
+use joinlens_core::{DataType, visible};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,23 +60,4 @@ impl Prepare {
             Self::Rename(old, new) => format!("{old} as {new}"),
         }
     }
-}
-
-/// Whether a character could pass for a space, or for nothing.
-pub fn is_hidden(character: char) -> bool {
-    character.is_control()
-        || (character.is_whitespace() && character != ' ')
-        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
-}
-
-/// The start of a text, with hidden characters and combining accents as their codes.
-pub fn visible(text: &str) -> String {
-    let shown = |(at, character): (usize, char)| match character {
-        _ if at == 40 => "…".to_owned(),
-        _ if is_hidden(character) || matches!(character, '\u{300}'..='\u{36f}') => {
-            format!("<U+{:04X}>", u32::from(character))
-        }
-        _ => character.to_string(),
-    };
-    text.chars().take(41).enumerate().map(shown).collect()
 }

@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
 use joinlens_core::{Condition, JoinType, Relationship, Side, same_name};
+pub use joinlens_query::Language;
 use serde::{Deserialize, Serialize};
 
 use crate::{Prepare, Sheet};
@@ -14,18 +15,6 @@ pub struct Scenario {
     pub(crate) from: String,
     pub(crate) steps: Vec<Step>,
     pub(crate) code: Programs,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    PySpark,
-    Scala,
-    Sql,
-}
-
-impl Language {
-    pub const ALL: [Self; 3] = [Self::PySpark, Self::Scala, Self::Sql];
 }
 
 /// The programs that the user has edited. In the other languages, the controls write the code.

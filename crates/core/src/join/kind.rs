@@ -36,6 +36,19 @@ impl JoinType {
     /// All seven, in the order of the variants.
     pub const ALL: [Self; 7] = [Self::Inner, Self::Left, Self::Right, Self::Full, Self::Semi, Self::Anti, Self::Cross];
 
+    /// Its shortest spelling, which Spark accepts too.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Inner => "inner",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Full => "full",
+            Self::Semi => "semi",
+            Self::Anti => "anti",
+            Self::Cross => "cross",
+        }
+    }
+
     /// Whether the result holds pairs of rows, and so the right table's columns.
     pub fn pairs_rows(self) -> bool {
         !matches!(self, Self::Semi | Self::Anti)

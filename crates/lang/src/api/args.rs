@@ -7,12 +7,12 @@ use joinlens_plan::Place;
 
 use super::type_of;
 use crate::Language;
-use crate::column::Col;
-use crate::frame::Frame;
-use crate::number::decimal_type;
-use crate::problem::{unsupported, wrong_type};
 use crate::script::{Shape, Val};
 use crate::sql::{self, Origin};
+use joinlens_frame::column::Col;
+use joinlens_frame::frame::Frame;
+use joinlens_frame::number::decimal_type;
+use joinlens_frame::problem::{unsupported, wrong_type};
 
 #[derive(Clone)]
 pub struct Arg {

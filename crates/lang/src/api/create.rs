@@ -5,11 +5,11 @@ use joinlens_plan::{Datum, Expr, Op, Place, Plan, evaluate_constant};
 
 use super::args::names;
 use super::{Arg, Args};
-use crate::frame::{Frame, Step};
-use crate::number::decimal_type;
-use crate::problem::unsupported;
 use crate::script::{Interpreter, Items, Shape, TypeName, Val};
 use crate::sql;
+use joinlens_frame::frame::{Frame, Operation};
+use joinlens_frame::number::decimal_type;
+use joinlens_frame::problem::unsupported;
 
 /// Each column's name and type, and whether it is nullable.
 type Schema = Vec<(String, DataType, bool)>;
@@ -320,7 +320,7 @@ fn build(script: &Interpreter<'_>, schema: &Schema, rows: &[Vec<Val>], place: Pl
     Frame::source(
         plan,
         schema.iter().map(|(name, _, nullable)| (name.as_str(), *nullable)),
-        Step::Literal(if script.is_python() { "createDataFrame" } else { "rows" }),
+        Operation::Literal(if script.is_python() { "createDataFrame" } else { "rows" }),
         place,
     )
 }

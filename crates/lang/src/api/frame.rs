@@ -5,13 +5,13 @@ use joinlens_plan::{Place, SortOrder};
 
 use super::args::names;
 use super::{Arg, Args, grouped, missing, results};
-use crate::bind::{Binder, Style};
-use crate::column::{Col, Kind};
 use crate::explain::hint_named;
-use crate::frame::{Frame, On, Step};
-use crate::problem::{unsupported, wrong_type};
 use crate::script::{Interpreter, Shape, Val};
 use crate::sql;
+use joinlens_frame::bind::{Binder, Style};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::{Frame, On, Operation};
+use joinlens_frame::problem::{unsupported, wrong_type};
 
 pub fn method(script: &mut Interpreter<'_>, frame: &Frame, mut args: Args) -> Result<Val> {
     let (name, place, session, is_python) = (args.name.clone(), args.place, script.session, args.is_python());
@@ -27,14 +27,14 @@ pub fn method(script: &mut Interpreter<'_>, frame: &Frame, mut args: Args) -> Re
         ("unpersist", _) => Ok(frame.clone()),
         ("hint", _) => {
             let named = args.listed()?.first().map(Arg::text).transpose()?.unwrap_or_default();
-            frame.marked(Step::Strategy(hint_named(&named).ok_or("this hint")), place)
+            frame.marked(Operation::Strategy(hint_named(&named).ok_or("this hint")), place)
         }
         ("coalesce" | "repartition", _) => {
             let keys = args.listed()?.into_iter().filter(|arg| name == "repartition" && arg.whole().is_err());
             let keys = keys.map(|key| key.column_or_name()).collect::<Result<Vec<_>>>()?;
             Binder::seeing_dropped(session, frame)
                 .outputs(&keys, Style::Frame)
-                .and_then(|_| frame.marked(Step::Strategy(Err("repartition or coalesce")), place))
+                .and_then(|_| frame.marked(Operation::Strategy(Err("repartition or coalesce")), place))
         }
         ("col" | "apply", false) => return index(script, frame, args),
         ("select", _) => frame.select(session, &args.columns()?, Style::Frame, place),

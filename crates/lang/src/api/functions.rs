@@ -7,11 +7,11 @@ use joinlens_planner::spark::Hint;
 
 use super::column::{branch, sort_order};
 use super::{Arg, Args};
-use crate::column::{Col, Kind};
-use crate::frame::Step;
-use crate::problem::{did_you_mean, spark_names, unsupported};
 use crate::script::{Interpreter, Val};
 use crate::sql;
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::Operation;
+use joinlens_frame::problem::{did_you_mean, spark_names, unsupported};
 
 pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
     let (name, place) = (args.name.clone(), args.place);
@@ -26,7 +26,10 @@ pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
     };
     let (name, operands) = match &*name {
         "broadcast" => {
-            return args.take(["df"])?[0].frame()?.marked(Step::Strategy(Ok(Hint::Broadcast)), place).map(Val::Frame);
+            return args.take(["df"])?[0]
+                .frame()?
+                .marked(Operation::Strategy(Ok(Hint::Broadcast)), place)
+                .map(Val::Frame);
         }
         "col" | "column" => {
             let [name] = args.take(["col colName"])?;

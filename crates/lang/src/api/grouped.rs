@@ -3,11 +3,11 @@
 use joinlens_core::{Code, Result};
 
 use super::{Arg, Args};
-use crate::bind::{Binder, Style};
-use crate::column::{Col, Kind};
-use crate::frame::{Frame, GroupBy};
-use crate::problem::{unsupported, wrong_type};
 use crate::script::{Interpreter, Shape, Val};
+use joinlens_frame::bind::{Binder, Style};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::{Frame, GroupBy};
+use joinlens_frame::problem::{unsupported, wrong_type};
 
 pub fn method(script: &Interpreter<'_>, frame: &Frame, keys: &[Col], args: Args) -> Result<Frame> {
     let (name, place) = (args.name.clone(), args.place);

@@ -4,11 +4,11 @@ use joinlens_core::{DataType, Result, Value};
 use joinlens_plan::Place;
 
 use super::{Arg, Args, type_of};
-use crate::bind::{Binder, Style};
-use crate::column::{Col, Kind};
-use crate::frame::{Field, Frame};
-use crate::problem::unsupported;
 use crate::script::{Interpreter, Shape, Val};
+use joinlens_frame::bind::{Binder, Style};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::{Field, Frame};
+use joinlens_frame::problem::unsupported;
 
 pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Frame> {
     match &*args.name {

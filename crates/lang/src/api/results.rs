@@ -7,10 +7,10 @@ use joinlens_plan::Place;
 
 use super::{Arg, Args, no_member};
 use crate::explain::explain;
-use crate::frame::Frame;
-use crate::problem::unsupported;
 use crate::script::{Interpreter, Shape, Val};
 use crate::show::{self, Layout};
+use joinlens_frame::frame::Frame;
+use joinlens_frame::problem::unsupported;
 
 const MAX_COLLECTED: usize = 1_000_000;
 
@@ -81,7 +81,7 @@ fn is_formatted(args: Args) -> Result<bool> {
 fn view_name(args: Args) -> Result<String> {
     let [name] = args.take(["name viewName"])?;
     let text = name.text()?;
-    match crate::column::name_parts(&text) {
+    match joinlens_frame::column::name_parts(&text) {
         Some(mut parts)
             if parts.len() == 1 && (text.starts_with('`') || text.chars().all(|c| c.is_alphanumeric() || c == '_')) =>
         {

@@ -7,8 +7,8 @@ use super::{Shape, Val};
 use crate::Language::{self, PySpark};
 use crate::api::cast_value;
 use crate::escape::python_repr;
-use crate::number::scientific;
-use crate::problem::{too_much, unsupported};
+use joinlens_frame::number::scientific;
+use joinlens_frame::problem::{too_much, unsupported};
 
 const MAX_BYTES: usize = 4 << 20;
 

@@ -7,8 +7,8 @@ use super::value::kept_function;
 use super::{Node, Shape, Val, arithmetic, format};
 use crate::Language;
 use crate::api::{self, Arg, Args};
-use crate::problem::{too_much, unsupported, wrong_type};
 use crate::session::Session;
+use joinlens_frame::problem::{too_much, unsupported, wrong_type};
 
 const MAX_STEPS: u32 = 1_000_000;
 const MAX_TEXT_BYTES: usize = 1 << 20;

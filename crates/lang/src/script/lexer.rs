@@ -5,7 +5,7 @@ use joinlens_plan::Place;
 
 use super::Val;
 use crate::Language;
-use crate::problem::{MAX_NESTING, syntax, too_deep, unsupported};
+use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 
 const PYTHON_SIGNS: &str = "**= //= ** // == != <= >= << >> += -= *= /= %= &= |= := -> + - * / % & | ^ ~ < > = : @";
 const SCALA_SIGN_CHARACTERS: &str = "+-*/%&|^~<>=:@!#?\\";

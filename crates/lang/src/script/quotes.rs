@@ -7,7 +7,7 @@ use super::Val;
 use super::lexer::{Lexeme, Lexer, Piece, Token};
 use crate::Language;
 use crate::escape::unescaped;
-use crate::problem::{syntax, unsupported};
+use joinlens_frame::problem::{syntax, unsupported};
 
 impl Lexer<'_> {
     /// The literal that starts here, after its prefix, if one does.

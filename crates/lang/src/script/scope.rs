@@ -9,7 +9,7 @@ use super::tree::{Binding, Form};
 use super::value::kept_function;
 use super::{Interpreter, Node, Shape, Val};
 use crate::api;
-use crate::problem::{did_you_mean, wrong_type};
+use joinlens_frame::problem::{did_you_mean, wrong_type};
 
 pub type Scope = HashMap<String, (Val, Binding)>;
 

@@ -7,7 +7,7 @@ use joinlens_core::Result;
 use joinlens_plan::Place;
 
 use super::{Shape, Val};
-use crate::problem::too_much;
+use joinlens_frame::problem::too_much;
 
 /// Each link of a chain of calls is two levels.
 const MAX_DEPTH: usize = 300;

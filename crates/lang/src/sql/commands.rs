@@ -11,9 +11,9 @@ use sqlparser::tokenizer::Token;
 
 use super::{Reader, Scope};
 use crate::explain::{explain, hint_named};
-use crate::frame::{Frame, Step};
-use crate::problem::{syntax, unsupported};
 use crate::session::Session;
+use joinlens_frame::frame::{Frame, Operation};
+use joinlens_frame::problem::{syntax, unsupported};
 
 impl Scope {
     /// The scope of a SELECT's own FROM, with what `/*+ BROADCAST(a), MERGE(b, c) */` says; and whether that was all.
@@ -37,17 +37,17 @@ impl Scope {
 
     pub(super) fn hinted(&self, frame: Frame) -> Result<Frame> {
         let is_named =
-            |(_, name): &&(Hint, String)| matches!(&frame.step, Step::Alias(alias) if same_name(alias, name));
+            |(_, name): &&(Hint, String)| matches!(&frame.operation, Operation::Alias(alias) if same_name(alias, name));
         self.hints
             .iter()
             .find(is_named)
-            .map_or(Ok(frame.clone()), |&(hint, _)| frame.marked(Step::Strategy(Ok(hint)), frame.place))
+            .map_or(Ok(frame.clone()), |&(hint, _)| frame.marked(Operation::Strategy(Ok(hint)), frame.place))
     }
 }
 
 fn row(cells: &[(&str, &str)], step: &'static str, place: Place) -> Result<Frame> {
     let table = Table::new(cells.iter().map(|&(name, text)| (name, Column::strings([text]))))?;
-    Frame::source(Plan::scan(table)?, cells.iter().map(|&(name, _)| (name, false)), Step::Literal(step), place)
+    Frame::source(Plan::scan(table)?, cells.iter().map(|&(name, _)| (name, false)), Operation::Literal(step), place)
 }
 
 impl Reader {
@@ -75,11 +75,11 @@ impl Reader {
         // DataFrames that were read before keep what they knew.
         let table = session.table(&name, place)?.inputs[0].clone();
         let is_loaded = std::iter::successors(Some(&table), |frame| frame.inputs.first())
-            .all(|frame| matches!(frame.step, Step::Table(_) | Step::Analysed(_)));
+            .all(|frame| matches!(frame.operation, Operation::Table(_) | Operation::Analysed(_)));
         if !is_loaded {
             return Err(unsupported(place, "ANALYZE TABLE on a view"));
         }
-        session.define(&name, table.marked(Step::Analysed(level), place)?);
+        session.define(&name, table.marked(Operation::Analysed(level), place)?);
         Ok(())
     }
 

@@ -8,9 +8,9 @@ use sqlparser::ast::{
 };
 
 use super::tokens::place_of;
-use super::{Scope, Subquery, literal};
-use crate::column::{Col, Kind};
-use crate::problem::unsupported;
+use super::{ParsedSubquery, Scope, literal};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::problem::unsupported;
 
 /// Functions that Spark calls without brackets.
 const BARE_FUNCTIONS: [&str; 4] = ["current_date", "current_timestamp", "current_user", "current_time"];
@@ -94,7 +94,7 @@ impl Scope {
     }
 
     fn rarer_column(&self, expr: &Expr) -> Result<Col> {
-        let subquery = |query: &ast::Query| Rc::new(Subquery::new(query, self));
+        let subquery = |query: &ast::Query| Rc::new(ParsedSubquery::new(query, self));
         match expr {
             Expr::Value(value) => self.value(expr, &value.value, place_of(value.span.start)),
             Expr::TypedString(ast::TypedString { data_type, value, .. }) => {

@@ -6,13 +6,13 @@ use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, JoinConstraint, JoinOpe
 
 use super::Scope;
 use super::expr::name_parts;
-use crate::bind::{Binder, Style, converted};
-use crate::frame::{Frame, On, Step};
-use crate::problem::{syntax, unsupported};
-use crate::session::Session;
+use joinlens_frame::Catalog;
+use joinlens_frame::bind::{Binder, Style, converted};
+use joinlens_frame::frame::{Frame, On, Operation};
+use joinlens_frame::problem::{syntax, unsupported};
 
 pub fn no_columns(rows: i64, place: Place) -> Result<Frame> {
-    Frame::source(Plan::range(0, rows, 1)?, [], Step::Literal("values"), place)
+    Frame::source(Plan::range(0, rows, 1)?, [], Operation::Literal("values"), place)
 }
 
 pub fn aliased(frame: Frame, alias: Option<&ast::TableAlias>) -> Result<Frame> {
@@ -24,20 +24,20 @@ pub fn aliased(frame: Frame, alias: Option<&ast::TableAlias>) -> Result<Frame> {
 
 impl Scope {
     /// A comma is a join like any other: `a, b RIGHT JOIN c` joins `c` to the product.
-    pub(super) fn tables(&self, session: &Session, from: &[ast::TableWithJoins], place: Place) -> Result<Frame> {
+    pub(super) fn tables(&self, catalog: &Catalog, from: &[ast::TableWithJoins], place: Place) -> Result<Frame> {
         let mut all = None::<Frame>;
         for ast::TableWithJoins { relation, joins } in from {
-            let mut frame = self.hinted(self.table(session, relation)?)?;
+            let mut frame = self.hinted(self.table(catalog, relation)?)?;
             if let Some(left) = all {
-                frame = left.join(session, &frame, JoinType::Inner, &On::Nothing, frame.place)?;
+                frame = left.join(catalog, &frame, JoinType::Inner, &On::Nothing, frame.place)?;
             }
-            all = Some(joins.iter().try_fold(frame, |left, join| self.join(session, &left, join))?);
+            all = Some(joins.iter().try_fold(frame, |left, join| self.join(catalog, &left, join))?);
         }
         all.map_or_else(|| no_columns(1, place), Ok)
     }
 
-    fn join(&self, session: &Session, left: &Frame, join: &ast::Join) -> Result<Frame> {
-        let right = self.hinted(self.table(session, &join.relation)?)?;
+    fn join(&self, catalog: &Catalog, left: &Frame, join: &ast::Join) -> Result<Frame> {
+        let right = self.hinted(self.table(catalog, &join.relation)?)?;
         let place = self.place(&join.relation);
         let (how, constraint) = match &join.join_operator {
             JoinOperator::Join(on) | JoinOperator::Inner(on) => (JoinType::Inner, on),
@@ -64,25 +64,25 @@ impl Scope {
             JoinConstraint::None => On::Nothing,
             _ => return Err(self.refuse(join)),
         };
-        left.join(session, &right, how, &on, place)
+        left.join(catalog, &right, how, &on, place)
     }
 
-    fn table(&self, session: &Session, table: &TableFactor) -> Result<Frame> {
+    fn table(&self, catalog: &Catalog, table: &TableFactor) -> Result<Frame> {
         match table {
             TableFactor::Table { name, alias, args, version: None, sample: None, with_hints, .. }
                 if with_hints.is_empty() =>
             {
                 let (place, name) = (self.place(name), name_parts(name).join("."));
                 let frame = match (args, self.ctes.iter().rfind(|(known, _)| same_name(known, &name))) {
-                    (Some(args), _) if same_name(&name, "range") => self.range(session, &args.args, place)?,
+                    (Some(args), _) if same_name(&name, "range") => self.range(catalog, &args.args, place)?,
                     (Some(_), _) => return Err(self.refuse(table)),
                     (_, Some((_, frame))) => frame.alias(&name, place)?,
-                    _ => session.table(&name, place)?,
+                    _ => catalog.table(&name, place)?,
                 };
                 aliased(frame, alias.as_ref())
             }
             TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {
-                let frame = self.query(session, subquery)?;
+                let frame = self.query(catalog, subquery)?;
                 match alias {
                     None => frame.alias("", frame.place),
                     Some(alias)
@@ -97,27 +97,27 @@ impl Scope {
                 }
             }
             TableFactor::NestedJoin { table_with_joins, alias } => {
-                aliased(self.tables(session, std::slice::from_ref(table_with_joins), self.start)?, alias.as_ref())
+                aliased(self.tables(catalog, std::slice::from_ref(table_with_joins), self.start)?, alias.as_ref())
             }
             _ => Err(self.refuse(table)),
         }
     }
 
-    fn constant(&self, session: &Session, expr: &ast::Expr) -> Result<Expr> {
-        Ok(Binder::over(session, Vec::new(), None).bind(&self.column(expr)?)?.expr)
+    fn constant(&self, catalog: &Catalog, expr: &ast::Expr) -> Result<Expr> {
+        Ok(Binder::over(catalog, Vec::new(), None).bind(&self.column(expr)?)?.expr)
     }
 
-    pub(super) fn integer(&self, session: &Session, expr: &ast::Expr) -> Result<i64> {
-        match evaluate_constant(&self.constant(session, expr)?)?.value() {
+    pub(super) fn integer(&self, catalog: &Catalog, expr: &ast::Expr) -> Result<i64> {
+        match evaluate_constant(&self.constant(catalog, expr)?)?.value() {
             Value::Int(number) => Ok(number.into()),
             Value::BigInt(number) => Ok(number),
             _ => Err(unsupported(self.place(expr), "anything but a whole number here")),
         }
     }
 
-    fn range(&self, session: &Session, args: &[FunctionArg], place: Place) -> Result<Frame> {
+    fn range(&self, catalog: &Catalog, args: &[FunctionArg], place: Place) -> Result<Frame> {
         let number = |arg: &FunctionArg| match arg {
-            FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => self.integer(session, expr),
+            FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => self.integer(catalog, expr),
             _ => Err(unsupported(place, "this argument of range")),
         };
         match args.iter().map(number).collect::<Result<Vec<_>>>()?[..] {
@@ -128,10 +128,10 @@ impl Scope {
         }
     }
 
-    pub(super) fn values(&self, session: &Session, values: &ast::Values) -> Result<Frame> {
+    pub(super) fn values(&self, catalog: &Catalog, values: &ast::Values) -> Result<Frame> {
         let place = values.rows.first().and_then(|row| row.content.first()).map_or(self.start, |cell| self.place(cell));
         let row =
-            |row: &ast::Parens<Vec<ast::Expr>>| row.content.iter().map(|cell| self.constant(session, cell)).collect();
+            |row: &ast::Parens<Vec<ast::Expr>>| row.content.iter().map(|cell| self.constant(catalog, cell)).collect();
         let rows: Vec<Vec<Expr>> = values.rows.iter().map(row).collect::<Result<_>>()?;
         let width = rows.first().map_or(0, Vec::len);
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
@@ -162,6 +162,6 @@ impl Scope {
         let table = Table::new((0..width).map(column).collect::<Result<Vec<_>>>()?)?;
         let columns =
             table.names().iter().enumerate().map(|(at, name)| (name.as_str(), rows.iter().any(|row| row[at].nullable)));
-        Frame::source(Plan::scan(table.clone())?, columns, Step::Literal("values"), place)
+        Frame::source(Plan::scan(table.clone())?, columns, Operation::Literal("values"), place)
     }
 }

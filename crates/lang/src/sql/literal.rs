@@ -4,9 +4,9 @@ use joinlens_core::{Code, DataType, ParseFailure, Result, Value, parse};
 use joinlens_plan::Place;
 use sqlparser::ast;
 
-use crate::column::Col;
-use crate::number::{decimal, decimal_type};
-use crate::problem::{syntax, unsupported};
+use joinlens_frame::column::Col;
+use joinlens_frame::number::{decimal, decimal_type};
+use joinlens_frame::problem::{syntax, unsupported};
 
 /// How the names of Spark's other types start.
 const OTHER_TYPES: &str = "tinyint byte smallint short float real binary array map struct interval variant void \

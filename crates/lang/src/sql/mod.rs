@@ -10,9 +10,10 @@ mod tokens;
 use std::rc::Rc;
 
 use joinlens_core::{Code, DataType, Error, Result};
+use joinlens_frame::Catalog;
 use joinlens_plan::Place;
 use joinlens_planner::spark::Hint;
-pub use query::Subquery;
+use query::ParsedSubquery;
 use sqlparser::ast::Spanned;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{IsOptional, Parser, ParserError};
@@ -20,14 +21,12 @@ use sqlparser::tokenizer::Token;
 pub use tokens::Origin;
 use tokens::{Spark, place_of};
 
-use crate::column::Col;
-use crate::frame::{Frame, Step};
-use crate::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 use crate::session::Session;
 use crate::show::Layout;
+use joinlens_frame::column::Col;
+use joinlens_frame::frame::{Frame, Operation};
+use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 
-/// Stands in a column's name for a subquery, whose name in Spark holds parts of its plan.
-pub const UNNAMED: &str = "(subquery)";
 /// Words that start a statement in Spark.
 const OTHER_STATEMENTS: &str = "ADD ALTER BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE DESC DESCRIBE \
     DROP EXECUTE FROM INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE RESET SHOW TABLE TRUNCATE UNCACHE UPDATE USE";
@@ -180,10 +179,10 @@ pub fn run_script(session: &Session, text: &str) -> Result<()> {
     reader.skip_semicolons();
     while !reader.at_end() {
         let Some(frame) = reader.statement(session)? else { continue };
-        let shown = match (&frame.step, frame.plan.scanned()) {
-            (Step::Literal("SET"), _) => Ok(()),
+        let shown = match (&frame.operation, frame.plan.scanned()) {
+            (Operation::Literal("SET"), _) => Ok(()),
             // `show` would cut these.
-            (Step::Literal("EXPLAIN" | "setting"), Some(table)) => {
+            (Operation::Literal("EXPLAIN" | "setting"), Some(table)) => {
                 let cells: Vec<_> = table.columns().iter().filter_map(|column| column.get(0).as_str()).collect();
                 session.print(&format!("{}\n", cells.join("\t").trim_end()))
             }
@@ -204,8 +203,8 @@ pub fn run_statement(session: &Session, text: &str, origin: Origin) -> Result<Fr
 }
 
 /// `expr`, `selectExpr`, and a filter's text.
-pub fn column(session: &Session, text: &str, origin: Origin) -> Result<Col> {
-    session.spend(100 * text.len())?;
+pub fn column(catalog: &Catalog, text: &str, origin: Origin) -> Result<Col> {
+    catalog.spend(100 * text.len())?;
     let mut reader = Reader::of_query(text, origin)?;
     let item = reader.read(Parser::parse_select_item)?;
     reader.expect_end()?;

@@ -8,31 +8,30 @@ use sqlparser::ast::{self, GroupByExpr, LimitClause, OrderByKind, SetExpr, SetOp
 
 use super::expr::sorted;
 use super::from::aliased;
-use super::{Scope, UNNAMED, place_of};
-use crate::bind::Style;
-use crate::column::Col;
-use crate::frame::{Frame, GroupBy, Step};
-use crate::problem::{syntax, unsupported};
-use crate::session::Session;
+use super::{Scope, place_of};
+use joinlens_frame::Catalog;
+use joinlens_frame::bind::Style;
+use joinlens_frame::column::{Col, PlainSelect, Subquery, UNNAMED};
+use joinlens_frame::frame::{Frame, GroupBy, Operation};
+use joinlens_frame::problem::{syntax, unsupported};
 
-/// A query inside an expression. It is read when the expression is bound, once the outer columns are known.
-pub struct Subquery {
+pub struct ParsedSubquery {
     query: ast::Query,
     scope: Scope,
 }
 
-impl Subquery {
+impl ParsedSubquery {
     pub(super) fn new(query: &ast::Query, scope: &Scope) -> Self {
         Self { query: query.clone(), scope: scope.clone() }
     }
+}
 
-    pub fn frame(&self, session: &Session) -> Result<Frame> {
-        self.scope.query(session, &self.query)
+impl Subquery for ParsedSubquery {
+    fn frame(&self, catalog: &Catalog) -> Result<Frame> {
+        self.scope.query(catalog, &self.query)
     }
 
-    /// Its FROM, the conditions of its WHERE and its outputs, if there is no more to it.
-    #[expect(clippy::type_complexity)]
-    pub fn plain_select(&self, session: &Session) -> Result<Option<(Frame, Vec<Col>, Vec<Col>)>> {
+    fn plain_select(&self, catalog: &Catalog) -> Result<Option<PlainSelect>> {
         let ast::Query { with: None, body, order_by: None, limit_clause: None, .. } = &self.query else {
             return Ok(None);
         };
@@ -41,12 +40,13 @@ impl Subquery {
             return Ok(None);
         }
         let conditions = self.scope.columns(&select.selection)?.iter().flat_map(Col::conjuncts).collect();
-        Ok(Some((self.scope.sources(session, select, self.scope.start)?, conditions, self.scope.items(select)?)))
+        let rows = self.scope.sources(catalog, select, self.scope.start)?;
+        Ok(Some(PlainSelect { rows, conditions, outputs: self.scope.items(select)? }))
     }
 }
 
 impl Scope {
-    pub(super) fn query(&self, session: &Session, query: &ast::Query) -> Result<Frame> {
+    pub(super) fn query(&self, catalog: &Catalog, query: &ast::Query) -> Result<Frame> {
         if query.fetch.is_some() || !query.locks.is_empty() || query.for_clause.is_some() {
             return Err(syntax(self.place(query), "Spark has no FETCH or FOR clause. To take some rows, use LIMIT."));
         }
@@ -58,10 +58,10 @@ impl Scope {
             if with.recursive {
                 return Err(unsupported(place_of(with.with_token.0.span.start), "WITH RECURSIVE"));
             }
-            let frame = aliased(scope.query(session, &cte.query)?, Some(&cte.alias))?;
+            let frame = aliased(scope.query(catalog, &cte.query)?, Some(&cte.alias))?;
             Rc::make_mut(&mut scope.ctes).push((cte.alias.name.value.clone(), frame));
         }
-        let mut frame = scope.body(session, &query.body)?;
+        let mut frame = scope.body(catalog, &query.body)?;
 
         if let Some(order) = &query.order_by {
             let keys: Vec<Col> = match &order.kind {
@@ -73,7 +73,7 @@ impl Scope {
                 OrderByKind::Expressions(keys) => keys.iter().map(|key| scope.sort_key(key)).collect::<Result<_>>()?,
             };
             let place = keys.first().map_or(frame.place, |key| key.place);
-            frame = frame.sort(session, &keys, place).map_err(|mut error| {
+            frame = frame.sort(catalog, &keys, place).map_err(|mut error| {
                 if error.code == Code::NestedAggregateFunction {
                     error.code = Code::ResolvedAttributeAppearInOperation;
                 }
@@ -83,10 +83,10 @@ impl Scope {
         match &query.limit_clause {
             None => Ok(frame),
             Some(clause @ LimitClause::LimitOffset { limit, offset, .. }) => {
-                let skip = offset.as_ref().map_or(Ok(0), |offset| scope.integer(session, &offset.value))?;
+                let skip = offset.as_ref().map_or(Ok(0), |offset| scope.integer(catalog, &offset.value))?;
                 frame.limit(
                     skip,
-                    limit.as_ref().map(|limit| scope.integer(session, limit)).transpose()?,
+                    limit.as_ref().map(|limit| scope.integer(catalog, limit)).transpose()?,
                     self.place(clause),
                 )
             }
@@ -94,20 +94,20 @@ impl Scope {
         }
     }
 
-    fn body(&self, session: &Session, body: &SetExpr) -> Result<Frame> {
+    fn body(&self, catalog: &Catalog, body: &SetExpr) -> Result<Frame> {
         match body {
-            SetExpr::Select(select) => self.select(session, select),
-            SetExpr::Query(query) => self.query(session, query),
-            SetExpr::Values(values) => self.values(session, values),
+            SetExpr::Select(select) => self.select(catalog, select),
+            SetExpr::Query(query) => self.query(catalog, query),
+            SetExpr::Values(values) => self.values(catalog, values),
             SetExpr::SetOperation { left, op, set_quantifier, right } => {
-                let (left, right) = (self.body(session, left)?, self.body(session, right)?);
+                let (left, right) = (self.body(catalog, left)?, self.body(catalog, right)?);
                 match (op, set_quantifier) {
                     (SetOperator::Union, SetQuantifier::All) => left.union(&right, right.place),
                     (SetOperator::Union, SetQuantifier::None | SetQuantifier::Distinct) => {
                         left.union(&right, right.place)?.distinct(right.place)
                     }
                     (_, SetQuantifier::None | SetQuantifier::Distinct) => {
-                        left.compare_rows(session, &right, *op == SetOperator::Intersect, right.place)
+                        left.compare_rows(catalog, &right, *op == SetOperator::Intersect, right.place)
                     }
                     _ => Err(unsupported(right.place, format!("{op} {set_quantifier}"))),
                 }
@@ -116,17 +116,17 @@ impl Scope {
         }
     }
 
-    fn sources(&self, session: &Session, select: &ast::Select, place: Place) -> Result<Frame> {
+    fn sources(&self, catalog: &Catalog, select: &ast::Select, place: Place) -> Result<Frame> {
         let (scope, knows_hints) = self.with_hints(select);
-        let frame = scope.tables(session, &select.from, place)?;
-        if knows_hints { Ok(frame) } else { frame.marked(Step::Strategy(Err("this hint")), place) }
+        let frame = scope.tables(catalog, &select.from, place)?;
+        if knows_hints { Ok(frame) } else { frame.marked(Operation::Strategy(Err("this hint")), place) }
     }
 
     fn items(&self, select: &ast::Select) -> Result<Vec<Col>> {
         select.projection.iter().map(|item| self.item(item)).collect()
     }
 
-    fn select(&self, session: &Session, select: &ast::Select) -> Result<Frame> {
+    fn select(&self, catalog: &Catalog, select: &ast::Select) -> Result<Frame> {
         let place = place_of(select.select_token.0.span.start);
         let place = if place.line > 0 { place } else { self.start };
         let others = [
@@ -150,25 +150,25 @@ impl Scope {
             return Err(syntax(place, "Spark has no TOP, INTO or DISTINCT ON."));
         }
 
-        let mut frame = self.sources(session, select, place)?;
+        let mut frame = self.sources(catalog, select, place)?;
         for condition in self.columns(&select.selection)? {
-            frame = frame.filter(session, &condition, condition.place)?;
+            frame = frame.filter(catalog, &condition, condition.place)?;
         }
         let items = self.items(select)?;
         frame = match &select.group_by {
             GroupByExpr::Expressions(keys, _) if keys.is_empty() && select.having.is_none() => {
-                frame.select(session, &items, Style::Sql, place)?
+                frame.select(catalog, &items, Style::Sql, place)?
             }
             GroupByExpr::Expressions(keys, _) => {
-                frame.group(session, GroupBy::Keys(&self.columns(keys)?), &items, Style::Sql, place)?
+                frame.group(catalog, GroupBy::Keys(&self.columns(keys)?), &items, Style::Sql, place)?
             }
-            GroupByExpr::All(_) => frame.group(session, GroupBy::All, &items, Style::Sql, place)?,
+            GroupByExpr::All(_) => frame.group(catalog, GroupBy::All, &items, Style::Sql, place)?,
         };
         if frame.names().any(|name| name.contains(UNNAMED)) {
             return Err(unsupported(place, "IN or EXISTS as a column with no name. Give it one with AS"));
         }
         for condition in self.columns(&select.having)? {
-            frame = frame.having(session, &condition, Style::Sql, condition.place)?;
+            frame = frame.having(catalog, &condition, Style::Sql, condition.place)?;
         }
         if select.distinct == Some(ast::Distinct::Distinct) { frame.distinct(place)?.sealed() } else { Ok(frame) }
     }

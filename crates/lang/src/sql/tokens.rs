@@ -8,9 +8,9 @@ use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer, Whitespace, Word};
 
 use crate::Language;
-use crate::column::{MAX_DEPTH, too_large};
 use crate::escape::unescaped;
-use crate::problem::{MAX_NESTING, syntax, too_deep, unsupported};
+use joinlens_frame::column::{MAX_DEPTH, too_large};
+use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 
 #[derive(Debug)]
 pub struct Spark;

@@ -1,6 +1,7 @@
 //! Spark's logical plan. In its expressions, a slot is the number of an attribute.
 
 use joinlens_core::{DataType, JoinType, Result, Side, Table, Value, parse};
+pub use joinlens_frame::frame::Hint;
 use joinlens_plan::{Comparison, Datum, Expr, JoinKind, Op, Place, Plan};
 use joinlens_scenario::Analysed;
 
@@ -46,13 +47,6 @@ pub struct Join {
     pub on: Vec<Expr>,
     pub inputs: [Node; 2],
     pub hints: [Option<Hint>; 2],
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Hint {
-    Broadcast,
-    Merge,
-    ShuffleHash,
 }
 
 pub fn reads_only(expr: &Expr, attributes: &[usize]) -> bool {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 pub use graph::{Equality, Graph, TableSet};
 use joinlens_core::{Code, Error, JoinType, Result, same_name};
+pub use joinlens_query::{Analysed, Switches};
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::Programs;
@@ -80,34 +81,6 @@ pub struct Tie {
 pub struct KeyStatistics {
     pub distinct: [f64; 2],
     pub share: f64,
-}
-
-/// The settings of Spark that decide its plan.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub struct Switches {
-    /// In bytes; -1 turns it off.
-    pub threshold: f64,
-    pub cbo: bool,
-    pub join_reorder: bool,
-    pub analysed: Analysed,
-    pub adaptive: bool,
-}
-
-/// What `ANALYZE TABLE` has stored.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Analysed {
-    #[default]
-    Nothing,
-    Table,
-    Columns,
-}
-
-impl Default for Switches {
-    fn default() -> Self {
-        Self { threshold: 10_485_760.0, cbo: false, join_reorder: false, analysed: Analysed::Nothing, adaptive: true }
-    }
 }
 
 impl Member {

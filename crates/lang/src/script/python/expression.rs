@@ -4,11 +4,11 @@ use joinlens_core::{Result, Value};
 use joinlens_plan::Place;
 
 use super::Python;
-use crate::problem::{syntax, unsupported};
 use crate::script::cursor::Parser;
 use crate::script::lexer::Token;
 use crate::script::tree::{Form, Node};
 use crate::script::{Shape, Val};
+use joinlens_frame::problem::{syntax, unsupported};
 
 /// The binary operators, from the loosest to the tightest.
 const LEVELS: [&str; 10] =

@@ -7,7 +7,7 @@ use joinlens_core::Result;
 use super::cursor::{Cursor, Parser};
 use super::lexer::Lexeme;
 use super::tree::{Binding, Form, Node};
-use crate::problem::{syntax, unsupported};
+use joinlens_frame::problem::{syntax, unsupported};
 
 const OTHER_STATEMENTS: &str = "async break class continue def del global nonlocal raise return try while with yield @";
 

@@ -4,11 +4,11 @@ use joinlens_core::{Result, Value};
 use joinlens_plan::Place;
 
 use super::Scala;
-use crate::problem::{syntax, unsupported};
 use crate::script::Val;
 use crate::script::cursor::Parser;
 use crate::script::lexer::Token;
 use crate::script::tree::{Binding, Form, Node, TypeName};
+use joinlens_frame::problem::{syntax, unsupported};
 
 /// An operator binds by its first character, from the loosest to the tightest. Words are looser still.
 const LEVELS: [&str; 9] = ["|", "^", "&", "=!", "<>", ":", "+-", "*/%", "~#?\\@"];

@@ -7,7 +7,7 @@ use joinlens_core::Result;
 use super::cursor::{Cursor, Parser};
 use super::lexer::Lexeme;
 use super::tree::{Binding, Form, Node, TypeName};
-use crate::problem::unsupported;
+use joinlens_frame::problem::unsupported;
 
 const OTHER_CONSTRUCTS: &str =
     "abstract case class def do final implicit match object package private return sealed throw trait try type while @";

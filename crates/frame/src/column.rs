@@ -6,10 +6,12 @@ use std::rc::Rc;
 use joinlens_core::{Code, DataType, Result, Value};
 use joinlens_plan::{Datum, Place, SortOrder};
 
-use crate::frame::Field;
+use crate::Catalog;
+use crate::frame::{Field, Frame};
 use crate::problem::too_much;
-use crate::sql::Subquery;
 
+/// Stands in a column's name for a subquery, whose name in Spark holds parts of its plan.
+pub const UNNAMED: &str = "(subquery)";
 pub const MAX_DEPTH: usize = 200;
 pub const MAX_PARTS: usize = 100_000;
 
@@ -50,10 +52,25 @@ pub enum Kind {
     Order(SortOrder),
     /// The function, then this many partition keys, then the order.
     Over(usize),
-    Exists(Rc<Subquery>),
+    Exists(Rc<dyn Subquery>),
     /// Whether the arguments are a row of the query.
-    InQuery(Rc<Subquery>),
-    Scalar(Rc<Subquery>),
+    InQuery(Rc<dyn Subquery>),
+    Scalar(Rc<dyn Subquery>),
+}
+
+/// A query inside an expression. It is read when the expression is bound, once the outer columns are known.
+pub trait Subquery {
+    fn frame(&self, catalog: &Catalog) -> Result<Frame>;
+
+    /// Its parts, if it is no more than those.
+    fn plain_select(&self, catalog: &Catalog) -> Result<Option<PlainSelect>>;
+}
+
+/// `SELECT outputs FROM rows WHERE conditions`.
+pub struct PlainSelect {
+    pub rows: Frame,
+    pub conditions: Vec<Col>,
+    pub outputs: Vec<Col>,
 }
 
 impl Deref for Col {

@@ -4,10 +4,10 @@ use joinlens_core::{Code, Result};
 use joinlens_plan::{Expr, Op, Place, Plan};
 
 use super::group::Groups;
-use super::{Field, Frame, Shape, Step};
+use super::{Field, Frame, Operation, Shape};
 use crate::bind::{Binder, Bound, Style, is_aggregate};
+use crate::catalog::Catalog;
 use crate::column::{Col, Kind};
-use crate::session::Session;
 
 /// Gives each expression a slot, numbering rows first where one asks for that.
 pub fn compute(plan: &Plan, mut exprs: Vec<Expr>) -> Result<(Plan, Vec<usize>)> {
@@ -25,24 +25,24 @@ pub fn compute(plan: &Plan, mut exprs: Vec<Expr>) -> Result<(Plan, Vec<usize>)> 
 }
 
 impl Frame {
-    pub fn select(&self, session: &Session, cols: &[Col], style: Style, place: Place) -> Result<Self> {
-        let mut binder = Binder::of(session, self);
+    pub fn select(&self, catalog: &Catalog, cols: &[Col], style: Style, place: Place) -> Result<Self> {
+        let mut binder = Binder::of(catalog, self);
         let outputs = binder.outputs(cols, style)?;
         let detail = outputs.iter().map(|output| output.name.as_str()).collect::<Vec<_>>().join(", ");
-        self.project(binder.plan()?, outputs, Step::Other("select", detail), place)
+        self.project(binder.plan()?, outputs, Operation::Other("select", detail), place)
     }
 
-    fn project(&self, plan: Plan, outputs: Vec<Bound>, step: Step, place: Place) -> Result<Self> {
+    fn project(&self, plan: Plan, outputs: Vec<Bound>, operation: Operation, place: Place) -> Result<Self> {
         if outputs.iter().any(|output| is_aggregate(&output.expr)) {
             return Groups::new(self, plan, Vec::new(), outputs).frame(place);
         }
         let (plan, slots) = compute(&plan, outputs.iter().map(|output| output.expr.clone()).collect())?;
         let fields = outputs.iter().zip(slots).map(|(output, slot)| output.field_in(slot)).collect();
-        Shape { fields, ..self.then(plan, step, place) }.done()
+        Shape { fields, ..self.then(plan, operation, place) }.done()
     }
 
     /// Each column replaces all that have its name, or else comes last.
-    pub fn with_columns(&self, session: &Session, added: &[(String, Col)], place: Place) -> Result<Self> {
+    pub fn with_columns(&self, catalog: &Catalog, added: &[(String, Col)], place: Place) -> Result<Self> {
         let replacement = |field: &Field| added.iter().find(|(name, _)| field.is_named(name));
         let kept = self
             .fields
@@ -50,10 +50,10 @@ impl Frame {
             .map(|field| replacement(field).map_or(Ok(Col::of(field, place)), |(name, col)| col.aliased(name)));
         let new = added.iter().filter(|(name, _)| !self.fields.iter().any(|field| field.is_named(name)));
         let cols = kept.chain(new.map(|(name, col)| col.aliased(name))).collect::<Result<Vec<_>>>()?;
-        let mut binder = Binder::of(session, self);
+        let mut binder = Binder::of(catalog, self);
         let outputs = binder.outputs(&cols, Style::Frame)?;
         let detail = added.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
-        self.project(binder.plan()?, outputs, Step::Other("withColumn", detail), place)
+        self.project(binder.plan()?, outputs, Operation::Other("withColumn", detail), place)
     }
 
     /// A renamed column is a new one.
@@ -65,7 +65,7 @@ impl Frame {
             Field::new(&names[names.len() - 1], field.slot, field.data_type, field.nullable)
         };
         let fields = self.fields.iter().map(&mut rename).collect();
-        Shape { fields, ..self.then(self.plan.clone(), Step::Other("rename", names.join(", ")), place) }.done()
+        Shape { fields, ..self.then(self.plan.clone(), Operation::Other("rename", names.join(", ")), place) }.done()
     }
 
     pub fn with_names(&self, names: Vec<String>, place: Place) -> Result<Self> {
@@ -75,17 +75,17 @@ impl Frame {
         }
         let mut names = names.into_iter();
         let renamed = self.renamed(|_| names.next(), place)?;
-        Shape { step: Step::Hint, ..Shape::clone(&renamed) }.done()
+        Shape { operation: Operation::Hint, ..Shape::clone(&renamed) }.done()
     }
 
     /// A name drops every column that has it, and a column only itself. One that is not there is passed over.
-    pub fn drop(&self, session: &Session, names: &[String], cols: &[Col], place: Place) -> Result<Self> {
+    pub fn drop(&self, catalog: &Catalog, names: &[String], cols: &[Col], place: Place) -> Result<Self> {
         let mut ids = Vec::new();
         for col in cols {
             match &col.kind {
                 Kind::Field(field, _) => ids.push(field.id),
                 Kind::Name(parts) => ids.extend(
-                    Binder::of(session, self).lookup(parts, col.place)?.and_then(|bound| Some(bound.field?.id)),
+                    Binder::of(catalog, self).lookup(parts, col.place)?.and_then(|bound| Some(bound.field?.id)),
                 ),
                 _ => {}
             }
@@ -93,6 +93,6 @@ impl Frame {
         let goes = |field: &Field| ids.contains(&field.id) || names.iter().any(|name| field.is_named(name));
         let (gone, fields): (Vec<_>, Vec<_>) = self.fields.iter().cloned().partition(goes);
         let detail = gone.iter().map(|field| &*field.name).collect::<Vec<_>>().join(", ");
-        Shape { fields, ..self.then(self.plan.clone(), Step::Other("drop", detail), place) }.done()
+        Shape { fields, ..self.then(self.plan.clone(), Operation::Other("drop", detail), place) }.done()
     }
 }

@@ -12,10 +12,10 @@ use joinlens_plan::{Expr, Op, Place, Plan, can_cast};
 pub use names::Layer;
 pub use types::converted;
 
+use crate::catalog::Catalog;
 use crate::column::{Col, Kind, MAX_PARTS, too_large};
 use crate::frame::{Field, Frame};
 use crate::problem::unsupported;
-use crate::session::Session;
 
 /// Where the DataFrame API and SQL differ.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +60,7 @@ pub fn is_window(expr: &Expr) -> bool {
 }
 
 pub struct Binder<'a> {
-    session: &'a Session,
+    catalog: &'a Catalog,
     /// Where names are looked for, the nearest first.
     layers: Vec<Layer<'a>>,
     /// Takes the place of the first layer inside an aggregate.
@@ -73,17 +73,17 @@ pub struct Binder<'a> {
 }
 
 impl<'a> Binder<'a> {
-    pub fn over(session: &'a Session, layers: Vec<Layer<'a>>, plan: Option<Plan>) -> Self {
-        Self { session, layers, in_aggregates: None, aliases: Vec::new(), plan, qualifies: false }
+    pub fn over(catalog: &'a Catalog, layers: Vec<Layer<'a>>, plan: Option<Plan>) -> Self {
+        Self { catalog, layers, in_aggregates: None, aliases: Vec::new(), plan, qualifies: false }
     }
 
-    pub fn of(session: &'a Session, frame: &'a Frame) -> Self {
-        Self::over(session, vec![Layer::new(&frame.fields), Layer::new(&frame.hidden)], Some(frame.plan.clone()))
+    pub fn of(catalog: &'a Catalog, frame: &'a Frame) -> Self {
+        Self::over(catalog, vec![Layer::new(&frame.fields), Layer::new(&frame.hidden)], Some(frame.plan.clone()))
     }
 
     /// For filters and sorts, which may use columns that earlier steps dropped.
-    pub fn seeing_dropped(session: &'a Session, frame: &'a Frame) -> Self {
-        let mut binder = Self::of(session, frame);
+    pub fn seeing_dropped(catalog: &'a Catalog, frame: &'a Frame) -> Self {
+        let mut binder = Self::of(catalog, frame);
         let earlier = std::iter::successors(Some(frame), |frame| frame.inputs.first().filter(|_| frame.sees_input));
         binder.layers.extend(earlier.skip(1).map(|frame| Layer::new(&frame.fields)));
         binder
@@ -146,7 +146,7 @@ impl<'a> Binder<'a> {
 
     pub fn bind(&mut self, col: &Col) -> Result<Bound> {
         let bound = self.bind_part(col).map_err(|error| col.place.locate(error))?;
-        self.session.spend(20 + 4 * bound.name.len()).map_err(|error| col.place.locate(error))?;
+        self.catalog.spend(20 + 4 * bound.name.len()).map_err(|error| col.place.locate(error))?;
         Ok(bound)
     }
 
@@ -189,7 +189,7 @@ impl<'a> Binder<'a> {
             Kind::Order(_) => Err(unsupported(place, "asc or desc outside a sort")),
             &Kind::Over(keys) => self.bind_window(&col.args[0], &col.args[1..=keys], &col.args[keys + 1..]),
             Kind::Exists(_) | Kind::InQuery(_) => self.bind_membership(col, false),
-            Kind::Scalar(query) => self.bind_scalar(query, place),
+            Kind::Scalar(query) => self.bind_scalar(&**query, place),
         }
     }
 

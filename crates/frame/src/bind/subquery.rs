@@ -5,10 +5,9 @@ use joinlens_plan::{Datum, Expr, JoinKind, Op, Place, Plan};
 
 use super::names::CORRELATED;
 use super::{Binder, Bound, Layer, Style, call, is_aggregate, is_window};
-use crate::column::{Col, Kind};
+use crate::column::{Col, Kind, PlainSelect, Subquery, UNNAMED};
 use crate::frame::{Field, Frame, Joined};
 use crate::problem::unsupported;
-use crate::sql::Subquery;
 
 const MAX_LISTED: usize = 10_000;
 
@@ -96,8 +95,8 @@ impl Membership {
 }
 
 impl Frame {
-    pub fn keep_members(&self, session: &crate::session::Session, test: &Col, negated: bool) -> Result<Self> {
-        let mut binder = Binder::seeing_dropped(session, self).qualifying();
+    pub fn keep_members(&self, catalog: &crate::catalog::Catalog, test: &Col, negated: bool) -> Result<Self> {
+        let mut binder = Binder::seeing_dropped(catalog, self).qualifying();
         let membership = binder.membership(test)?;
         let (mut plan, how) = (binder.plan()?, if negated { JoinType::Anti } else { JoinType::Semi });
         if plan.width() != self.plan.width() {
@@ -134,7 +133,7 @@ impl Binder<'_> {
         let found = membership.mark(&mut plan, negated, test.place)?;
         self.plan = Some(plan);
         let nullable = membership.equalities.iter().any(|equality| equality.expr.nullable);
-        let found = Bound::new(found.with_nullable(nullable), crate::sql::UNNAMED.to_owned());
+        let found = Bound::new(found.with_nullable(nullable), UNNAMED.to_owned());
         if negated { call("not", false, vec![found], test.place) } else { Ok(found) }
     }
 
@@ -143,11 +142,11 @@ impl Binder<'_> {
         let refusal =
             || unsupported(test.place, "a subquery in ON or HAVING, except of one column and at most 10,000 values");
         let (Kind::Exists(query) | Kind::InQuery(query)) = &test.kind else { return Err(refusal()) };
-        let frame = self.inside(|| query.frame(self.session))?.distinct(test.place)?;
+        let frame = self.inside(|| query.frame(self.catalog))?.distinct(test.place)?;
         let expr = match (&test.args[..], &frame.fields[..]) {
-            ([], _) => Expr::boolean(self.session.executor.count(&frame.plan.limit(0, 1)?)? > 0, test.place),
+            ([], _) => Expr::boolean(self.catalog.executor.count(&frame.plan.limit(0, 1)?)? > 0, test.place),
             ([value], [field]) => {
-                let table = self.session.executor.table(&frame.plan, &frame.columns(), MAX_LISTED + 1)?;
+                let table = self.catalog.executor.table(&frame.plan, &frame.columns(), MAX_LISTED + 1)?;
                 let listed = table.columns()[0].iter().map(|value| {
                     Bound::new(Expr::literal(Datum::owned(value), field.data_type, test.place), String::new())
                 });
@@ -160,16 +159,16 @@ impl Binder<'_> {
             }
             _ => return Err(refusal()),
         };
-        Ok(Bound::new(expr, crate::sql::UNNAMED.to_owned()))
+        Ok(Bound::new(expr, UNNAMED.to_owned()))
     }
 
-    pub(super) fn bind_scalar(&self, query: &Subquery, place: Place) -> Result<Bound> {
-        let frame = self.inside(|| query.frame(self.session))?;
+    pub(super) fn bind_scalar(&self, query: &dyn Subquery, place: Place) -> Result<Bound> {
+        let frame = self.inside(|| query.frame(self.catalog))?;
         let [field] = &frame.fields[..] else {
             let code = Code::ScalarSubqueryTooManyColumns;
             return Err(place.error(code, "A subquery that is used as a value must have one column."));
         };
-        let table = self.session.executor.table(&frame.plan, &frame.columns(), 2)?;
+        let table = self.catalog.executor.table(&frame.plan, &frame.columns(), 2)?;
         if table.rows() > 1 {
             return Err(place
                 .error(Code::ScalarSubqueryTooManyRows, "A subquery that is used as a value gave more than one row."));
@@ -185,11 +184,11 @@ impl Binder<'_> {
 
     /// Works on a subquery, for which our columns are the outer query's.
     fn inside<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let before = self.session.outer.borrow().len();
-        self.session.outer.borrow_mut().extend(self.layers.iter().take(2).flat_map(|layer| layer.fields()).cloned());
-        self.session.spend(10_000 + self.session.outer.borrow().len())?;
+        let before = self.catalog.outer.borrow().len();
+        self.catalog.outer.borrow_mut().extend(self.layers.iter().take(2).flat_map(|layer| layer.fields()).cloned());
+        self.catalog.spend(10_000 + self.catalog.outer.borrow().len())?;
         let result = work();
-        self.session.outer.borrow_mut().truncate(before);
+        self.catalog.outer.borrow_mut().truncate(before);
         result
     }
 
@@ -202,8 +201,8 @@ impl Binder<'_> {
             return Err(unsupported(test.place, "an aggregate or a window function on the left of IN"));
         }
         let width = self.plan().map_err(|error| test.place.locate(error))?.width();
-        let (rows, correlation, outputs) = match self.inside(|| query.frame(self.session)) {
-            Err(error) if error.message == CORRELATED => self.correlated(query, width)?.ok_or(error)?,
+        let (rows, correlation, outputs) = match self.inside(|| query.frame(self.catalog)) {
+            Err(error) if error.message == CORRELATED => self.correlated(&**query, width)?.ok_or(error)?,
             rows => {
                 let rows = rows?;
                 let outputs = shifted(&rows.fields, width).iter().map(|field| Bound::of(field, test.place)).collect();
@@ -228,20 +227,21 @@ impl Binder<'_> {
 
     /// The rows of a plain SELECT before the conditions that name the outer query, those conditions, and its outputs.
     #[expect(clippy::type_complexity)]
-    fn correlated(&self, query: &Subquery, width: usize) -> Result<Option<(Frame, Vec<Bound>, Vec<Bound>)>> {
-        let Some((mut rows, conditions, outputs)) = self.inside(|| query.plain_select(self.session))? else {
+    fn correlated(&self, query: &dyn Subquery, width: usize) -> Result<Option<(Frame, Vec<Bound>, Vec<Bound>)>> {
+        let Some(PlainSelect { mut rows, conditions, outputs }) = self.inside(|| query.plain_select(self.catalog))?
+        else {
             return Ok(None);
         };
         let mut outer_conditions = Vec::new();
         for condition in conditions {
-            match self.inside(|| rows.filter(self.session, &condition, condition.place)) {
+            match self.inside(|| rows.filter(self.catalog, &condition, condition.place)) {
                 Err(error) if error.message == CORRELATED => outer_conditions.push(condition),
                 filtered => rows = filtered?,
             }
         }
         let own = [&rows.fields, &rows.hidden].map(|fields| shifted(fields, width));
         let layers = own.iter().map(|fields| Layer::new(fields)).chain(self.layers.iter().take(2).copied()).collect();
-        let mut binder = Binder::over(self.session, layers, None).qualifying();
+        let mut binder = Binder::over(self.catalog, layers, None).qualifying();
         let correlation = outer_conditions
             .iter()
             .map(|col| binder.condition(col, Code::FilterNotBoolean))

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use joinlens_core::{Code, JoinType, Result, Side};
 use joinlens_plan::{Expr, JoinKind, Place, Plan};
 
-use super::{Field, Frame, Shape, Step, fresh_id};
+use super::{Field, Frame, Operation, Shape, fresh_id};
 use crate::bind::{Binder, Bound, Layer, Style, call, is_aggregate};
+use crate::catalog::Catalog;
 use crate::column::{Col, Kind};
 use crate::problem::{did_you_mean, quoted};
-use crate::session::Session;
 
 pub enum On {
     Nothing,
@@ -34,8 +34,8 @@ pub struct Joined {
 }
 
 impl Frame {
-    pub fn join(&self, session: &Session, right: &Self, how: JoinType, on: &On, place: Place) -> Result<Self> {
-        session.spend((self.steps() + right.steps()) * self.fields.len())?;
+    pub fn join(&self, catalog: &Catalog, right: &Self, how: JoinType, on: &On, place: Place) -> Result<Self> {
+        catalog.spend((self.steps() + right.steps()) * self.fields.len())?;
         let [right_fields, right_hidden] = self.beside(right);
         let mut keys = Vec::new();
         let (conditions, text) = match on {
@@ -55,11 +55,11 @@ impl Frame {
             On::Condition(condition, style) => {
                 let both = [&self.fields[..], &right_fields].concat();
                 let layers = vec![Layer::new(&both), Layer::new(&self.hidden), Layer::new(&right_hidden)];
-                let mut binder = Binder::over(session, layers, None).qualifying();
+                let mut binder = Binder::over(catalog, layers, None).qualifying();
                 let ours: HashSet<u64> = self.fields.iter().map(|field| field.id).collect();
                 let condition =
                     match *style == Style::Frame && right.fields.iter().any(|field| ours.contains(&field.id)) {
-                        true => split_trivial(session, &binder, condition, [&self.fields, &right_fields])?,
+                        true => split_trivial(catalog, &binder, condition, [&self.fields, &right_fields])?,
                         false => condition.clone(),
                     };
                 let bound = binder.condition(&condition, Code::JoinConditionIsNotBooleanType)?;
@@ -91,14 +91,19 @@ impl Frame {
             fields.insert(position, merged);
             hidden.splice(0..0, merged_away);
         }
-        let step =
-            Step::Join(Rc::new(Joined { how, conditions, text, by_name: matches!(on, On::Names(_)), is_plain: true }));
-        Shape { hidden, ..Shape::new(plan, fields, step, vec![self.clone(), right.clone()], place) }.done()
+        let operation = Operation::Join(Rc::new(Joined {
+            how,
+            conditions,
+            text,
+            by_name: matches!(on, On::Names(_)),
+            is_plain: true,
+        }));
+        Shape { hidden, ..Shape::new(plan, fields, operation, vec![self.clone(), right.clone()], place) }.done()
     }
 
     /// A semi or anti join whose plan has already been made.
     pub fn filtered_by(&self, right: &Self, plan: Plan, joined: Joined, place: Place) -> Result<Self> {
-        Shape { inputs: vec![self.clone(), right.clone()], ..self.then(plan, Step::Join(Rc::new(joined)), place) }
+        Shape { inputs: vec![self.clone(), right.clone()], ..self.then(plan, Operation::Join(Rc::new(joined)), place) }
             .done()
     }
 
@@ -128,7 +133,7 @@ impl Frame {
 }
 
 /// In a self-join, `a.k == b.k` names one column twice. The DataFrame API takes it to mean one of each side.
-fn split_trivial(session: &Session, binder: &Binder<'_>, col: &Col, sides: [&[Field]; 2]) -> Result<Col> {
+fn split_trivial(catalog: &Catalog, binder: &Binder<'_>, col: &Col, sides: [&[Field]; 2]) -> Result<Col> {
     let field = |col: &Col| match &col.kind {
         Kind::Field(field, _) => Some(field.clone()),
         Kind::Name(parts) => binder.lookup(parts, col.place).ok()??.field,
@@ -139,11 +144,11 @@ fn split_trivial(session: &Session, binder: &Binder<'_>, col: &Col, sides: [&[Fi
         [Some(ref a), Some(ref b)] if a.id == b.id && (col.is_call("=") || col.is_call("<=>")) => {
             for fields in sides {
                 let name = Col::leaf(Kind::Name(vec![a.name.to_string()]), col.place);
-                let bound = Binder::over(session, vec![Layer::new(fields)], None).bind(&name)?;
+                let bound = Binder::over(catalog, vec![Layer::new(fields)], None).bind(&name)?;
                 args.extend(bound.field.map(|field| Col::of(&field, col.place)));
             }
         }
-        _ => args = col.args.iter().map(|arg| split_trivial(session, binder, arg, sides)).collect::<Result<_>>()?,
+        _ => args = col.args.iter().map(|arg| split_trivial(catalog, binder, arg, sides)).collect::<Result<_>>()?,
     }
     Col::new(col.kind.clone(), args, col.place)
 }

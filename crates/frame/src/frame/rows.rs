@@ -4,14 +4,14 @@ use joinlens_core::{Code, DataType, Error, JoinType, Result, common_type};
 use joinlens_plan::{Datum, Expr, Place, Plan};
 
 use super::project::compute;
-use super::{Field, Frame, On, Shape, Step};
+use super::{Field, Frame, On, Operation, Shape};
 use crate::bind::{Binder, Bound, Style, converted, is_aggregate};
+use crate::catalog::Catalog;
 use crate::column::Col;
 use crate::problem::unsupported;
-use crate::session::Session;
 
 impl Frame {
-    pub fn filter(&self, session: &Session, condition: &Col, place: Place) -> Result<Self> {
+    pub fn filter(&self, catalog: &Catalog, condition: &Col, place: Place) -> Result<Self> {
         let (joins, plain): (Vec<_>, Vec<_>) =
             condition.conjuncts().into_iter().partition(|col| col.as_membership().is_some());
         let plain = match joins.is_empty() {
@@ -19,18 +19,18 @@ impl Frame {
             false => plain,
         };
         let filtered =
-            plain.iter().try_fold(self.clone(), |frame, condition| frame.filter_plainly(session, condition, place))?;
+            plain.iter().try_fold(self.clone(), |frame, condition| frame.filter_plainly(catalog, condition, place))?;
         joins
             .iter()
             .filter_map(Col::as_membership)
-            .try_fold(filtered, |frame, (test, negated)| frame.keep_members(session, test, negated))
+            .try_fold(filtered, |frame, (test, negated)| frame.keep_members(catalog, test, negated))
     }
 
-    fn filter_plainly(&self, session: &Session, condition: &Col, place: Place) -> Result<Self> {
-        let mut binder = Binder::seeing_dropped(session, self);
+    fn filter_plainly(&self, catalog: &Catalog, condition: &Col, place: Place) -> Result<Self> {
+        let mut binder = Binder::seeing_dropped(catalog, self);
         let bound = binder.condition(condition, Code::FilterNotBoolean);
         if self.groups.is_some() && needs_groups(bound.as_ref().map(std::slice::from_ref)) {
-            return self.having(session, condition, Style::Frame, place);
+            return self.having(catalog, condition, Style::Frame, place);
         }
         let Bound { expr, name, .. } = bound?;
         if is_aggregate(&expr) {
@@ -39,18 +39,18 @@ impl Frame {
                 "A filter cannot hold an aggregate. Group first, and filter the groups (HAVING).",
             ));
         }
-        self.then(binder.plan()?.filter(vec![expr.clone()])?, Step::Filter(expr, name), place).done()
+        self.then(binder.plan()?.filter(vec![expr.clone()])?, Operation::Filter(expr, name), place).done()
     }
 
-    pub fn sort(&self, session: &Session, cols: &[Col], place: Place) -> Result<Self> {
+    pub fn sort(&self, catalog: &Catalog, cols: &[Col], place: Place) -> Result<Self> {
         // Spark gives up on an ambiguous name here without saying why.
         let renamed = |error: Error| {
             if error.code == Code::AmbiguousReference { Error { code: Code::UnresolvedColumn, ..error } } else { error }
         };
-        self.sort_by(session, cols, place).map_err(renamed)
+        self.sort_by(catalog, cols, place).map_err(renamed)
     }
 
-    fn sort_by(&self, session: &Session, cols: &[Col], place: Place) -> Result<Self> {
+    fn sort_by(&self, catalog: &Catalog, cols: &[Col], place: Place) -> Result<Self> {
         let by_position = |col: &Col| {
             let Some(position) = col.ordinal() else { return Ok(col.clone()) };
             let field = usize::try_from(position).ok().and_then(|position| self.fields.get(position.checked_sub(1)?));
@@ -60,11 +60,11 @@ impl Frame {
                 .ok_or_else(|| col.place.error(Code::OrderByPosOutOfRange, message))
         };
         let keys = cols.iter().map(|col| by_position(col.sort_key().0)).collect::<Result<Vec<_>>>()?;
-        let mut binder = Binder::seeing_dropped(session, self);
+        let mut binder = Binder::seeing_dropped(catalog, self);
         let bound = keys.iter().map(|key| binder.bind(key)).collect::<Result<Vec<_>>>();
         let (input, plan, bound) = match &self.groups {
             Some(groups) if needs_groups(bound.as_deref()) => {
-                let (input, bound) = self.regrouped(session, groups, &keys.iter().collect::<Vec<_>>())?;
+                let (input, bound) = self.regrouped(catalog, groups, &keys.iter().collect::<Vec<_>>())?;
                 (input.clone(), input.plan.clone(), bound)
             }
             _ => (self.clone(), binder.plan()?, bound?),
@@ -78,10 +78,10 @@ impl Frame {
             .iter()
             .zip(orders.clone())
             .map(|(key, order)| key.name.clone() + if order.descending { " DESC" } else { "" });
-        let step = Step::Other("sort", detail.collect::<Vec<_>>().join(", "));
+        let operation = Operation::Other("sort", detail.collect::<Vec<_>>().join(", "));
         let (plan, slots) = compute(&plan, bound.iter().map(|key| key.expr.clone()).collect())?;
         let keys = bound.iter().zip(slots).map(|(key, slot)| key.expr.stored_in(slot)).zip(orders);
-        input.then(plan.sort(keys.collect())?, step, place).done()
+        input.then(plan.sort(keys.collect())?, operation, place).done()
     }
 
     pub fn limit(&self, skip: i64, rows: Option<i64>, place: Place) -> Result<Self> {
@@ -89,14 +89,16 @@ impl Frame {
             u64::try_from(number)
                 .map_err(|_| place.error(Code::NegativeLimit, format!("A number of rows cannot be {number}.")))
         };
-        let step =
-            rows.map_or_else(|| Step::Other("offset", skip.to_string()), |rows| Step::Other("limit", rows.to_string()));
-        self.then(self.plan.limit(count(skip)?, rows.map_or(Ok(u64::MAX), count)?)?, step, place).done()
+        let operation = rows.map_or_else(
+            || Operation::Other("offset", skip.to_string()),
+            |rows| Operation::Other("limit", rows.to_string()),
+        );
+        self.then(self.plan.limit(count(skip)?, rows.map_or(Ok(u64::MAX), count)?)?, operation, place).done()
     }
 
     pub fn distinct(&self, place: Place) -> Result<Self> {
         let plan = self.plan.deduplicate(self.fields.iter().map(|field| field.slot).collect())?;
-        self.then(plan, Step::Other("distinct", String::new()), place).done()
+        self.then(plan, Operation::Other("distinct", String::new()), place).done()
     }
 
     pub fn drop_duplicates(&self, names: &[String], place: Place) -> Result<Self> {
@@ -108,7 +110,7 @@ impl Frame {
                 return Err(self.no_such_name(Code::UnresolvedColumnAmongFieldNames, name, place));
             }
         }
-        self.then(self.plan.deduplicate(slots)?, Step::Other("dropDuplicates", names.join(", ")), place).done()
+        self.then(self.plan.deduplicate(slots)?, Operation::Other("dropDuplicates", names.join(", ")), place).done()
     }
 
     pub fn union(&self, other: &Self, place: Place) -> Result<Self> {
@@ -124,7 +126,7 @@ impl Frame {
                 .map(|side| (side.plan.clone(), side.fields.iter().map(|field| field.slot).collect()))
                 .into(),
         )?;
-        Shape::new(plan, fields, Step::Other("union", String::new()), vec![left, right], place).done()
+        Shape::new(plan, fields, Operation::Other("union", String::new()), vec![left, right], place).done()
     }
 
     pub fn union_by_name(&self, other: &Self, allow_missing: bool, place: Place) -> Result<Self> {
@@ -146,15 +148,18 @@ impl Frame {
                 None if !may_lack => Err(frame.no_such_name(Code::UnresolvedColumnAmongFieldNames, name, place)),
                 found => Ok(found.cloned().unwrap_or_else(|| Field::new(name, nothing[0], DataType::Void, true))),
             };
-            Shape { fields: names.iter().map(field).collect::<Result<_>>()?, ..frame.then(plan, Step::Hint, place) }
-                .done()
+            Shape {
+                fields: names.iter().map(field).collect::<Result<_>>()?,
+                ..frame.then(plan, Operation::Hint, place)
+            }
+            .done()
         };
         let right = arrange(other, allow_missing)?;
         if allow_missing { arrange(self, true)? } else { self.clone() }.union(&right, place)
     }
 
     /// INTERSECT, or else EXCEPT: the distinct rows that the other frame has, or lacks.
-    pub fn compare_rows(&self, session: &Session, other: &Self, in_both: bool, place: Place) -> Result<Self> {
+    pub fn compare_rows(&self, catalog: &Catalog, other: &Self, in_both: bool, place: Place) -> Result<Self> {
         let [left, right] = self.widened_with(other, place)?;
         let right = right.with_names(right.names().map(str::to_owned).collect(), place)?;
         let mut same = Vec::new();
@@ -162,7 +167,7 @@ impl Frame {
             same.push(Col::call("<=>", vec![Col::of(a, place), Col::of(b, place)], place)?);
         }
         let kept = left
-            .join(session, &right, if in_both { JoinType::Semi } else { JoinType::Anti }, &On::all(same)?, place)?
+            .join(catalog, &right, if in_both { JoinType::Semi } else { JoinType::Anti }, &On::all(same)?, place)?
             .distinct(place)?;
         let field = |(ours, theirs): (&Field, &Field)| Field {
             nullable: ours.nullable && (theirs.nullable || !in_both),
@@ -171,7 +176,7 @@ impl Frame {
         Shape::new(
             kept.plan.clone(),
             kept.fields.iter().zip(&right.fields).map(field).collect(),
-            Step::Hint,
+            Operation::Hint,
             vec![kept],
             place,
         )
@@ -204,7 +209,7 @@ impl Frame {
             };
             Shape {
                 fields: frame.fields.iter().zip(exprs).zip(slots).map(field).collect(),
-                ..frame.then(plan, Step::Hint, place)
+                ..frame.then(plan, Operation::Hint, place)
             }
             .done()
         });

@@ -13,8 +13,7 @@ pub use group::GroupBy;
 pub use join::{Joined, On};
 use joinlens_core::{Code, DataType, Error, Result, Table, same_name};
 use joinlens_plan::{Expr, Op, Place, Plan};
-use joinlens_planner::spark::Hint;
-use joinlens_scenario::Analysed;
+use joinlens_query::Analysed;
 
 use crate::problem::{did_you_mean, quoted, too_much};
 
@@ -61,9 +60,17 @@ impl Field {
     }
 }
 
+/// The strategy that a hint asks of the next join.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Hint {
+    Broadcast,
+    Merge,
+    ShuffleHash,
+}
+
 /// What made a frame from its inputs.
 #[derive(Clone)]
-pub enum Step {
+pub enum Operation {
     /// A loaded table, by name.
     Table(String),
     /// Rows written in the code.
@@ -99,7 +106,7 @@ pub struct Shape {
     pub fields: Vec<Field>,
     /// The key columns that a join by name merged away. They can still be asked for.
     pub hidden: Vec<Field>,
-    pub step: Step,
+    pub operation: Operation,
     pub inputs: Vec<Frame>,
     pub place: Place,
     /// Whether a filter or a sort may use the input's columns that this step dropped.
@@ -116,8 +123,8 @@ impl Deref for Frame {
 }
 
 impl Shape {
-    fn new(plan: Plan, fields: Vec<Field>, step: Step, inputs: Vec<Frame>, place: Place) -> Self {
-        Self { plan, fields, hidden: Vec::new(), step, inputs, place, sees_input: false, groups: None }
+    fn new(plan: Plan, fields: Vec<Field>, operation: Operation, inputs: Vec<Frame>, place: Place) -> Self {
+        Self { plan, fields, hidden: Vec::new(), operation, inputs, place, sees_input: false, groups: None }
     }
 
     fn done(self) -> Result<Frame> {
@@ -136,21 +143,21 @@ impl Frame {
     pub fn source<'a>(
         plan: Plan,
         columns: impl IntoIterator<Item = (&'a str, bool)>,
-        step: Step,
+        operation: Operation,
         place: Place,
     ) -> Result<Self> {
         let field = |(slot, (name, nullable))| Field::new(name, slot, plan.types()[slot], nullable);
         let fields = columns.into_iter().enumerate().map(field).collect();
-        Shape::new(plan, fields, step, Vec::new(), place).done()
+        Shape::new(plan, fields, operation, Vec::new(), place).done()
     }
 
     pub fn table(name: &str, table: &Table) -> Result<Self> {
         let columns = table.names().iter().map(|name| (name.as_str(), true));
-        Self::source(Plan::scan(table.clone())?, columns, Step::Table(name.to_owned()), Place::START)
+        Self::source(Plan::scan(table.clone())?, columns, Operation::Table(name.to_owned()), Place::START)
     }
 
     pub fn range(start: i64, end: i64, step: i64, place: Place) -> Result<Self> {
-        Self::source(Plan::range(start, end, step)?, [("id", false)], Step::Literal("range"), place)
+        Self::source(Plan::range(start, end, step)?, [("id", false)], Operation::Literal("range"), place)
     }
 
     pub fn id(&self) -> u64 {
@@ -168,25 +175,25 @@ impl Frame {
     }
 
     /// The next step, with the same columns until it says otherwise.
-    fn then(&self, plan: Plan, step: Step, place: Place) -> Shape {
-        let shape = Shape::new(plan, self.fields.clone(), step, vec![self.clone()], place);
+    fn then(&self, plan: Plan, operation: Operation, place: Place) -> Shape {
+        let shape = Shape::new(plan, self.fields.clone(), operation, vec![self.clone()], place);
         Shape { hidden: self.hidden.clone(), sees_input: true, ..shape }
     }
 
     pub fn alias(&self, name: &str, place: Place) -> Result<Self> {
         let qualifier = Some(Rc::from(name));
         let fields = self.fields.iter().map(|field| Field { qualifier: qualifier.clone(), ..field.clone() }).collect();
-        Shape::new(self.plan.clone(), fields, Step::Alias(name.to_owned()), vec![self.clone()], place).done()
+        Shape::new(self.plan.clone(), fields, Operation::Alias(name.to_owned()), vec![self.clone()], place).done()
     }
 
     /// The same rows, after a step that concerns only Spark's planner.
-    pub fn marked(&self, step: Step, place: Place) -> Result<Self> {
-        self.then(self.plan.clone(), step, place).done()
+    pub fn marked(&self, operation: Operation, place: Place) -> Result<Self> {
+        self.then(self.plan.clone(), operation, place).done()
     }
 
     /// The same columns, with no way back to those that were dropped or hidden.
     pub fn sealed(&self) -> Result<Self> {
-        Shape::new(self.plan.clone(), self.fields.clone(), Step::Hint, vec![self.clone()], self.place).done()
+        Shape::new(self.plan.clone(), self.fields.clone(), Operation::Hint, vec![self.clone()], self.place).done()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {

@@ -6,11 +6,11 @@ use joinlens_core::{Code, Result};
 use joinlens_plan::{Expr, Op, Place, Plan};
 
 use super::project::compute;
-use super::{Field, Frame, Shape, Step};
+use super::{Field, Frame, Operation, Shape};
 use crate::bind::{Binder, Bound, Layer, Style, is_aggregate, is_window};
+use crate::catalog::Catalog;
 use crate::column::Col;
 use crate::problem::unsupported;
-use crate::session::Session;
 
 pub enum GroupBy<'a> {
     Keys(&'a [Col]),
@@ -37,13 +37,14 @@ impl Groups {
     }
 
     pub(super) fn frame(self, place: Place) -> Result<Frame> {
-        let step = Step::Other("group", self.keys.iter().map(|key| key.name.as_str()).collect::<Vec<_>>().join(", "));
+        let operation =
+            Operation::Other("group", self.keys.iter().map(|key| key.name.as_str()).collect::<Vec<_>>().join(", "));
         let input = self.input.clone();
-        self.shape(Vec::new(), step, &input, place)?.0.done()
+        self.shape(Vec::new(), operation, &input, place)?.0.done()
     }
 
     /// The grouped rows, and a reference to each of `extra` in them.
-    fn shape(self, extra: Vec<Expr>, step: Step, input: &Frame, place: Place) -> Result<(Shape, Vec<Expr>)> {
+    fn shape(self, extra: Vec<Expr>, operation: Operation, input: &Frame, place: Place) -> Result<(Shape, Vec<Expr>)> {
         let mut aggregates = Vec::new();
         let mut lift = |exprs: &[Expr], late| {
             exprs.iter().map(|expr| self.lift(expr, &mut aggregates, late)).collect::<Result<Vec<_>>>()
@@ -54,7 +55,10 @@ impl Groups {
 
         let fields = self.fields.iter().zip(&slots).map(|(field, &slot)| Field { slot, ..field.clone() }).collect();
         let extra = extra.iter().zip(&slots[self.fields.len()..]).map(|(expr, &slot)| expr.stored_in(slot)).collect();
-        Ok((Shape { groups: Some(Rc::new(self)), ..Shape::new(plan, fields, step, vec![input.clone()], place) }, extra))
+        Ok((
+            Shape { groups: Some(Rc::new(self)), ..Shape::new(plan, fields, operation, vec![input.clone()], place) },
+            extra,
+        ))
     }
 
     /// The expression over the grouped rows. A `late` one was written after the grouping, where columns are gone.
@@ -88,19 +92,19 @@ impl Groups {
     }
 
     /// Names are those of the outputs, and then those of the input.
-    fn binder<'a>(&'a self, session: &'a Session) -> Binder<'a> {
+    fn binder<'a>(&'a self, catalog: &'a Catalog) -> Binder<'a> {
         let layers = vec![
             Layer::computed(&self.fields, &self.outputs),
             Layer::new(&self.input.fields),
             Layer::new(&self.input.hidden),
         ];
-        Binder::over(session, layers, None)
+        Binder::over(catalog, layers, None)
     }
 }
 
 impl Frame {
-    pub fn group(&self, session: &Session, by: GroupBy<'_>, cols: &[Col], style: Style, place: Place) -> Result<Self> {
-        let mut binder = Binder::of(session, self);
+    pub fn group(&self, catalog: &Catalog, by: GroupBy<'_>, cols: &[Col], style: Style, place: Place) -> Result<Self> {
+        let mut binder = Binder::of(catalog, self);
         let outputs = binder.outputs(cols, style)?;
         let mut keys = Vec::new();
         match by {
@@ -128,26 +132,26 @@ impl Frame {
 
     /// Filters a frame of groups by a condition that may hold aggregates. In SQL's HAVING, a grouping column comes
     /// before an output of the same name, and inside an aggregate so does every column of the input.
-    pub fn having(&self, session: &Session, condition: &Col, style: Style, place: Place) -> Result<Self> {
-        let Some(groups) = &self.groups else { return self.filter(session, condition, place) };
+    pub fn having(&self, catalog: &Catalog, condition: &Col, style: Style, place: Place) -> Result<Self> {
+        let Some(groups) = &self.groups else { return self.filter(catalog, condition, place) };
         let key_fields: Vec<Field> = groups.keys.iter().filter_map(|key| key.field.clone()).collect();
-        let mut binder = groups.binder(session);
+        let mut binder = groups.binder(catalog);
         if style == Style::Sql {
             binder = binder.preferring(Layer::new(&key_fields), Layer::new(&groups.input.fields));
         }
         let bound = binder.condition(condition, Code::FilterNotBoolean)?;
         let mut groups = Groups::clone(groups);
         groups.having.push(bound.expr);
-        groups.shape(Vec::new(), Step::Other("filter", bound.name), self, place)?.0.done()
+        groups.shape(Vec::new(), Operation::Other("filter", bound.name), self, place)?.0.done()
     }
 
     /// The same groups, with a slot for each of these expressions.
-    pub(super) fn regrouped(&self, session: &Session, groups: &Groups, cols: &[&Col]) -> Result<(Self, Vec<Bound>)> {
-        let mut binder = groups.binder(session);
+    pub(super) fn regrouped(&self, catalog: &Catalog, groups: &Groups, cols: &[&Col]) -> Result<(Self, Vec<Bound>)> {
+        let mut binder = groups.binder(catalog);
         let bound = cols.iter().map(|col| binder.bind(col)).collect::<Result<Vec<_>>>()?;
         let (shape, exprs) = groups.clone().shape(
             bound.iter().map(|bound| bound.expr.clone()).collect(),
-            Step::Hint,
+            Operation::Hint,
             self,
             self.place,
         )?;

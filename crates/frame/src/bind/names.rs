@@ -54,7 +54,7 @@ impl Binder<'_> {
 
     pub fn lookup(&self, parts: &[String], place: Place) -> Result<Option<Bound>> {
         for layer in &self.layers {
-            self.session.spend(layer.fields.len())?;
+            self.catalog.spend(layer.fields.len())?;
             let found: Vec<usize> =
                 (0..layer.fields.len()).filter(|&at| answers_to(&layer.fields[at], parts)).collect();
             let Some(&first) = found.first() else { continue };
@@ -78,7 +78,7 @@ impl Binder<'_> {
         let mut aliases = self.aliases.iter().filter(|alias| matches!(parts, [name] if same_name(name, &alias.name)));
         match (aliases.next(), aliases.next()) {
             (Some(alias), None) => {
-                self.session.spend(100 * alias.expr.size())?;
+                self.catalog.spend(100 * alias.expr.size())?;
                 return Ok(Bound::new(alias.expr.clone(), format!("lateralAliasReference({})", parts[0])));
             }
             (Some(_), Some(_)) => {
@@ -93,7 +93,7 @@ impl Binder<'_> {
     }
 
     fn unresolved(&self, parts: &[String], place: Place) -> Error {
-        if self.session.outer.borrow().iter().any(|field| answers_to(field, parts)) {
+        if self.catalog.outer.borrow().iter().any(|field| answers_to(field, parts)) {
             return place.error(Code::Unsupported, CORRELATED);
         }
         let name = parts.join(".");
@@ -128,7 +128,7 @@ impl Binder<'_> {
     /// `frame` is the id of the frame that the column was taken from.
     pub(super) fn resolve_field(&self, wanted: &Field, frame: Option<u64>, place: Place) -> Result<Bound> {
         let name = &wanted.name;
-        self.session.spend(self.layers.iter().map(|layer| layer.fields.len() / 8).sum())?;
+        self.catalog.spend(self.layers.iter().map(|layer| layer.fields.len() / 8).sum())?;
         let mut renewed = self.visible().flat_map(|field| &field.formerly).filter(|(id, _)| *id == wanted.id);
         if frame.is_some() && renewed.any(|(_, side)| side.any(&mut |part| Some(part.id()) == frame)) {
             let fix = format!("Give each side an alias, and write col(\"b.{name}\").");
@@ -164,7 +164,7 @@ impl Binder<'_> {
                 Kind::Star(table) => expanded.extend(self.star(table.as_deref(), col)?),
                 _ => expanded.push(col.clone()),
             }
-            self.session.spend(expanded.len())?;
+            self.catalog.spend(expanded.len())?;
         }
         Ok(expanded)
     }

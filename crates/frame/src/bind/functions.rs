@@ -268,7 +268,11 @@ fn plain_text_of(pattern: &str) -> Option<String> {
                 't' => '\t',
                 'n' => '\n',
                 'r' => '\r',
-                'u' => crate::escape::code_point(&mut characters, 4, 16)?,
+                'u' => {
+                    let (digits, rest) = characters.as_str().split_at_checked(4)?;
+                    characters = rest.chars();
+                    char::from_u32(u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?)?
+                }
                 other => Some(other).filter(|other| !other.is_ascii_alphanumeric())?,
             },
             other => Some(other).filter(|&other| !".[{()*+?^$|".contains(other))?,

@@ -1,0 +1,15 @@
+//! Resolves names and types, as Spark's analyser does.
+//!
+//! A [`Frame`](frame::Frame) is a plan together with the names that its slots go by. There are two ways to one: the
+//! languages call its methods with [columns as written](column::Col), and a [`Lowering`] makes one from a query.
+
+pub mod bind;
+mod catalog;
+pub mod column;
+pub mod frame;
+mod lower;
+pub mod number;
+pub mod problem;
+
+pub use catalog::Catalog;
+pub use lower::{Lowering, SqlReader};

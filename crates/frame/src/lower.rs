@@ -1,0 +1,180 @@
+//! A query as a frame, through the same operations that code calls.
+
+use joinlens_core::{Code, Error, Result, Table, Value, parse};
+use joinlens_plan::{Place, SortOrder};
+use joinlens_query::{Analysed, ColumnRef, Expr, Input, Join, Query, Schema, Scope, Step};
+
+use crate::Catalog;
+use crate::bind::Style;
+use crate::column::{Col, Kind};
+use crate::frame::{Frame, GroupBy, Hint, On, Operation};
+
+/// A query has no source text, so its errors lose this place again.
+const NOWHERE: Place = Place::START;
+const RANK: &str = "joinlens_rank";
+
+/// Reads the text of an [`Expr::Sql`]. This crate has no parser.
+pub type SqlReader = fn(&Catalog, &str) -> Result<Col>;
+
+pub struct Lowering {
+    pub catalog: Catalog,
+    schemas: Vec<Schema>,
+    read_sql: SqlReader,
+    /// What `ANALYZE TABLE` has stored of every table.
+    pub analysed: Analysed,
+    /// A column that every step passes on, and whose least value an aggregate keeps.
+    pub carried: Option<String>,
+}
+
+/// A frame, and its columns as the query names them.
+struct Rows {
+    frame: Frame,
+    scope: Scope,
+}
+
+impl Lowering {
+    pub fn new(tables: &[(String, Table)], read_sql: SqlReader) -> Result<Self> {
+        let schemas = tables.iter().map(|(name, table)| Schema::of(name, table)).collect();
+        Ok(Self { catalog: Catalog::of(tables)?, schemas, read_sql, analysed: Analysed::Nothing, carried: None })
+    }
+
+    pub fn schemas(&self) -> &[Schema] {
+        &self.schemas
+    }
+
+    pub fn query(&self, query: &Query) -> Result<Frame> {
+        let lower = || query.joins.iter().try_fold(self.input(&query.from)?, |left, join| self.join(left, join));
+        lower().map(|rows| rows.frame).map_err(Error::unplaced)
+    }
+
+    /// All rows of a frame that this made.
+    pub fn table(&self, frame: &Frame) -> Result<Table> {
+        self.catalog.executor.table(&frame.plan, &frame.columns(), usize::MAX).map_err(Error::unplaced)
+    }
+
+    /// An expression over these columns.
+    pub fn column(&self, expr: &Expr, scope: &Scope) -> Result<Col> {
+        let args = expr.args().iter().map(|arg| self.column(arg, scope)).collect::<Result<Vec<_>>>()?;
+        match expr {
+            Expr::Column(column) => Ok(named(&scope.shortest(column))),
+            Expr::Literal(None, data_type) => Ok(Col::literal(Value::Null, *data_type, NOWHERE)),
+            Expr::Literal(Some(text), data_type) => {
+                let value = parse(text, *data_type).map_err(|failure| failure.error(text, *data_type))?;
+                Ok(Col::literal(value, *data_type, NOWHERE))
+            }
+            Expr::Call(name, _) => Col::call(name, args, NOWHERE),
+            &Expr::Cast(_, to) => Col::new(Kind::Cast { to, lenient: false }, args, NOWHERE),
+            &Expr::TryCast(_, to) => Col::new(Kind::Cast { to, lenient: true }, args, NOWHERE),
+            Expr::Case(_) => Col::new(Kind::Case, args, NOWHERE),
+            Expr::Sql(text) => (self.read_sql)(&self.catalog, text),
+        }
+    }
+
+    fn input(&self, input: &Input) -> Result<Rows> {
+        let mut frame = self.catalog.table(&input.table, NOWHERE)?;
+        if self.analysed > Analysed::Nothing {
+            frame = frame.marked(Operation::Analysed(self.analysed), NOWHERE)?;
+        }
+        let table = Rows { frame: frame.alias(input.name(), NOWHERE)?, scope: Scope::of_table(input, &self.schemas) };
+        let Rows { frame, scope } = self.steps(table, &input.steps, &format!("A step on {}", input.name()))?;
+        let mut frame = frame.alias(input.name(), NOWHERE)?;
+        if input.broadcast {
+            frame = frame.marked(Operation::Strategy(Ok(Hint::Broadcast)), NOWHERE)?;
+        }
+        Ok(Rows { frame, scope: scope.aliased(input.name()) })
+    }
+
+    fn join(&self, left: Rows, join: &Join) -> Result<Rows> {
+        let right = self.input(&join.right)?;
+        let on = if !join.uses_keys() {
+            On::Nothing
+        } else if left.scope.joins_by_name(join) {
+            On::Names(join.on.iter().map(|key| key.left.name.clone()).collect())
+        } else {
+            let mut equalities = Vec::new();
+            for key in &join.on {
+                let left_column = self.field(&left.frame, &left.scope.shortest(&key.left))?;
+                let right_column = named(&ColumnRef::of(join.right.name(), &key.right));
+                let sign = if join.null_safe { "<=>" } else { "=" };
+                equalities.push(Col::call(sign, vec![left_column, right_column], NOWHERE)?);
+            }
+            Col::all(equalities)?.map_or(On::Nothing, |all| On::Condition(all, Style::Sql))
+        };
+        let frame = left.frame.join(&self.catalog, &right.frame, join.how, &on, NOWHERE)?;
+        let joined = Rows { frame, scope: left.scope.joined(join, right.scope) };
+        self.steps(joined, &join.then, &format!("A step after the join with {}", join.right.name()))
+    }
+
+    /// The very column, which a namesake on the other side of a join cannot be taken for.
+    fn field(&self, frame: &Frame, column: &ColumnRef) -> Result<Col> {
+        let bound = crate::bind::Binder::of(&self.catalog, frame).bind(&named(column))?;
+        let field = bound.field.ok_or_else(|| Error::new(Code::InvalidArgument, "A key must be a column."))?;
+        Ok(Col::of(&field, NOWHERE))
+    }
+
+    fn steps(&self, rows: Rows, steps: &[Step], subject: &str) -> Result<Rows> {
+        let failed = |error: Error| Error { message: format!("{subject} failed. {}", error.message), ..error };
+        steps.iter().try_fold(rows, |Rows { frame, scope }, step| {
+            Ok(Rows { frame: self.step(&frame, &scope, step).map_err(failed)?, scope: scope.after(step) })
+        })
+    }
+
+    fn step(&self, frame: &Frame, scope: &Scope, step: &Step) -> Result<Frame> {
+        let catalog = &self.catalog;
+        let computed = |column: &str, value: &Expr| {
+            frame.with_columns(catalog, &[(column.to_owned(), self.column(value, scope)?)], NOWHERE)
+        };
+        match step {
+            Step::Filter(condition) => frame.filter(catalog, &self.column(condition, scope)?, NOWHERE),
+            Step::Compute { column, value } => computed(column, value),
+            Step::Clean { column, change } => computed(column, &change.applied(Expr::column(column))),
+            Step::Rename { column, to } => frame.renamed(|field| field.is_named(column).then(|| to.clone()), NOWHERE),
+            Step::Distinct if self.carried.is_some() => {
+                let compared = frame.names().filter(|name| Some(*name) != self.carried.as_deref());
+                frame.drop_duplicates(&compared.map(str::to_owned).collect::<Vec<_>>(), NOWHERE)
+            }
+            Step::Distinct => frame.distinct(NOWHERE),
+            Step::Select(columns) => {
+                let chosen = columns.iter().map(|column| named(&scope.shortest(column)));
+                let chosen: Vec<Col> = chosen.chain(self.carried.as_deref().map(bare)).collect();
+                frame.select(catalog, &chosen, Style::Frame, NOWHERE)
+            }
+            Step::Latest { by, keys } => self.latest(frame, by, keys),
+            Step::Aggregate { keys, count, sums } => self.aggregate(frame, keys, count, sums),
+        }
+    }
+
+    fn latest(&self, frame: &Frame, by: &str, keys: &[String]) -> Result<Frame> {
+        let mut window = vec![Col::call("rank", Vec::new(), NOWHERE)?];
+        window.extend(keys.iter().map(|key| bare(key)));
+        window.push(bare(by).wrapped(Kind::Order(SortOrder::new(true)), NOWHERE)?);
+        let rank = Col::new(Kind::Over(keys.len()), window, NOWHERE)?;
+        let is_first = Col::call("=", vec![bare(RANK), Col::int(1, NOWHERE)], NOWHERE)?;
+        frame
+            .with_columns(&self.catalog, &[(RANK.to_owned(), rank)], NOWHERE)?
+            .filter(&self.catalog, &is_first, NOWHERE)?
+            .drop(&self.catalog, &[RANK.to_owned()], &[], NOWHERE)
+    }
+
+    fn aggregate(&self, frame: &Frame, keys: &[String], count: &str, sums: &[String]) -> Result<Frame> {
+        let total = |function: &str, of: Col, name: &str| Col::call(function, vec![of], NOWHERE)?.aliased(name);
+        let keys: Vec<Col> = keys.iter().map(|key| bare(key)).collect();
+        let mut outputs = keys.clone();
+        outputs.push(total("count", Col::int(1, NOWHERE), count)?);
+        for name in sums {
+            outputs.push(total("sum", bare(name), name)?);
+        }
+        if let Some(name) = &self.carried {
+            outputs.push(total("min", bare(name), name)?);
+        }
+        frame.group(&self.catalog, GroupBy::Keys(&keys), &outputs, Style::Frame, NOWHERE)
+    }
+}
+
+fn named(column: &ColumnRef) -> Col {
+    Col::leaf(Kind::Name(column.input.iter().chain([&column.name]).cloned().collect()), NOWHERE)
+}
+
+fn bare(name: &str) -> Col {
+    named(&ColumnRef::bare(name))
+}

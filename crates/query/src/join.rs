@@ -1,0 +1,138 @@
+use joinlens_core::{Condition, JoinType, Relationship, Side, same_name};
+use serde::{Deserialize, Serialize};
+
+use crate::{ColumnRef, Input, Step, is_default};
+
+/// Joins one more input to the rows so far.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Join {
+    pub right: Input,
+    pub how: JoinType,
+    /// A cross join keeps its keys, but does not use them.
+    pub on: Vec<Key>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub null_safe: bool,
+    /// Whether a key with one name on both sides is still in the result twice, as after SQL's `ON`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps_both_keys: bool,
+    /// Whether the user needs none of the right side's columns. Only advice reads it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only_tests: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect: Expect,
+    /// What the joined rows go through.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub then: Vec<Step>,
+}
+
+/// A column of the rows so far that equals one of the right side's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Key {
+    pub left: ColumnRef,
+    pub right: String,
+    /// For tables that have statistics in place of rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub statistics: Option<KeyStatistics>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KeyStatistics {
+    /// The distinct values of the left column and of the right one.
+    pub distinct: [f64; 2],
+    /// The share of the left table's rows that match.
+    pub share: f64,
+}
+
+/// What the user says that a join must be.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Expect {
+    pub relationship: Option<Relationship>,
+    /// Every left row is in the result.
+    pub no_rows_lost: bool,
+}
+
+impl Join {
+    pub fn new(table: &str, how: JoinType, on: Vec<Key>) -> Self {
+        Self {
+            right: Input::of(table),
+            how,
+            on,
+            null_safe: false,
+            keeps_both_keys: false,
+            only_tests: false,
+            expect: Expect::default(),
+            then: Vec::new(),
+        }
+    }
+
+    /// Whether the keys decide what matches.
+    pub fn uses_keys(&self) -> bool {
+        self.how != JoinType::Cross && !self.on.is_empty()
+    }
+
+    /// Whether its keys alone allow a join by name. [`Scope::joins_by_name`](crate::Scope::joins_by_name) decides.
+    pub(crate) fn allows_names(&self) -> bool {
+        let is_plain = |(at, key): (usize, &Key)| {
+            let is_repeated = self.on[..at].iter().any(|earlier| same_name(&earlier.right, &key.right));
+            same_name(&key.left.name, &key.right) && !is_repeated
+        };
+        // Spark has no null-safe join by name.
+        !self.null_safe && !self.keeps_both_keys && self.on.iter().enumerate().all(is_plain)
+    }
+
+    /// The condition of its keys over two plain tables, whatever its type.
+    pub fn key_condition(&self) -> Condition {
+        if self.on.is_empty() {
+            Condition::Always
+        } else if self.allows_names() {
+            Condition::using(self.on.iter().map(|key| &key.left.name))
+        } else {
+            Condition::on(self.on.iter().map(|key| (&key.left.name, &key.right)), self.null_safe)
+        }
+    }
+}
+
+impl Key {
+    pub fn new(left: ColumnRef, right: &str) -> Self {
+        Self { left, right: right.to_owned(), statistics: None }
+    }
+
+    pub fn name(&self, side: Side) -> &String {
+        match side {
+            Side::Left => &self.left.name,
+            Side::Right => &self.right,
+        }
+    }
+
+    pub fn names(&self) -> [String; 2] {
+        Side::BOTH.map(|side| self.name(side).clone())
+    }
+}
+
+impl KeyStatistics {
+    /// For a key of which nothing is known: unique on the right, and matched by every left row.
+    pub fn assumed([left_rows, right_rows]: [f64; 2]) -> Self {
+        Self { distinct: [left_rows.min(right_rows), right_rows], share: 1.0 }
+    }
+
+    /// The same key, seen from its right table.
+    pub fn reversed(self) -> Self {
+        let [left, right] = self.distinct;
+        Self { distinct: [right, left], share: (self.share * left / right).min(1.0) }
+    }
+}
+
+impl Expect {
+    /// Whether no matching key may repeat on this side. "Many" allows one.
+    pub fn wants_unique(self, side: Side) -> bool {
+        use Relationship::{ManyToOne, OneToMany, OneToOne};
+        matches!(
+            (self.relationship, side),
+            (Some(OneToOne), _) | (Some(OneToMany), Side::Left) | (Some(ManyToOne), Side::Right)
+        )
+    }
+}

@@ -1,0 +1,33 @@
+//! A query as plain data: what the controls, the fixes and the lab edit, and what code is printed from.
+//!
+//! ```text
+//! from: orders ─ its steps ─┐
+//!                           ├─ joins[0] ─ then ─┐
+//! right: customers ─ steps ─┘                   ├─ joins[1] ─ then ─▶ result
+//!                       right: regions ─ steps ─┘
+//! ```
+//!
+//! Each table with its own steps is an **input**. Input 0 is `from`, and input `n + 1` is the right side of join `n`.
+//! Users store queries, so their JSON form is a promise.
+
+mod edit;
+mod expr;
+mod filter;
+mod join;
+mod query;
+mod scope;
+mod settings;
+mod step;
+
+pub use edit::JoinEdit;
+pub use expr::{ColumnRef, Expr};
+pub use filter::{InputFilter, Timing};
+pub use join::{Expect, Join, Key, KeyStatistics};
+pub use query::{Input, MAX_INPUTS, MAX_STEPS, Query};
+pub use scope::{Schema, Scope, ScopeColumn};
+pub use settings::{Analysed, Language, Switches, TableSize};
+pub use step::{Change, Step};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,7 +1,7 @@
 //! The result of a learner's program, for the check of an exercise.
 
 use joinlens_core::{Result, Table};
-use joinlens_planner::spark::{Query, Settings};
+use joinlens_planner::spark::{LogicalPlan, Settings};
 
 use crate::session::Session;
 use crate::{Language, execute, explain, last_frame};
@@ -13,7 +13,7 @@ pub struct Answer {
     /// Why Spark could give other rows.
     pub doubt: Option<String>,
     /// Its joins, without what follows the last of them.
-    pub plan: Result<(Query, Settings)>,
+    pub plan: Result<(LogicalPlan, Settings)>,
 }
 
 /// The last DataFrame that a program shows, or else the last that it names.

@@ -31,7 +31,7 @@ use joinlens_core::{Code, Error, Result, Table};
 use joinlens_frame::column::Col;
 use joinlens_frame::{Catalog, frame, problem};
 use joinlens_plan::Place;
-use joinlens_planner::spark::{Query, Settings, Statistics};
+use joinlens_planner::spark::{LogicalPlan, Settings, Statistics};
 pub use joinlens_query::Language;
 pub use pipeline::{JoinInputs, Pipeline, Stage};
 use session::Session;
@@ -79,7 +79,7 @@ pub fn planned(
     language: Language,
     tables: &[(String, Table)],
     statistics: &[(String, Statistics)],
-) -> Result<(Query, Settings)> {
+) -> Result<(LogicalPlan, Settings)> {
     let mut session = Session::new();
     (session.statistics, session.only_plans) = (statistics.to_vec(), true);
     execute(&session, source, language, tables)?;

@@ -2,7 +2,7 @@
 
 use joinlens_core::Result;
 use joinlens_plan::Executor;
-use joinlens_planner::spark::{Node, Operator, Query, REWRITES, Settings};
+use joinlens_planner::spark::{Node, Operator, LogicalPlan, REWRITES, Settings};
 
 use crate::Goal;
 
@@ -18,7 +18,7 @@ pub struct Cost {
 
 impl Cost {
     /// A lesson's small tables stand for large ones, so only a hint gives a broadcast.
-    pub fn of(mut query: Query, mut settings: Settings) -> Result<Self> {
+    pub fn of(mut query: LogicalPlan, mut settings: Settings) -> Result<Self> {
         settings.switches.threshold = -1.0;
         let (mut cost, executor) = (Self::default(), Executor::new(WORK));
         for rewrite in &REWRITES {

@@ -4,7 +4,7 @@ use joinlens_core::{DataType, Side};
 use joinlens_plan::Expr;
 
 use super::Settings;
-use super::logical::{Node, Query};
+use super::logical::{LogicalPlan, Node};
 use super::physical::{Kind, Operator, Strategy};
 use super::text::{join_name, tree};
 
@@ -37,7 +37,7 @@ struct Words {
 }
 
 struct Printer<'a> {
-    query: &'a Query,
+    logical: &'a LogicalPlan,
     settings: &'a Settings,
     blocks: Vec<String>,
 }
@@ -48,16 +48,16 @@ fn counted(label: &str, items: &[String]) -> String {
 
 impl Printer<'_> {
     fn texts(&self, exprs: &[Expr]) -> Vec<String> {
-        exprs.iter().map(|expr| self.query.text(expr, true)).collect()
+        exprs.iter().map(|expr| self.logical.text(expr, true)).collect()
     }
 
     fn names(&self, node: &Node) -> Vec<String> {
-        node.output().into_iter().map(|attribute| self.query.name(attribute, true)).collect()
+        node.output().into_iter().map(|attribute| self.logical.name(attribute, true)).collect()
     }
 
     fn words(&self, operator: &Operator<'_>) -> Words {
-        let (query, input) = (
-            self.query,
+        let (logical, input) = (
+            self.logical,
             operator.inputs.first().map(|input| counted("Input", &self.names(input.node))).unwrap_or_default(),
         );
         let with_arguments = |title: &str, arguments: String| Words {
@@ -88,7 +88,7 @@ impl Printer<'_> {
                         key.data_type,
                         matches!(node, Node::Project(..) | Node::Scan(..))
                     ),
-                    None => query.text(key, true),
+                    None => logical.text(key, true),
                 };
                 let keys = keys.iter().map(|own| {
                     if own.data_type == DataType::Int && keys.len() == 1 {
@@ -106,9 +106,9 @@ impl Printer<'_> {
                 let (pairs, others, name, how) =
                     (join.compared_keys(), join.keys().1, strategy.name(), join_name(join.how));
                 let keys =
-                    Side::BOTH.map(|side| pairs.iter().map(|pair| query.text(&pair[side], true)).collect::<Vec<_>>());
+                    Side::BOTH.map(|side| pairs.iter().map(|pair| logical.text(&pair[side], true)).collect::<Vec<_>>());
                 let (condition, built) =
-                    (query.conjunction(&others, true), strategy.built().map(|side| format!("Build{side:?}")));
+                    (logical.conjunction(&others, true), strategy.built().map(|side| format!("Build{side:?}")));
                 let listed = keys.each_ref().map(|keys| Some(format!("[{}]", keys.join(", "))));
                 let arguments = match strategy {
                     Strategy::Cartesian => vec![condition.clone()],
@@ -143,7 +143,7 @@ impl Printer<'_> {
                 }
             }
             (_, Node::Filter(conditions, _)) => {
-                let condition = query.conjunction(conditions, true).unwrap_or_default();
+                let condition = logical.conjunction(conditions, true).unwrap_or_default();
                 Words {
                     line: format!("Filter {condition}"),
                     title: "Filter".to_owned(),
@@ -151,7 +151,7 @@ impl Printer<'_> {
                 }
             }
             (_, Node::Project(items, _)) => {
-                let items = query.items(items, true);
+                let items = logical.items(items, true);
                 Words {
                     line: format!("Project [{}]", items.join(", ")),
                     title: "Project".to_owned(),
@@ -159,7 +159,7 @@ impl Printer<'_> {
                 }
             }
             (_, node) => {
-                let (relation, names) = (&query.relations[node.relations()[0]], self.names(node));
+                let (relation, names) = (&logical.relations[node.relations()[0]], self.names(node));
                 let title = relation.statistics.as_ref().map_or("Scan ExistingRDD".to_owned(), |_| {
                     format!("Scan parquet spark_catalog.default.{}", relation.name)
                 });
@@ -188,8 +188,8 @@ impl Printer<'_> {
 }
 
 impl Operator<'_> {
-    pub fn explain(&self, query: &Query, settings: &Settings, is_formatted: bool) -> String {
-        let mut printer = Printer { query, settings, blocks: Vec::new() };
+    pub fn explain(&self, logical: &LogicalPlan, settings: &Settings, is_formatted: bool) -> String {
+        let mut printer = Printer { logical, settings, blocks: Vec::new() };
         let mut text = printer.operator(self, is_formatted);
         if settings.switches.adaptive && self.joins().iter().any(|run| run.planned != Strategy::Cartesian) {
             let block = vec![counted("Output", &printer.names(self.node)), "Arguments: isFinalPlan=false".to_owned()];

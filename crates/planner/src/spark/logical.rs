@@ -3,12 +3,12 @@
 use joinlens_core::{DataType, JoinType, Result, Side, Table, Value, parse};
 pub use joinlens_frame::frame::Hint;
 use joinlens_plan::{Comparison, Datum, Expr, JoinKind, Op, Place, Plan};
-use joinlens_scenario::Analysed;
+use joinlens_query::Analysed;
 
 use super::Statistics;
 
 #[derive(Clone)]
-pub struct Query {
+pub struct LogicalPlan {
     pub attributes: Vec<Attribute>,
     pub relations: Vec<Relation>,
     pub root: Node,
@@ -177,7 +177,7 @@ impl Node {
     }
 }
 
-impl Query {
+impl LogicalPlan {
     pub fn attribute(&self, attribute: usize) -> Expr {
         Expr::new(Op::Slot(attribute), Vec::new(), self.attributes[attribute].data_type, Place::START)
             .with_nullable(true)

@@ -5,6 +5,7 @@
 
 mod constraints;
 mod explain;
+mod from_frame;
 mod logical;
 mod physical;
 mod prune;
@@ -13,8 +14,9 @@ mod reorder;
 mod statistics;
 mod text;
 
-use joinlens_scenario::Switches;
-pub use logical::{Attribute, Hint, Join, Node, Query, Relation};
+pub use from_frame::RowsOf;
+use joinlens_query::Switches;
+pub use logical::{Attribute, Hint, Join, LogicalPlan, Node, Relation};
 pub use physical::{JoinRun, Operator, Strategy};
 pub use statistics::{ColumnStatistics, Statistics};
 
@@ -35,7 +37,7 @@ pub struct Rewrite {
     pub name: &'static str,
     pub meaning: &'static str,
     pub moves_joins: bool,
-    apply: fn(&Query, &Settings) -> Node,
+    apply: fn(&LogicalPlan, &Settings) -> Node,
 }
 
 /// In Spark's order, as far as that shows.
@@ -44,47 +46,47 @@ pub const REWRITES: [Rewrite; 7] = [
         name: "Outer join to inner",
         meaning: "A later filter or inner join that rejects NULL would drop the rows that an outer join pads, so Spark does not make them.",
         moves_joins: false,
-        apply: |query, _| pushdown::narrow_outer_joins(query.root.clone()),
+        apply: |logical, _| pushdown::narrow_outer_joins(logical.root.clone()),
     },
     Rewrite {
         name: "Filter pushdown",
         meaning: "Filters move below joins, but only into a side that the join does not pad with NULLs.",
         moves_joins: false,
-        apply: |query, _| pushdown::push_filters(query.root.clone()),
+        apply: |logical, _| pushdown::push_filters(logical.root.clone()),
     },
     Rewrite {
         name: "Avoiding cross products",
         meaning: "Among inner joins, a table with no condition yet waits for one that connects it. Connected joins keep their order.",
         moves_joins: true,
-        apply: |query, _| reorder::avoid_products(query.root.clone()),
+        apply: |logical, _| reorder::avoid_products(logical.root.clone()),
     },
     Rewrite {
         name: "Semi and anti pushdown",
         meaning: "A semi or anti join moves down like a filter, to the one side that its condition names.",
         moves_joins: true,
-        apply: |query, _| pushdown::push_tests(query.root.clone()),
+        apply: |logical, _| pushdown::push_tests(logical.root.clone()),
     },
     Rewrite {
         name: "Inferred filters",
         meaning: "A key that must match cannot be NULL, and a filter on one side's key holds for the other's.",
         moves_joins: false,
-        apply: |query, _| constraints::infer_filters(query.root.clone()),
+        apply: |logical, _| constraints::infer_filters(logical.root.clone()),
     },
     Rewrite {
         name: "Column pruning",
         meaning: "Columns that nothing reads are dropped early, which makes a side smaller in Spark's estimate.",
         moves_joins: false,
-        apply: |query, _| prune::prune(query.root.clone()),
+        apply: |logical, _| prune::prune(logical.root.clone()),
     },
     Rewrite {
         name: "Cost-based reordering",
         meaning: "With both flags on and a row count for every table, Spark searches the orders of each run of inner joins. A hint ends the run.",
         moves_joins: true,
-        apply: |query, settings| prune::prune(reorder::by_cost(query, settings)),
+        apply: |logical, settings| prune::prune(reorder::by_cost(logical, settings)),
     },
 ];
 
-impl Query {
+impl LogicalPlan {
     pub fn rewrite(&mut self, rewrite: &Rewrite, settings: &Settings) {
         self.root = (rewrite.apply)(self, settings);
     }

@@ -3,7 +3,7 @@
 use joinlens_core::{JoinType, Side};
 use joinlens_plan::Expr;
 
-use super::logical::{Hint, Join, Node, Query};
+use super::logical::{Hint, Join, LogicalPlan, Node};
 use super::{Settings, statistics};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,8 +51,8 @@ fn can_build(how: JoinType, side: Side) -> bool {
     if how.pairs_rows() { !how.keeps_unmatched(side) } else { side == Side::Right }
 }
 
-fn strategy(query: &Query, join: &Join, settings: &Settings) -> Strategy {
-    let bytes = join.inputs.each_ref().map(|input| statistics::estimate(query, input, settings).bytes);
+fn strategy(logical: &LogicalPlan, join: &Join, settings: &Settings) -> Strategy {
+    let bytes = join.inputs.each_ref().map(|input| statistics::estimate(logical, input, settings).bytes);
     let smaller = if bytes[1] <= bytes[0] { Side::Right } else { Side::Left };
     let choose = |test: &dyn Fn(Side) -> bool| [smaller, smaller.other()].into_iter().find(|&side| test(side));
     let (has, is_small) =
@@ -84,8 +84,8 @@ fn strategy(query: &Query, join: &Join, settings: &Settings) -> Strategy {
 }
 
 impl<'a> Operator<'a> {
-    pub fn of(query: &'a Query, settings: &Settings) -> Self {
-        Self::plan(query, &query.root, settings)
+    pub fn of(logical: &'a LogicalPlan, settings: &Settings) -> Self {
+        Self::plan(logical, &logical.root, settings)
     }
 
     fn over(self, kind: Kind) -> Self {
@@ -97,14 +97,14 @@ impl<'a> Operator<'a> {
         Self { kind, node: self.node, inputs: vec![self], partitioned, sorted }
     }
 
-    fn plan(query: &'a Query, node: &'a Node, settings: &Settings) -> Self {
-        let inputs: Vec<Self> = node.inputs().iter().map(|input| Self::plan(query, input, settings)).collect();
+    fn plan(logical: &'a LogicalPlan, node: &'a Node, settings: &Settings) -> Self {
+        let inputs: Vec<Self> = node.inputs().iter().map(|input| Self::plan(logical, input, settings)).collect();
         let Node::Join(join) = node else {
             let (partitioned, sorted) =
                 inputs.first().map(|input| (input.partitioned.clone(), input.sorted.clone())).unwrap_or_default();
             return Self { kind: Kind::Plain, node, inputs, partitioned, sorted };
         };
-        let (strategy, mut pairs) = (strategy(query, join, settings), join.compared_keys());
+        let (strategy, mut pairs) = (strategy(logical, join, settings), join.compared_keys());
         // Spark takes the keys in the order in which a side is partitioned already.
         for (side, known) in inputs
             .iter()

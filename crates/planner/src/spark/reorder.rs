@@ -3,7 +3,7 @@
 use joinlens_core::JoinType;
 use joinlens_plan::Expr;
 
-use super::logical::{Join, Node, Query, reads_only, slots};
+use super::logical::{Join, LogicalPlan, Node, reads_only, slots};
 use super::{Settings, statistics};
 
 /// `spark.sql.cbo.joinReorder.dp.threshold` and `.card.weight`.
@@ -64,29 +64,35 @@ struct Candidate {
     own: [f64; 2],
 }
 
-pub fn by_cost(query: &Query, settings: &Settings) -> Node {
-    fn visit(node: Node, query: &Query, settings: &Settings) -> Node {
+pub fn by_cost(logical: &LogicalPlan, settings: &Settings) -> Node {
+    fn visit(node: Node, logical: &LogicalPlan, settings: &Settings) -> Node {
         let (mut items, mut conditions) = (Vec::new(), Vec::new());
         flatten(&node, &mut items, &mut conditions);
         if (3..=MAX_REORDERED).contains(&items.len())
-            && items.iter().all(|item| statistics::estimate(query, item, settings).rows.is_some())
+            && items.iter().all(|item| statistics::estimate(logical, item, settings).rows.is_some())
         {
-            let items = items.into_iter().map(|item| visit(item, query, settings)).collect();
-            if let Some(best) = search(query, settings, items, &conditions, &node.output()) {
+            let items = items.into_iter().map(|item| visit(item, logical, settings)).collect();
+            if let Some(best) = search(logical, settings, items, &conditions, &node.output()) {
                 return best.projected(node.output());
             }
         }
-        node.map_inputs(|input| visit(input, query, settings))
+        node.map_inputs(|input| visit(input, logical, settings))
     }
     if settings.switches.cbo && settings.switches.join_reorder {
-        visit(query.root.clone(), query, settings)
+        visit(logical.root.clone(), logical, settings)
     } else {
-        query.root.clone()
+        logical.root.clone()
     }
 }
 
 /// The best plan for each set of tables, from the smaller sets up. Of two that cost the same, the first stays.
-fn search(query: &Query, settings: &Settings, items: Vec<Node>, conditions: &[Expr], output: &[usize]) -> Option<Node> {
+fn search(
+    logical: &LogicalPlan,
+    settings: &Settings,
+    items: Vec<Node>,
+    conditions: &[Expr],
+    output: &[usize],
+) -> Option<Node> {
     let combine = |one: &Candidate, other: &Candidate| {
         let sides = [one.node.output(), other.node.output()];
         let both = sides.concat();
@@ -108,7 +114,7 @@ fn search(query: &Query, settings: &Settings, items: Vec<Node>, conditions: &[Ex
         let needed = [output.to_vec(), later.iter().flat_map(slots).collect()].concat();
         let kept = join.output().into_iter().filter(|attribute| needed.contains(attribute)).collect();
         let node = join.projected(kept);
-        let size = statistics::estimate(query, &node, settings);
+        let size = statistics::estimate(logical, &node, settings);
         let below = [0, 1].map(|at| one.below[at] + one.own[at] + other.below[at] + other.own[at]);
         Some(Candidate { items: one.items | other.items, node, below, own: [size.rows.unwrap_or(0.0), size.bytes] })
     };

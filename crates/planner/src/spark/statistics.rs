@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use joinlens_core::{Column, DataType, Grouping, JoinType, Table, Value};
 use joinlens_plan::{Comparison, Expr, Op, evaluate_constant};
-use joinlens_scenario::Analysed;
+use joinlens_query::Analysed;
 
 use super::Settings;
 use super::constraints::not_null_subject;
-use super::logical::{Join, Node, Query};
+use super::logical::{Join, LogicalPlan, Node};
 
 /// What Spark takes for a size that it does not know: 8 EiB.
 const UNKNOWN_BYTES: f64 = i64::MAX as f64;
@@ -96,7 +96,7 @@ impl ColumnStatistics {
     }
 }
 
-impl Query {
+impl LogicalPlan {
     /// Measures the columns of the tables that were analysed for all of them.
     pub fn measure(&mut self) {
         for relation in self.relations.iter_mut().filter(|relation| relation.analysed == Analysed::Columns) {
@@ -115,24 +115,24 @@ pub struct Estimate {
     columns: HashMap<usize, ColumnStatistics>,
 }
 
-fn row_bytes(query: &Query, attributes: &[usize], known: &HashMap<usize, ColumnStatistics>) -> f64 {
-    let width = |attribute: &usize| match (query.attributes[*attribute].data_type, known.get(attribute)) {
+fn row_bytes(logical: &LogicalPlan, attributes: &[usize], known: &HashMap<usize, ColumnStatistics>) -> f64 {
+    let width = |attribute: &usize| match (logical.attributes[*attribute].data_type, known.get(attribute)) {
         (DataType::String, Some(column)) => column.width + 12.0,
         (data_type, _) => default_width(data_type),
     };
     8.0 + attributes.iter().map(width).sum::<f64>()
 }
 
-pub fn estimate(query: &Query, node: &Node, settings: &Settings) -> Estimate {
-    let mut inputs = node.inputs().iter().map(|input| estimate(query, input, settings));
+pub fn estimate(logical: &LogicalPlan, node: &Node, settings: &Settings) -> Estimate {
+    let mut inputs = node.inputs().iter().map(|input| estimate(logical, input, settings));
     let (mut first, second, output) =
         (inputs.next().unwrap_or_default(), inputs.next().unwrap_or_default(), node.output());
-    let plain_width = |attributes: &[usize]| row_bytes(query, attributes, &HashMap::new());
+    let plain_width = |attributes: &[usize]| row_bytes(logical, attributes, &HashMap::new());
     let (bytes, rows) = match node {
         Node::Scan(at, _) => {
-            let relation = &query.relations[*at];
-            let all: Vec<usize> = (0..query.attributes.len())
-                .filter(|&own| query.attributes[own].source.is_some_and(|source| source.0 == *at))
+            let relation = &logical.relations[*at];
+            let all: Vec<usize> = (0..logical.attributes.len())
+                .filter(|&own| logical.attributes[own].source.is_some_and(|source| source.0 == *at))
                 .collect();
             let known =
                 relation.statistics.as_ref().filter(|_| settings.switches.cbo && relation.analysed > Analysed::Nothing);
@@ -162,7 +162,7 @@ pub fn estimate(query: &Query, node: &Node, settings: &Settings) -> Estimate {
         Node::Join(join) if !join.how.pairs_rows() => (first.bytes, first.rows),
         Node::Join(join) => (first.bytes * second.bytes, joined_rows(join, &mut first, second)),
     };
-    let bytes = rows.map_or(bytes, |rows| rows * row_bytes(query, &output, &first.columns)).floor().max(1.0);
+    let bytes = rows.map_or(bytes, |rows| rows * row_bytes(logical, &output, &first.columns)).floor().max(1.0);
     Estimate { bytes, rows, columns: first.columns }
 }
 

@@ -4,7 +4,7 @@ use joinlens_core::{DataType, JoinType};
 use joinlens_plan::{Expr, Op, evaluate_constant, spark_text};
 
 use super::constraints::not_null_subject;
-use super::logical::{Node, Query};
+use super::logical::{LogicalPlan, Node};
 
 pub fn join_name(how: JoinType) -> &'static str {
     ["Inner", "LeftOuter", "RightOuter", "FullOuter", "LeftSemi", "LeftAnti", "Cross"][how as usize]
@@ -20,7 +20,7 @@ pub fn tree(line: String, inputs: Vec<String>) -> String {
     [line + "\n"].into_iter().chain(indented).collect()
 }
 
-impl Query {
+impl LogicalPlan {
     /// With `ids`, as in Spark's plans; without, as SQL.
     pub fn text(&self, expr: &Expr, ids: bool) -> String {
         if let Some(constant) = (!expr.reads(|_| true)).then(|| evaluate_constant(expr).ok()).flatten() {

@@ -1,11 +1,10 @@
 //! Whether the join is what the user expects.
 
-use joinlens_core::{Join, KeyCount, Side};
+use joinlens_core::{Join, KeyCount, Side, counted};
 use serde::{Deserialize, Serialize};
 
 use crate::Setup;
 use crate::subject::Subject;
-use crate::words::counted;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
@@ -15,7 +14,8 @@ pub struct Verdict {
 
 /// One for each thing that is expected.
 pub fn verdicts(setup: Setup<'_>, join: &Join) -> Vec<Verdict> {
-    let (subject, expect) = (Subject::new(setup, join), setup.step.expect);
+    let subject = Subject::new(setup, join);
+    let expect = setup.join.expect;
     let unique = |side: Side| {
         let repeated: Vec<KeyCount> = subject.matched_keys().filter(|key| key.rows[side] > 1).collect();
         let message = match repeated.len() {

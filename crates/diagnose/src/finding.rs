@@ -1,6 +1,7 @@
 use std::cmp::Reverse;
 
-use joinlens_scenario::JoinStep;
+use joinlens_core::Side;
+use joinlens_query::{JoinEdit, Step};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,8 +56,48 @@ pub struct Evidence {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fix {
     pub label: String,
-    /// The join with the fix made.
-    pub step: JoinStep,
+    /// To be made in order.
+    pub edits: Vec<JoinEdit>,
+}
+
+impl Kind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::ExactDuplicates => "Exact copies",
+            Self::ConflictingDuplicates => "Conflicting records",
+            Self::HistoryRows => "Versions of a record",
+            Self::MissingKeyColumn => "The key lacks a column",
+            Self::ManyToMany => "Many-to-many",
+            Self::CrossProduct => "Cross product",
+            Self::HotKey => "Hot key",
+            Self::ChangedTotal => "Changed total",
+            Self::NullKeys => "NULL keys",
+            Self::NearMiss => "Near misses",
+            Self::KeyTypeMismatch => "Mixed key types",
+            Self::AmbiguousColumn => "A name on both sides",
+        }
+    }
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Problem => "problem",
+            Self::Warning => "warning",
+            Self::Fact => "fact",
+        }
+    }
+}
+
+impl Fix {
+    pub(crate) fn new(label: impl Into<String>, edits: impl IntoIterator<Item = JoinEdit>) -> Self {
+        Self { label: label.into(), edits: edits.into_iter().collect() }
+    }
+
+    /// One more step on the right side.
+    pub(crate) fn on_right(label: String, step: Step) -> Self {
+        Self::new(label, [JoinEdit::AddStep(Side::Right, step)])
+    }
 }
 
 impl Finding {
@@ -73,7 +114,7 @@ pub fn rank(findings: &mut Vec<Finding>) {
     });
     let mut offered = Vec::new();
     for finding in findings {
-        finding.fixes.retain(|fix| !offered.contains(&fix.step));
-        offered.extend(finding.fixes.iter().map(|fix| fix.step.clone()));
+        finding.fixes.retain(|fix| !offered.contains(&fix.edits));
+        offered.extend(finding.fixes.iter().map(|fix| fix.edits.clone()));
     }
 }

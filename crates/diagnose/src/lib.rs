@@ -17,17 +17,17 @@ pub use columns::is_measure;
 pub use expect::{Verdict, verdicts};
 pub use finding::{Evidence, Finding, Fix, Kind, Severity, rank};
 use joinlens_core::{Join, Result, Table};
-use joinlens_scenario::JoinStep;
+
 use subject::Subject;
 
 pub const CHECKS: usize = 4;
 
-/// A join as the user set it up, with its tables after their steps and after distinct.
+/// A join as the user set it up, with its tables after their steps.
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {
     pub names: [&'a str; 2],
     pub tables: [&'a Table; 2],
-    pub step: &'a JoinStep,
+    pub join: &'a joinlens_query::Join,
 }
 
 /// The findings of one check. A join that failed is passed on, unless its keys' types explain it.
@@ -43,7 +43,7 @@ pub fn check(setup: Setup<'_>, join: Result<&Join>, check: usize) -> Result<Vec<
     Ok(match check {
         // It explains all that the other checks would say.
         0 if subject.is_product() => vec![shape::cross_product(&subject)],
-        _ if subject.is_product() || !setup.step.uses_keys() => Vec::new(),
+        _ if subject.is_product() || !setup.join.uses_keys() => Vec::new(),
         0 => [
             misses::null_keys(&subject),
             misses::mixed_types(&subject),

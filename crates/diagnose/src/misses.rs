@@ -1,24 +1,24 @@
 //! Rows that miss for a NULL key, and keys of two types.
 
-use joinlens_core::{Code, DataType, Error, JoinType, Side, Value, common_type, parse};
-use joinlens_scenario::{Change, Prepare};
+use joinlens_core::{Code, DataType, Error, JoinType, Side, Value, common_type, counted, listed, parse};
+use joinlens_query::{Change, JoinEdit, Key, Step};
 
 use crate::Setup;
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::near::date_patterns;
 use crate::subject::Subject;
-use crate::words::{counted, listed, spelt};
+use crate::words::{first_few, spelt};
 
 pub fn null_keys(subject: &Subject<'_>) -> Option<Finding> {
     let nulls = Side::BOTH.map(|side| subject.ledger.side(side).null_keys);
-    if subject.step.null_safe || nulls == [0, 0] {
+    if subject.join.null_safe || nulls == [0, 0] {
         return None;
     }
     let counts = Side::BOTH
         .into_iter()
         .filter(|&side| nulls[side] > 0)
         .map(|side| format!("{} of {}", counted(nulls[side], "row"), subject.names[side]));
-    let mut message = format!("The key is NULL in {}. NULL matches nothing, not even NULL", listed(counts, 0));
+    let mut message = format!("The key is NULL in {}. NULL matches nothing, not even NULL", listed(counts));
     message += match (nulls[0], subject.how.keeps_unmatched(Side::Left)) {
         (0, _) => ".",
         (_, true) => ", so the left ones are kept without a match.",
@@ -35,8 +35,7 @@ pub fn null_keys(subject: &Subject<'_>) -> Option<Finding> {
         message += " NaN is not NULL: it matches NaN.";
     }
     let is_expected = subject.is_hierarchy() && subject.how.keeps_unmatched(Side::Left);
-    let fixes =
-        (nulls[0] > 0 && nulls[1] > 0).then(|| subject.fix("Let NULL match NULL", |step| step.null_safe = true));
+    let fixes = (nulls[0] > 0 && nulls[1] > 0).then(|| Fix::new("Let NULL match NULL", [JoinEdit::SetNullSafe(true)]));
     let finding = Finding::new(
         Kind::NullKeys,
         if is_expected { Severity::Fact } else { Severity::Warning },
@@ -55,12 +54,15 @@ struct Mixed<'a> {
 
 impl<'a> Mixed<'a> {
     fn all(setup: Setup<'a>) -> impl Iterator<Item = Self> {
-        let mixed = move |pair: &[String; 2]| {
-            let columns = [setup.tables[0].resolve(&pair[0]).ok()?, setup.tables[1].resolve(&pair[1]).ok()?];
+        let mixed = move |key: &Key| {
+            let columns = [
+                setup.tables[0].resolve(key.name(Side::Left)).ok()?,
+                setup.tables[1].resolve(key.name(Side::Right)).ok()?,
+            ];
             let types = Side::BOTH.map(|side| setup.column(side, columns[side]).data_type());
             (types[0] != types[1]).then_some(Self { setup, columns, types })
         };
-        setup.step.on.iter().filter_map(mixed)
+        setup.join.on.iter().filter_map(mixed)
     }
 
     fn start(&self) -> String {
@@ -75,23 +77,17 @@ impl<'a> Mixed<'a> {
         format!("{left}, but {right}")
     }
 
+    fn edit(&self, side: Side, change: Change) -> JoinEdit {
+        JoinEdit::AddStep(side, Step::clean(self.setup.name(side, self.columns[side]), change))
+    }
+
     fn cleaned(&self, side: Side, label: String, changes: Vec<Change>) -> Fix {
-        let column = self.setup.name(side, self.columns[side]);
-        self.setup.fix(label, |step| {
-            step.prepare[side].extend(changes.into_iter().map(|change| Prepare::Clean(column.clone(), change)))
-        })
+        Fix::new(label, changes.into_iter().map(|change| self.edit(side, change)))
     }
 
     fn as_text(&self) -> Fix {
         let sides = Side::BOTH.into_iter().filter(|&side| self.types[side] != DataType::String);
-        self.setup.fix("Compare both as text", |step| {
-            sides.for_each(|side| {
-                step.prepare[side].push(Prepare::Clean(
-                    self.setup.name(side, self.columns[side]).clone(),
-                    Change::Cast(DataType::String),
-                ))
-            });
-        })
+        Fix::new("Compare both as text", sides.map(|side| self.edit(side, Change::Cast(DataType::String))))
     }
 
     fn failure(&self) -> Option<Finding> {
@@ -124,7 +120,7 @@ impl<'a> Mixed<'a> {
         let message = format!(
             "{}. Spark casts the text to {common}, and the job fails with CAST_INVALID_INPUT at {}.",
             self.start(),
-            listed(values().map(spelt), bad.len()),
+            first_few(values().map(spelt)),
         );
         let mut fixes = vec![
             self.as_text(),

@@ -1,12 +1,14 @@
 //! Findings on how the keys are spread, and on the result's columns.
 
-use joinlens_core::{Condition, Join, JoinType, KeyCount, Relationship, Side, Value, same_name, suggest_keys};
-use joinlens_scenario::{Change, Prepare};
+use joinlens_core::{
+    Condition, Join, JoinType, KeyCount, Relationship, Side, Value, counted, grouped, same_name, suggest_keys,
+};
+use joinlens_query::{Change, JoinEdit, Step};
 
 use crate::columns::is_placeholder;
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::subject::Subject;
-use crate::words::{NAMED, counted, listed, number};
+use crate::words::first_few;
 
 /// A key is hot if it has this many times the rows of the others' mean, and at least this share of the result.
 const HOT: (u64, f64) = (8, 0.3);
@@ -14,12 +16,13 @@ const COMPARED_ROWS: usize = 1000;
 
 pub fn semi_join(subject: &Subject<'_>) -> Option<Fix> {
     let label = format!("Use a semi join, if you need no column of {}", subject.names[1]);
-    (subject.how == JoinType::Inner).then(|| subject.fix(label, |step| step.how = JoinType::Semi))
+    (subject.how == JoinType::Inner).then(|| Fix::new(label, [JoinEdit::SetHow(JoinType::Semi)]))
 }
 
 pub fn cross_product(subject: &Subject<'_>) -> Finding {
-    let ([left, right], rows) = (subject.tables.map(|table| table.rows()), subject.ledger.rows(JoinType::Inner));
-    let cause = match subject.matched_keys().next().filter(|_| subject.step.uses_keys()) {
+    let [left, right] = subject.tables.map(|table| table.rows() as u64);
+    let rows = subject.ledger.rows(JoinType::Inner);
+    let cause = match subject.matched_keys().next().filter(|_| subject.join.uses_keys()) {
         Some(key) => {
             format!("{} has only one value, {}", subject.key_names(Side::Left).join(", "), subject.key_text(key))
         }
@@ -27,9 +30,9 @@ pub fn cross_product(subject: &Subject<'_>) -> Finding {
     };
     let mut message = format!(
         "Every row pairs with every row, {} × {} = {}, because {cause}.",
-        number(left),
-        number(right),
-        number(rows)
+        grouped(left),
+        grouped(right),
+        grouped(rows)
     );
     let mut fixes = Vec::new();
     for [left, right] in suggest_keys([0, 1].map(|side| (subject.names[side], subject.tables[side])), 3)
@@ -43,8 +46,11 @@ pub fn cross_product(subject: &Subject<'_>) -> Finding {
             if fixes.is_empty() {
                 message += &format!(" {left} is the likely key, and gives {}.", counted(size, "matching pair"));
             }
-            let how = if subject.how == JoinType::Cross { JoinType::Inner } else { subject.how };
-            fixes.push(subject.fix(format!("Join on {left}"), |step| (step.on, step.how) = (vec![[left, right]], how)));
+            let mut fix = Fix::new(format!("Join on {left}"), [JoinEdit::SetKeys(vec![[left, right]])]);
+            if subject.how == JoinType::Cross {
+                fix.edits.push(JoinEdit::SetHow(JoinType::Inner));
+            }
+            fixes.push(fix);
         }
     }
     let severity = if subject.how == JoinType::Cross { Severity::Warning } else { Severity::Problem };
@@ -65,8 +71,8 @@ pub fn many_to_many(subject: &Subject<'_>) -> Option<Finding> {
     let (first, rows) = (*keys.first()?, keys.iter().map(|key| key.output(JoinType::Inner)).sum());
     let product = format!(
         "{} × {} = {}",
-        number(first.rows[0]),
-        number(first.rows[1]),
+        grouped(first.rows[0].into()),
+        grouped(first.rows[1].into()),
         counted(first.output(JoinType::Inner), "row")
     );
     let message = match keys.len() {
@@ -114,8 +120,12 @@ pub fn hot_key(subject: &Subject<'_>) -> Option<Finding> {
     let (rows, name) = (key.output(JoinType::Inner), subject.key_text(key));
     let share = (100.0 * rows as f64 / subject.ledger.rows(subject.how) as f64).round();
     let share = if share < 1.0 { "under 1".to_owned() } else { share.to_string() };
-    let gives =
-        format!("{} × {} = {}, {share}% of the result", number(key.rows[0]), number(key.rows[1]), counted(rows, "row"));
+    let gives = format!(
+        "{} × {} = {}, {share}% of the result",
+        grouped(key.rows[0].into()),
+        grouped(key.rows[1].into()),
+        counted(rows, "row")
+    );
     let mut finding = match subject.single(key).filter(|_| is_filler(key)) {
         None => {
             let message = format!("{name} is a hot key: it gives {gives}. In Spark, one task gets all of it.");
@@ -124,12 +134,10 @@ pub fn hot_key(subject: &Subject<'_>) -> Option<Finding> {
         Some(value) => {
             let message =
                 format!("{name} looks like a placeholder, yet it matches itself like any key: it gives {gives}.");
-            let fix = subject.fix(format!("Treat {name} as NULL"), |step| {
-                for side in Side::BOTH {
-                    step.prepare[side]
-                        .push(Prepare::Clean(step.on[0][side].clone(), Change::NullIf(value.to_string())));
-                }
-            });
+            let to_null = |side| {
+                JoinEdit::AddStep(side, Step::clean(subject.join.on[0].name(side), Change::NullIf(value.to_string())))
+            };
+            let fix = Fix::new(format!("Treat {name} as NULL"), Side::BOTH.map(to_null));
             Finding { fixes: vec![fix], ..Finding::new(Kind::HotKey, Severity::Problem, rows, message) }
         }
     };
@@ -162,14 +170,15 @@ pub fn ambiguous_columns(subject: &Subject<'_>) -> Option<Finding> {
     let names: Vec<&String> = twins.iter().map(|twin| subject.name(Side::Right, twin[1])).collect();
     let message = format!(
         "{} {} on both sides{}. The result keeps both, and selecting one by its name fails in Spark with AMBIGUOUS_REFERENCE.",
-        listed(names.iter().take(NAMED).copied(), names.len()),
+        first_few(names.iter().copied()),
         if names.len() == 1 { "is" } else { "are" },
         if differ { ", with different values" } else { "" },
     );
     let prefix = if subject.names[0] == subject.names[1] { "right" } else { subject.names[1] };
-    let fix = subject.fix(format!("Rename the right ones, as in {prefix}_{}", names[0]), |step| {
-        step.prepare[1].extend(names.iter().map(|&name| Prepare::Rename(name.clone(), format!("{prefix}_{name}"))));
-    });
+    let rename = |&name: &&String| {
+        JoinEdit::AddStep(Side::Right, Step::Rename { column: name.clone(), to: format!("{prefix}_{name}") })
+    };
+    let fix = Fix::new(format!("Rename the right ones, as in {prefix}_{}", names[0]), names.iter().map(rename));
     let evidence = |side: Side| {
         subject.evidence(
             side,

@@ -3,11 +3,10 @@
 use std::ops::Deref;
 
 use joinlens_core::{Column, Join, JoinType, KeyCount, Ledger, Side, Value};
-use joinlens_scenario::{JoinStep, Prepare};
 
 use crate::Setup;
-use crate::finding::{Evidence, Fix};
-use crate::words::{NAMED, listed, spelt};
+use crate::finding::Evidence;
+use crate::words::{first_few, spelt};
 
 const SHOWN_ROWS: usize = 12;
 const SHOWN_COLUMNS: usize = 12;
@@ -29,11 +28,11 @@ impl<'a> Deref for Subject<'a> {
 impl Setup<'_> {
     /// The positions of one side's key columns.
     pub(crate) fn keys(&self, side: Side) -> Vec<usize> {
-        self.step.on.iter().filter_map(|pair| self.tables[side].resolve(&pair[side]).ok()).collect()
+        self.join.on.iter().filter_map(|key| self.tables[side].resolve(key.name(side)).ok()).collect()
     }
 
     pub(crate) fn key_names(&self, side: Side) -> Vec<String> {
-        self.step.on.iter().map(|pair| pair[side].clone()).collect()
+        self.join.on.iter().map(|key| key.name(side).clone()).collect()
     }
 
     /// The positions of one side's other columns.
@@ -48,16 +47,6 @@ impl Setup<'_> {
 
     pub(crate) fn name(&self, side: Side, at: usize) -> &String {
         &self.tables[side].names()[at]
-    }
-
-    pub(crate) fn fix(&self, label: impl Into<String>, change: impl FnOnce(&mut JoinStep)) -> Fix {
-        let mut step = self.step.clone();
-        change(&mut step);
-        Fix { label: label.into(), step }
-    }
-
-    pub(crate) fn added(&self, label: impl Into<String>, side: Side, step: Prepare) -> Fix {
-        self.fix(label, |join| join.prepare[side].push(step))
     }
 
     /// The first of these rows, with the keys and the marked columns before any other is left out.
@@ -83,7 +72,7 @@ impl Setup<'_> {
 
 impl<'a> Subject<'a> {
     pub fn new(setup: Setup<'a>, join: &'a Join) -> Self {
-        Self { setup, ledger: join.ledger(), how: setup.step.how }
+        Self { setup, ledger: join.ledger(), how: setup.join.how }
     }
 
     /// Whether every row matches every row, and that multiplies both sides.
@@ -117,7 +106,7 @@ impl<'a> Subject<'a> {
 
     /// The first of these keys by name, and how many more there are.
     pub fn keys_text(&self, keys: &[KeyCount]) -> String {
-        listed(keys.iter().take(NAMED).map(|&key| self.key_text(key)), keys.len())
+        first_few(keys.iter().map(|&key| self.key_text(key)))
     }
 
     /// The value of a key of one column.

@@ -1,7 +1,7 @@
 //! What the join does to the sums of the left table's measures.
 
 use joinlens_core::{Column, JoinType, Side, Value, same_name, with_thousands};
-use joinlens_scenario::Prepare;
+use joinlens_query::{JoinEdit, Step};
 
 use crate::columns::is_measure;
 use crate::finding::{Finding, Fix, Kind, Severity};
@@ -25,8 +25,9 @@ pub fn aggregate_first(subject: &Subject<'_>) -> Fix {
         .map(|at| subject.name(Side::Right, at).clone())
         .filter(is_free)
         .collect();
-    let step = Prepare::Aggregate(format!("{}_rows", subject.names[1]), subject.key_names(Side::Right), sums);
-    subject.added(format!("Aggregate {} to one row per key first", subject.names[1]), Side::Right, step)
+    let step =
+        Step::Aggregate { keys: subject.key_names(Side::Right), count: format!("{}_rows", subject.names[1]), sums };
+    Fix::on_right(format!("Aggregate {} to one row per key first", subject.names[1]), step)
 }
 
 /// The places after the point that a column's sums are shown with. Doubles are rounded to them.
@@ -112,15 +113,17 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
     finding.evidence[0] =
         subject.evidence(Side::Left, subject.rows_where(Side::Left, |key| copies_of(key) != 1), &marked);
     let keeping = if subject.how == JoinType::Right { JoinType::Full } else { JoinType::Left };
-    finding.fixes = vec![if is_inflated {
-        aggregate_first(subject)
+    let fix = if is_inflated {
+        let mut fix = aggregate_first(subject);
+        if fate.dropped > 0 {
+            fix.edits.push(JoinEdit::SetHow(keeping));
+            fix.label += ", and keep the rows with no match";
+        }
+        fix
     } else {
-        subject.fix("Keep the rows that have no match", |_| {})
-    }];
-    if fate.dropped > 0 {
-        finding.fixes[0].step.how = keeping;
-        finding.fixes[0].label += if is_inflated { ", and keep the rows with no match" } else { "" };
-    }
+        Fix::new("Keep the rows that have no match", [JoinEdit::SetHow(keeping)])
+    };
+    finding.fixes.push(fix);
     finding.caution =
         is_inflated.then(|| "SUM(DISTINCT …) is no fix: it also merges equal amounts of different rows.".to_owned());
     vec![finding]

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use joinlens_core::Value;
+use joinlens_core::{Value, is_hidden};
 use joinlens_files::{DateOrder, date_readings};
-use joinlens_scenario::{Change, is_hidden};
+use joinlens_query::Change;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 

@@ -4,23 +4,29 @@ mod cause;
 
 use cause::{Cause, needed_places, plain_form, reading};
 use hashbrown::{HashMap, HashSet};
-use joinlens_core::{DataType, KeyCount, Side, Value};
+use joinlens_core::{DataType, KeyCount, Side, Value, counted};
 use joinlens_files::DateOrder::{self, DayFirst, MonthFirst};
-use joinlens_scenario::{Change, JoinStep, Prepare};
+use joinlens_query::{Change, JoinEdit, Step};
 
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::subject::Subject;
-use crate::words::{counted, listed};
+use crate::words::{first, first_few};
 
 /// The pairs of keys from which the causes and the fix are worked out.
 const STUDIED_PAIRS: usize = 5_000;
-const ORDER_NAMES: [&str; 2] = ["day first", "month first"];
+
+fn order_name(order: DateOrder) -> &'static str {
+    match order {
+        DayFirst => "day first",
+        MonthFirst => "month first",
+    }
+}
 
 /// For each order of day and month that gives other dates: a fix's label, and the patterns that read these texts.
 pub fn date_patterns<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<(String, Vec<String>)> {
     let texts: Vec<String> = texts.take(STUDIED_PAIRS).map(str::to_owned).collect();
     let patterns = |order: DateOrder| match Cause::Dates(order).changes(&texts).pop() {
-        Some(Change::Dates(patterns)) => Some((format!("Read the dates {}", ORDER_NAMES[order as usize]), patterns)),
+        Some(Change::Dates(patterns)) => Some((format!("Read the dates {}", order_name(order)), patterns)),
         _ => None,
     };
     let mut found: Vec<_> = [DayFirst, MonthFirst].into_iter().filter_map(patterns).collect();
@@ -94,8 +100,9 @@ impl<'a> Search<'a> {
         causes
     }
 
-    fn clean(&self, step: &mut JoinStep) {
-        for (part, names) in self.subject.step.on.iter().enumerate() {
+    fn fix(&self, label: String) -> Fix {
+        let mut edits = Vec::new();
+        for (part, join_key) in self.subject.join.on.iter().enumerate() {
             let causes = self.causes(part);
             for (at, &cause) in causes.iter().enumerate() {
                 let keys: Vec<String> =
@@ -119,24 +126,23 @@ impl<'a> Search<'a> {
                 }
                 // Both sides get the same steps, so that keys which match today still do.
                 for side in Side::BOTH {
-                    step.prepare[side]
-                        .extend(changes.iter().map(|change| Prepare::Clean(names[side].clone(), change.clone())));
+                    let edit =
+                        |change: &Change| JoinEdit::AddStep(side, Step::clean(join_key.name(side), change.clone()));
+                    edits.extend(changes.iter().map(edit));
                 }
             }
         }
-    }
-
-    fn fix(&self, label: String) -> Fix {
-        self.subject.fix(label, |step| self.clean(step))
+        Fix::new(label, edits)
     }
 }
 
 pub fn near_miss(subject: &Subject<'_>) -> Option<Finding> {
-    let (left, first) = (subject.ledger.side(Side::Left), subject.ledger.keys().find(|key| !key.has_null)?);
+    let left = subject.ledger.side(Side::Left);
+    let any_key = subject.ledger.keys().find(|key| !key.has_null)?;
     let types: Vec<DataType> =
         subject.keys(Side::Left).iter().map(|&at| subject.column(Side::Left, at).data_type()).collect();
     let can_differ =
-        subject.ledger.key_values(first).iter().any(|value| matches!(value, Value::String(_) | Value::Double(_)));
+        subject.ledger.key_values(any_key).iter().any(|value| matches!(value, Value::String(_) | Value::Double(_)));
     if !can_differ || left.unmatched == 0 {
         return None;
     }
@@ -156,9 +162,11 @@ pub fn near_miss(subject: &Subject<'_>) -> Option<Finding> {
     joinlens_core::sort_by_key(&mut searches, |search| std::cmp::Reverse(search.rows()));
     let best = searches.first().filter(|search| search.rows() > 0)?;
 
-    let mut causes: Vec<&str> = Vec::new();
+    let mut causes: Vec<Cause> = Vec::new();
     for cause in (0..types.len()).flat_map(|part| best.causes(part)) {
-        causes.extend(Some(cause.name()).filter(|name| !causes.contains(name)));
+        if !causes.contains(&cause) {
+            causes.push(cause);
+        }
     }
     let examples = best
         .pairs
@@ -169,27 +177,26 @@ pub fn near_miss(subject: &Subject<'_>) -> Option<Finding> {
         counted(best.rows(), "row"),
         subject.names[0],
         if best.rows() == 1 { "misses its match" } else { "miss their match" },
-        listed(causes.iter().copied(), causes.len()),
-        listed(examples.take(3), best.pairs.len()),
+        first_few(causes.iter().map(|cause| cause.name())),
+        first(3, examples),
     );
-    if causes.contains(&Cause::Hidden.name()) {
+    if causes.contains(&Cause::Hidden) {
         message += " Spark's trim removes only plain spaces.";
     }
-    let mut fixes = vec![best.fix(format!("Clean the key of {}", listed(causes.iter().copied(), causes.len())))];
+    let mut fixes = vec![best.fix(format!("Clean the key of {}", first_few(causes.iter().map(|cause| cause.name()))))];
     if let [_, other] = &searches[..]
-        && causes.contains(&Cause::Dates(DayFirst).name())
+        && causes.contains(&Cause::Dates(best.order))
     {
-        let [a, b] = [best, other].map(|search| {
-            format!("{} if they are {}", counted(search.rows(), "more row"), ORDER_NAMES[search.order as usize])
-        });
+        let [a, b] = [best, other]
+            .map(|search| format!("{} if they are {}", counted(search.rows(), "more row"), order_name(search.order)));
         message += &format!(" Only you can say how the dates are meant: there is a match for {a}, and for {b}.");
         fixes = searches
             .iter()
             .filter(|search| search.rows() > 0)
-            .map(|search| search.fix(format!("Read the dates {}", ORDER_NAMES[search.order as usize])))
+            .map(|search| search.fix(format!("Read the dates {}", order_name(search.order))))
             .collect();
     }
-    fixes.retain(|fix| fix.step != *subject.step);
+    fixes.retain(|fix| !fix.edits.is_empty());
     let shown: HashSet<u32> = best.pairs.iter().take(6).flatten().map(|key| key.id).collect();
     Some(Finding {
         evidence: subject.key_evidence(|key| shown.contains(&key.id)),

@@ -4,9 +4,9 @@ mod records;
 
 use hashbrown::HashSet;
 use joinlens_core::{
-    Condition, DataType, Grouping, Join, JoinType, KeyCount, Relationship, Side, Value, common_type, same_name,
+    Condition, DataType, Grouping, Join, JoinType, KeyCount, Relationship, Side, Value, common_type, counted, same_name,
 };
-use joinlens_scenario::Prepare;
+use joinlens_query::{Expr, JoinEdit, Key, Step};
 use records::Records;
 
 use crate::columns::{
@@ -15,7 +15,7 @@ use crate::columns::{
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::shape::semi_join;
 use crate::subject::Subject;
-use crate::words::{NAMED, counted, listed, spelt};
+use crate::words::{first_few, spelt};
 
 const TRIED_KEYS: usize = 4;
 
@@ -69,11 +69,8 @@ fn exact_copies(subject: &Subject<'_>, keys: &[KeyCount]) -> Finding {
     let mut finding = Finding::new(Kind::ExactDuplicates, Severity::Problem, pairs(keys), message);
     finding.evidence[1] =
         subject.evidence(Side::Right, keys.iter().flat_map(|&key| subject.ledger.right_matches(key)).copied(), &[]);
-    finding.fixes.push(
-        subject.fix(format!("Remove the copies from {} with distinct", subject.names[1]), |step| {
-            step.distinct_right = true
-        }),
-    );
+    let label = format!("Remove the copies from {} with distinct", subject.names[1]);
+    finding.fixes.push(Fix::new(label, [JoinEdit::SetDistinct(Side::Right, true)]));
     finding
 }
 
@@ -81,7 +78,7 @@ fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Group
     let records = Records::new(subject, keys, record_of);
     let (name, column) = (|at: usize| subject.name(Side::Right, at), |at: usize| subject.column(Side::Right, at));
     let differing: Vec<usize> = subject.others(Side::Right).into_iter().filter(|&at| records.differ_in(at)).collect();
-    let names = |columns: &[usize]| listed(columns.iter().take(NAMED).map(|&at| name(at)), columns.len());
+    let names = |columns: &[usize]| first_few(columns.iter().map(|&at| name(at)));
     let orders: Vec<usize> = differing.iter().copied().filter(|&at| records.are_told_apart_by(&[at])).collect();
     let markers: Vec<(usize, Value<'_>)> = differing
         .iter()
@@ -112,7 +109,7 @@ fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Group
     if let Some((added, matched)) =
         missing_keys(subject, &records, &differing.iter().copied().filter(candidates).collect::<Vec<_>>())
     {
-        let columns = listed(added.iter().map(|[_, right]| right), 0);
+        let columns = first_few(added.iter().map(|[_, right]| right));
         finding.kind = Kind::MissingKeyColumn;
         finding.message = format!(
             "{start} several rows in {lookup}, one for each {columns}. The key lacks {columns}: with it, {} of {} would {}find one record.",
@@ -120,7 +117,8 @@ fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Group
             subject.names[0],
             if matched == 1 { "" } else { "each " }
         );
-        finding.fixes.push(subject.fix(format!("Add {columns} to the key"), |step| step.on.extend(added)));
+        let keys = subject.join.on.iter().map(Key::names).chain(added).collect();
+        finding.fixes.push(Fix::new(format!("Add {columns} to the key"), [JoinEdit::SetKeys(keys)]));
         return Some(finding);
     }
     if is_plain && is_detail_table(subject) {
@@ -130,17 +128,15 @@ fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Group
         versions.extend(orders.iter().filter(|&&at| could_order_versions(name(at), column(at))));
     }
     let filter = |&(at, value): &(usize, Value<'_>)| {
-        subject.added(
+        Fix::on_right(
             format!("Keep the rows of {lookup} where {} is {}", name(at), spelt(value)),
-            Side::Right,
-            Prepare::Keep(name(at).clone(), value.text()),
+            Step::Filter(Expr::column_is(name(at), value.text().as_deref())),
         )
     };
     let latest = |&at: &usize| {
-        subject.added(
+        Fix::on_right(
             format!("Keep the latest row by {}", name(at)),
-            Side::Right,
-            Prepare::Latest(name(at).clone(), subject.key_names(Side::Right)),
+            Step::Latest { by: name(at).clone(), keys: subject.key_names(Side::Right) },
         )
     };
     let can_order = |at: &&usize| {
@@ -228,8 +224,8 @@ fn missing_keys(subject: &Subject<'_>, records: &Records<'_>, candidates: &[usiz
         let added: Vec<[String; 2]> =
             set.iter().map(|pair| Side::BOTH.map(|side| subject.name(side, pair[side]).clone())).collect();
         let on = Condition::on(
-            subject.step.on.iter().chain(&added).map(|[left, right]| (left, right)),
-            subject.step.null_safe,
+            subject.join.on.iter().map(Key::names).chain(added.clone()).map(|[left, right]| (left, right)),
+            subject.join.null_safe,
         );
         let matched = Join::new(subject.tables[0], subject.tables[1], &on).ok()?.ledger().rows(JoinType::Semi);
         (3 * matched >= 2 * before).then_some((added, matched))

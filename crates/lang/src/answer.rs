@@ -23,7 +23,7 @@ pub fn answer(source: &str, language: Language, tables: &[(String, Table)]) -> R
     let frame = session.last_shown.take().map_or_else(|| last_frame(&session), Ok)?;
     session.executor.forget_notes();
     let table = session.take(&frame, MAX_ROWS)?.0;
-    let doubt = session.executor.notes().into_iter().find(|note| !note.contains("sum of doubles"));
+    let doubt = session.executor.notes().into_iter().find(|note| note.doubts_rows()).map(|note| note.to_string());
     let plan = explain::joins_of(&session, &frame, true);
     Ok(Answer { table, doubt, plan: plan.map(|query| (query, session.conf.borrow().settings)) })
 }

@@ -49,7 +49,9 @@ pub fn explain(session: &Session, frame: &Frame, is_formatted: bool, place: Plac
         .map(|(number, run)| format!("{number}. {} {}", run.planned.name(), query.shape(&run.join.clone().into())))
         .collect();
     if joins.len() > 1 {
-        session.executor.note(&format!("The joins run from the deepest up: {}.", joins.join("; ")));
+        session
+            .executor
+            .note(joinlens_plan::Note::Remark(format!("The joins run from the deepest up: {}.", joins.join("; "))));
     }
     Ok(plan.explain(&query, &settings, is_formatted))
 }

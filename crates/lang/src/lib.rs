@@ -63,7 +63,12 @@ pub fn run_with_statistics(
     let mut session = Session::new();
     session.statistics = statistics.to_vec();
     let error = execute(&session, source, language, tables).err().map(|error| Place::START.locate(error));
-    Run { notes: session.executor.notes(), pipeline: Pipeline::of(&session), output: session.output.take(), error }
+    Run {
+        notes: session.executor.notes().iter().map(ToString::to_string).collect(),
+        pipeline: Pipeline::of(&session),
+        output: session.output.take(),
+        error,
+    }
 }
 
 /// The rows of the last DataFrame that a program gives a name.

@@ -1,19 +1,23 @@
 //! The one logical plan, and its executor.
 //!
 //! A plan knows no names. Its columns are numbered **slots**, and most nodes only add slots to their input's: which
-//! of them a user sees, and as what, is the business of `joinlens-lang`. The executor computes only the slots that
+//! of them a user sees, and as what, is the business of `joinlens-frame`. The executor computes only the slots that
 //! are asked for, so a dropped column costs nothing, and an error in it is never raised, as in Spark.
 
 mod datum;
+mod equality;
 mod eval;
 mod exec;
 mod expr;
 mod matches;
+mod note;
 mod plan;
 
 pub use datum::{Datum, compare, spark_text};
+pub use equality::{Equality, split_equalities};
 pub use eval::{can_cast, evaluate_constant};
 pub use exec::Executor;
 pub use expr::{AggregateKind, Arithmetic, Comparison, Expr, Op, Place, SortOrder};
 pub use matches::Matches;
+pub use note::Note;
 pub use plan::{JoinKind, Plan};

@@ -255,13 +255,13 @@ impl Plan {
 /// Removes the conditions that read only one side of `split`, and numbers their slots for that side.
 pub(crate) fn take_for(conditions: &mut Vec<Expr>, side: Side, split: usize) -> Vec<Expr> {
     conditions
-        .extract_if(.., |condition| is_of(condition, side, split))
+        .extract_if(.., |condition| !condition.reads(|slot| side_of(slot, split) != side))
         .map(|expr| rebased(expr, side, split))
         .collect()
 }
 
-pub(crate) fn is_of(expr: &Expr, side: Side, split: usize) -> bool {
-    !expr.reads(|slot| (slot < split) != (side == Side::Left))
+pub(crate) fn side_of(slot: usize, split: usize) -> Side {
+    if slot < split { Side::Left } else { Side::Right }
 }
 
 pub(crate) fn rebased(expr: Expr, side: Side, split: usize) -> Expr {

@@ -5,7 +5,7 @@ use joinlens_core::{Code, Column, DataType, Error, Grouping, Result, Value};
 use super::batch::{normalised, too_many};
 use super::{Batch, Demand, Executor};
 use crate::eval::{Decimal, arithmetic, cast};
-use crate::{AggregateKind, Arithmetic, Datum, Expr, Op, Plan, compare};
+use crate::{AggregateKind, Arithmetic, Datum, Expr, Note, Op, Plan, compare};
 
 impl Executor {
     pub(super) fn aggregate(&self, input: &Plan, keys: &[Expr], aggregates: &[Expr], demand: &Demand) -> Result<Batch> {
@@ -68,7 +68,7 @@ impl Executor {
         let totals = sums(values.clone(), group_count)?;
         let differs = |(a, b): (&Value<'_>, Value<'_>)| compare(*a, b).is_ne();
         if expr.data_type == DataType::Double && totals.iter().zip(sums(values.rev(), group_count)?).any(differs) {
-            self.note("The last digits of a sum of doubles depend on the order of its rows, which Spark does not fix.");
+            self.note(Note::SumOfDoubles);
         }
         let finish = |(total, count)| match (kind, total) {
             (_, Value::Null) => Ok(Value::Null),
@@ -91,10 +91,7 @@ impl Executor {
         };
         let kept = group_by(slots).first_rows;
         if !others.is_empty() && group_by(&[slots, &others].concat()).first_rows.len() > kept.len() {
-            self.note(
-                "dropDuplicates met rows that agree in its columns and differ in others. Spark does not define which \
-                 one it keeps; JoinLens kept the first.",
-            );
+            self.note(Note::ArbitraryDuplicate);
         }
         let mut result = Batch { weights: Vec::new(), ..self.take(&batch, &kept, &demand.needed)? };
         slots.iter().for_each(|&slot| result.columns[slot] = result.columns[slot].as_ref().map(normalised));

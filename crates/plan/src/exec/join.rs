@@ -7,8 +7,8 @@ use joinlens_core::{Column, Condition, DataType, Join, JoinType, KeyPair, Result
 
 use super::batch::too_many;
 use super::{BATCH_ROWS, Batch, Demand, Executor, NO_ROW, Sink};
-use crate::plan::{JoinNode, is_of, rebased, take_for};
-use crate::{Comparison, Expr, JoinKind, Op};
+use crate::plan::{JoinNode, rebased, side_of, take_for};
+use crate::{Equality, Expr, JoinKind, split_equalities};
 
 const MAX_WAITING_BYTES: usize = 32 << 20;
 
@@ -23,25 +23,20 @@ struct Tests {
 
 impl Tests {
     fn new(join: &JoinNode) -> Self {
-        let (split, mut conditions) = (join.inputs[Side::Left].width(), join.conditions.clone());
+        let split = join.inputs[Side::Left].width();
+        let mut conditions = join.conditions.clone();
         let left_only = take_for(&mut conditions, Side::Left, split);
-        let (mut keys, mut pairs, mut on_pairs) = ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
-        for condition in conditions {
-            let is_equality = matches!(condition.op, Op::Compare(Comparison::Equal) | Op::NullSafeEqual);
-            let orders = [[0, 1], [1, 0]].into_iter().filter(|_| is_equality);
-            let fits = |order: &[usize; 2]| {
-                Side::BOTH.into_iter().all(|side| is_of(&condition.args[order[side]], side, split))
-            };
-            let Some(order) = orders.into_iter().find(fits) else {
-                on_pairs.push(condition);
-                continue;
-            };
-            Side::BOTH
-                .into_iter()
-                .for_each(|side| keys[side].push(rebased(condition.args[order[side]].clone(), side, split)));
-            let name = pairs.len().to_string();
-            pairs.push(KeyPair { left: name.clone(), right: name, null_safe: condition.op == Op::NullSafeEqual });
-        }
+        let (equalities, on_pairs) = split_equalities(&conditions, |side, slot| side == side_of(slot, split));
+        let keys = Side::BOTH.map(|side| {
+            equalities.iter().map(|equality| rebased(equality.operands[side].clone(), side, split)).collect()
+        });
+        // The columns of a key table are named by their positions.
+        let pair = |(position, equality): (usize, &Equality)| KeyPair {
+            left: position.to_string(),
+            right: position.to_string(),
+            null_safe: equality.null_safe,
+        };
+        let pairs = equalities.iter().enumerate().map(pair).collect();
         Self { keys, equalities: Condition::On(pairs), left_only, on_pairs }
     }
 }

@@ -16,7 +16,7 @@ use batch::{too_large, too_many};
 use joinlens_core::{Code, Column, Error, Result, Table};
 
 use crate::plan::Node;
-use crate::{Expr, Plan};
+use crate::{Expr, Note, Plan};
 
 const BATCH_ROWS: usize = 4096;
 const MAX_HELD_BYTES: usize = 512 << 20;
@@ -58,7 +58,7 @@ type Sink<'a> = &'a mut dyn FnMut(Batch) -> Result<bool>;
 pub struct Executor {
     work_left: Cell<u64>,
     held_bytes: Cell<usize>,
-    notes: RefCell<Vec<String>>,
+    notes: RefCell<Vec<Note>>,
 }
 
 impl Executor {
@@ -89,7 +89,7 @@ impl Executor {
     }
 
     /// Where Spark leaves an answer undefined, and we gave one of those it could give.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Note> {
         self.notes.borrow().clone()
     }
 
@@ -97,9 +97,9 @@ impl Executor {
         self.notes.take();
     }
 
-    pub fn note(&self, note: &str) {
-        if !self.notes.borrow().iter().any(|known| known == note) {
-            self.notes.borrow_mut().push(note.to_owned());
+    pub fn note(&self, note: Note) {
+        if !self.notes.borrow().contains(&note) {
+            self.notes.borrow_mut().push(note);
         }
     }
 
@@ -260,7 +260,7 @@ impl Executor {
             let end = (batch.rows as u64).min(first.saturating_add(rows));
             (skip, rows) = (skip - first, rows - (end - first));
             if end < batch.rows as u64 && demand.needed.contains(&true) && !input.is_sorted() {
-                self.note("A limit with no sort before it: Spark may keep other rows.");
+                self.note(Note::UnsortedLimit);
             }
             wants_more = self.send(&batch, (first as u32..end as u32).map(Ok), &demand.needed, sink)?;
             Ok(wants_more && rows > 0)

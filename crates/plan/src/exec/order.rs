@@ -4,7 +4,7 @@ use std::sync::Arc;
 use joinlens_core::{Column, DataType, Grouping, Result, Value};
 
 use super::{Batch, Demand, Executor, Sink};
-use crate::{Expr, Op, Plan, SortOrder, compare};
+use crate::{Expr, Note, Op, Plan, SortOrder, compare};
 
 struct SortKeys(Vec<(Arc<Column>, SortOrder)>);
 
@@ -70,9 +70,7 @@ impl Executor {
             *size += 1;
             numbers[row as usize] = tied.filter(|_| *shares_ties).map_or(*size, |tied| numbers[tied as usize]);
             if !shares_ties && tied.is_some_and(|tied| differ(tied, row)) {
-                self.note(
-                    "row_number met rows that tie in the window's order. Spark does not define which comes first.",
-                );
+                self.note(Note::TiedRowNumbers);
             }
         }
         batch.columns.push(Some(Arc::new(Column::from_values(DataType::Int, numbers.into_iter().map(Value::Int)))));

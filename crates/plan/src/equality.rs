@@ -1,0 +1,37 @@
+//! The parts of a join's condition that rows can be hashed or sorted by.
+
+use joinlens_core::Side;
+
+use crate::{Comparison, Expr, Op};
+
+/// A value of the left row that must equal one of the right row.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Equality {
+    /// Left first, whichever way round it was written.
+    pub operands: [Expr; 2],
+    pub null_safe: bool,
+}
+
+/// Splits conditions into the equalities between the two sides, and the others. As in Spark, each operand of an
+/// equality reads its own side and nothing else. `is_of` says whether a slot belongs to a side.
+pub fn split_equalities(conditions: &[Expr], is_of: impl Fn(Side, usize) -> bool) -> (Vec<Equality>, Vec<Expr>) {
+    let mut equalities = Vec::new();
+    let mut others = Vec::new();
+    for condition in conditions {
+        match equality(condition, &is_of) {
+            Some(equality) => equalities.push(equality),
+            None => others.push(condition.clone()),
+        }
+    }
+    (equalities, others)
+}
+
+fn equality(condition: &Expr, is_of: impl Fn(Side, usize) -> bool) -> Option<Equality> {
+    let ([a, b], Op::Compare(Comparison::Equal) | Op::NullSafeEqual) = (&condition.args[..], &condition.op) else {
+        return None;
+    };
+    let reads_only = |operand: &Expr, side| operand.reads(|_| true) && !operand.reads(|slot| !is_of(side, slot));
+    let fits = |[left, right]: &[&Expr; 2]| reads_only(left, Side::Left) && reads_only(right, Side::Right);
+    let operands = [[a, b], [b, a]].into_iter().find(fits)?;
+    Some(Equality { operands: operands.map(Expr::clone), null_safe: condition.op == Op::NullSafeEqual })
+}

@@ -1,0 +1,41 @@
+use std::fmt;
+
+/// Something to know about a result, beside its rows.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Note {
+    UnsortedLimit,
+    TiedRowNumbers,
+    ArbitraryDuplicate,
+    SumOfDoubles,
+    /// A caller's own words, which cast no doubt on the rows.
+    Remark(String),
+}
+
+impl Note {
+    /// Whether Spark could give other rows, and not just other last digits.
+    pub fn doubts_rows(&self) -> bool {
+        match self {
+            Self::UnsortedLimit | Self::TiedRowNumbers | Self::ArbitraryDuplicate => true,
+            Self::SumOfDoubles | Self::Remark(_) => false,
+        }
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::UnsortedLimit => "A limit with no sort before it: Spark may keep other rows.",
+            Self::TiedRowNumbers => {
+                "row_number met rows that tie in the window's order. Spark does not define which comes first."
+            }
+            Self::ArbitraryDuplicate => {
+                "dropDuplicates met rows that agree in its columns and differ in others. Spark does not define which \
+                 one it keeps; JoinLens kept the first."
+            }
+            Self::SumOfDoubles => {
+                "The last digits of a sum of doubles depend on the order of its rows, which Spark does not fix."
+            }
+            Self::Remark(text) => text,
+        })
+    }
+}

@@ -8,6 +8,7 @@ mod finding;
 mod misses;
 mod near;
 mod repeats;
+pub mod rules;
 mod shape;
 mod subject;
 mod totals;

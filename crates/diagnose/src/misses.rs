@@ -1,24 +1,18 @@
 //! Rows that miss for a NULL key, and keys of two types.
 
-use joinlens_core::{Code, DataType, Error, JoinType, Side, Value, common_type, counted, listed, parse};
+use joinlens_core::{Code, DataType, Error, JoinType, Side, Value, common_type, parse};
 use joinlens_query::{Change, JoinEdit, Key, Step};
 
 use crate::Setup;
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::near::date_patterns;
+use crate::rules::null_keys_message;
 use crate::subject::Subject;
 use crate::words::{first_few, spelt};
 
 pub fn null_keys(subject: &Subject<'_>) -> Option<Finding> {
     let nulls = Side::BOTH.map(|side| subject.ledger.side(side).null_keys);
-    if subject.join.null_safe || nulls == [0, 0] {
-        return None;
-    }
-    let counts = Side::BOTH
-        .into_iter()
-        .filter(|&side| nulls[side] > 0)
-        .map(|side| format!("{} of {}", counted(nulls[side], "row"), subject.names[side]));
-    let mut message = format!("The key is NULL in {}. NULL matches nothing, not even NULL", listed(counts));
+    let mut message = null_keys_message(subject.names, nulls, subject.join.null_safe)?;
     message += match (nulls[0], subject.how.keeps_unmatched(Side::Left)) {
         (0, _) => ".",
         (_, true) => ", so the left ones are kept without a match.",

@@ -7,11 +7,10 @@ use joinlens_query::{Change, JoinEdit, Step};
 
 use crate::columns::is_placeholder;
 use crate::finding::{Finding, Fix, Kind, Severity};
+use crate::rules::{hot_key_message, is_hot, share_of_result};
 use crate::subject::Subject;
 use crate::words::first_few;
 
-/// A key is hot if it has this many times the rows of the others' mean, and at least this share of the result.
-const HOT: (u64, f64) = (8, 0.3);
 const COMPARED_ROWS: usize = 1000;
 
 pub fn semi_join(subject: &Subject<'_>) -> Option<Fix> {
@@ -94,55 +93,47 @@ pub fn many_to_many(subject: &Subject<'_>) -> Option<Finding> {
 }
 
 pub fn hot_key(subject: &Subject<'_>) -> Option<Finding> {
-    let (pairs, keys) = (subject.ledger.rows(JoinType::Inner), subject.matched_keys().count() as u64);
-    let is_hot = |rows: u64| {
-        keys > 1 && rows / HOT.0 >= (pairs - rows).div_ceil(keys - 1) && rows as f64 >= HOT.1 * pairs as f64
-    };
-    let is_filler = |key: KeyCount| {
+    if !subject.how.pairs_rows() {
+        return None;
+    }
+    let pairs = subject.ledger.rows(JoinType::Inner);
+    let keys = subject.matched_keys().count() as u64;
+    let placeholder = |key: KeyCount| {
+        let value = subject.single(key).filter(|&value| key.rows[Side::Right] > 1 && is_placeholder(value))?;
         // 0 and 999 are also plain ids, so they must stand out.
-        let is_large = key.rows[0] > 1 && key.output(JoinType::Inner) >= pairs / keys * 3 / 2;
-        let stands_out = |value: Value<'_>| {
-            is_large
-                || value.to_string().contains(|character: char| !character.is_ascii_digit() && character != '.')
-                || value == Value::String("")
-        };
-        key.rows[1] > 1 && subject.single(key).is_some_and(|value| is_placeholder(value) && stands_out(value))
+        let is_large = key.rows[Side::Left] > 1 && key.output(JoinType::Inner) >= pairs / keys * 3 / 2;
+        let text = value.to_string();
+        let is_number =
+            !text.is_empty() && text.chars().all(|character| character.is_ascii_digit() || character == '.');
+        (is_large || !is_number).then_some((key, value))
     };
-    let largest = subject
-        .ledger
-        .largest_keys(JoinType::Inner, 10)
-        .into_iter()
-        .filter(|key| subject.how.pairs_rows() && key.output(JoinType::Inner) > 1);
-    let key = largest
-        .clone()
-        .find(|&key| is_filler(key))
-        .or(largest.take(1).find(|key| is_hot(key.output(JoinType::Inner))))?;
-    let (rows, name) = (key.output(JoinType::Inner), subject.key_text(key));
-    let share = (100.0 * rows as f64 / subject.ledger.rows(subject.how) as f64).round();
-    let share = if share < 1.0 { "under 1".to_owned() } else { share.to_string() };
-    let gives = format!(
-        "{} × {} = {}, {share}% of the result",
-        grouped(key.rows[0].into()),
-        grouped(key.rows[1].into()),
-        counted(rows, "row")
-    );
-    let mut finding = match subject.single(key).filter(|_| is_filler(key)) {
-        None => {
-            let message = format!("{name} is a hot key: it gives {gives}. In Spark, one task gets all of it.");
-            Finding::new(Kind::HotKey, Severity::Warning, rows, message)
-        }
-        Some(value) => {
-            let message =
-                format!("{name} looks like a placeholder, yet it matches itself like any key: it gives {gives}.");
-            let to_null = |side| {
-                JoinEdit::AddStep(side, Step::clean(subject.join.on[0].name(side), Change::NullIf(value.to_string())))
-            };
-            let fix = Fix::new(format!("Treat {name} as NULL"), Side::BOTH.map(to_null));
-            Finding { fixes: vec![fix], ..Finding::new(Kind::HotKey, Severity::Problem, rows, message) }
-        }
-    };
-    finding.evidence = subject.key_evidence(|other| other.id == key.id);
-    Some(finding)
+    let mut largest = subject.ledger.largest_keys(JoinType::Inner, 10);
+    largest.retain(|key| key.output(JoinType::Inner) > 1);
+    if let Some((key, value)) = largest.iter().copied().find_map(placeholder) {
+        return Some(placeholder_key(subject, key, value));
+    }
+    let key = *largest.first()?;
+    let own_pairs = key.output(JoinType::Inner);
+    if !is_hot(own_pairs.into(), pairs.into(), keys.into()) {
+        return None;
+    }
+    let message =
+        hot_key_message(&subject.key_text(key), key.rows.map(u128::from), subject.ledger.rows(subject.how).into());
+    let evidence = subject.key_evidence(|other| other.id == key.id);
+    Some(Finding { evidence, ..Finding::new(Kind::HotKey, Severity::Warning, own_pairs, message) })
+}
+
+fn placeholder_key(subject: &Subject<'_>, key: KeyCount, value: Value<'_>) -> Finding {
+    let name = subject.key_text(key);
+    let gives = share_of_result(key.rows.map(u128::from), subject.ledger.rows(subject.how).into());
+    let message = format!("{name} looks like a placeholder, yet it matches itself like any key: it gives {gives}.");
+    let to_null =
+        |side| JoinEdit::AddStep(side, Step::clean(subject.join.on[0].name(side), Change::NullIf(value.to_string())));
+    Finding {
+        evidence: subject.key_evidence(|other| other.id == key.id),
+        fixes: vec![Fix::new(format!("Treat {name} as NULL"), Side::BOTH.map(to_null))],
+        ..Finding::new(Kind::HotKey, Severity::Problem, key.output(JoinType::Inner), message)
+    }
 }
 
 pub fn ambiguous_columns(subject: &Subject<'_>) -> Option<Finding> {

@@ -75,10 +75,9 @@ impl<'a> Subject<'a> {
         Self { setup, ledger: join.ledger(), how: setup.join.how }
     }
 
-    /// Whether every row matches every row, and that multiplies both sides.
     pub fn is_product(&self) -> bool {
-        let [left, right] = self.tables.map(|table| table.rows() as u64);
-        self.how.pairs_rows() && left > 1 && right > 1 && self.ledger.rows(JoinType::Inner) == left * right
+        let rows = self.tables.map(|table| table.rows() as u128);
+        self.how.pairs_rows() && crate::rules::is_product(rows, self.ledger.rows(JoinType::Inner).into())
     }
 
     /// Two tables with the same columns, of which one refers to the other: a hierarchy.

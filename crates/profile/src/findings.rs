@@ -1,7 +1,7 @@
 //! What counts alone can show to be wrong. Telling copies from conflicts, and near misses, needs the rows.
 
-use joinlens_core::{JoinType, Relationship, Side, sort_by_key};
-use joinlens_scenario::visible;
+use joinlens_core::{JoinType, Relationship, Side, counted, sort_by_key, visible};
+use joinlens_diagnose::{Kind, rules};
 
 use crate::{Key, Profile, grouped};
 
@@ -29,62 +29,53 @@ impl Key {
 
 impl Profile {
     pub fn findings(&self) -> Vec<Finding> {
-        let ([left, right], sides, pairs) =
-            (&self.tables, Side::BOTH.map(|side| self.side(side)), self.rows(JoinType::Inner));
-        let mut found = Vec::new();
-        let mut add = |holds: bool, title, rows: u128, message: String| {
-            found.extend(holds.then_some(Finding { title, message, rows }))
-        };
-        let is_product = self.key_count() == 1 && sides.iter().all(|side| side.matched_many > 0);
-        add(is_product, "A cross product", pairs, "The key has one value, so every row matches every row.".to_owned());
-        let (repeated, added) = (sides[0].matched_many, pairs - self.rows(JoinType::Semi));
-        let message = format!(
-            "Keys repeat in both tables. {} rows of {left} match several of {right}, which adds {} rows. The key may lack a column, or {right} may hold copies or versions.",
-            grouped(repeated),
-            grouped(added)
-        );
-        add(!is_product && self.relationship() == Relationship::ManyToMany, "Many-to-many", added, message);
-        for (key, rows) in self.keys(JoinType::Inner).into_iter().take(3) {
-            let (matching, counts) = (
-                self.bands
-                    .iter()
-                    .filter(|band| band.pairs.0 > 0 && self.matches(band, Side::Left) > 0)
-                    .map(|band| band.keys.0)
-                    .sum::<u128>(),
-                key.rows.map(|rows| grouped(rows.0)),
-            );
-            // At least a fifth of the result, and ten times the mean of the other keys.
-            let is_hot = matching > 1
-                && rows > 1
-                && rows >= pairs / 5
-                && rows / 10 >= (pairs - rows.min(pairs)) / (matching - 1);
-            let message = format!(
-                "The key {} gives {} × {} rows, which is {}% of the inner join. One task must process them all.",
-                key.label(),
-                counts[0],
-                counts[1],
-                rows * 100 / pairs.max(1)
-            );
-            add(is_hot, "A hot key", rows, message);
+        let pairs = self.rows(JoinType::Inner);
+        if rules::is_product(Side::BOTH.map(|side| self.side(side).rows), pairs) {
+            let message = "The key has one value, so every row matches every row.".to_owned();
+            return vec![Finding { title: Kind::CrossProduct.title(), message, rows: pairs }];
         }
-        for (name, side) in self.tables.iter().zip(sides) {
-            add(
-                side.null_keys > 0 && !self.null_safe,
-                "NULL keys",
-                side.null_keys,
-                match side.null_keys {
-                    1 => format!("1 row of {name} has a NULL in its key, and matches nothing."),
-                    rows => format!("{} rows of {name} have a NULL in their key, and match nothing.", grouped(rows)),
-                },
-            );
-        }
-        add(
-            pairs == 0 && sides.iter().all(|side| side.rows > 0),
-            "No key matches",
-            sides[0].rows,
-            "Check that these are the right columns, and that both spell their keys alike.".to_owned(),
-        );
+        let found = [self.many_to_many(), self.hot_key(), self.null_keys(), self.no_match()];
+        let mut found: Vec<Finding> = found.into_iter().flatten().collect();
         sort_by_key(&mut found, |finding| std::cmp::Reverse(finding.rows));
         found
+    }
+
+    fn many_to_many(&self) -> Option<Finding> {
+        if self.relationship() != Relationship::ManyToMany {
+            return None;
+        }
+        let [left, right] = &self.tables;
+        let added = self.rows(JoinType::Inner) - self.rows(JoinType::Semi);
+        let message = format!(
+            "Keys repeat in both tables. {} of {left} match several of {right}, which adds {} rows. \
+             The key may lack a column, or {right} may hold copies or versions.",
+            counted(self.side(Side::Left).matched_many, "row"),
+            grouped(added)
+        );
+        Some(Finding { title: Kind::ManyToMany.title(), message, rows: added })
+    }
+
+    fn hot_key(&self) -> Option<Finding> {
+        let pairs = self.rows(JoinType::Inner);
+        let &(key, rows) = self.keys(JoinType::Inner).first()?;
+        rules::is_hot(rows, pairs, self.matching_keys()).then(|| {
+            let message = rules::hot_key_message(&key.label(), key.rows.map(|count| count.0), pairs);
+            Finding { title: Kind::HotKey.title(), message, rows }
+        })
+    }
+
+    fn null_keys(&self) -> Option<Finding> {
+        let counts = Side::BOTH.map(|side| self.side(side).null_keys);
+        let tables = self.tables.each_ref().map(String::as_str);
+        // A table's rows fit a `u64`.
+        let message = rules::null_keys_message(tables, counts.map(|count| count as u64), self.null_safe)? + ".";
+        Some(Finding { title: Kind::NullKeys.title(), message, rows: counts.iter().sum() })
+    }
+
+    fn no_match(&self) -> Option<Finding> {
+        let [left, right] = Side::BOTH.map(|side| self.side(side).rows);
+        let message = "Check that these are the right columns, and that both spell their keys alike.".to_owned();
+        let has_none = left > 0 && right > 0 && self.rows(JoinType::Inner) == 0;
+        has_none.then_some(Finding { title: "No key matches", message, rows: left })
     }
 }

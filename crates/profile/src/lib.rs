@@ -1,8 +1,10 @@
 //! A profile: what a Spark job counted of two tables' keys. `docs/formats.md` describes its JSON.
 
+mod estimated;
 mod findings;
 mod report;
 
+pub use estimated::Estimated;
 pub use findings::Finding;
 use joinlens_core::{Code, Error, Result};
 pub use report::{Spread, Totals};

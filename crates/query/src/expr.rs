@@ -29,7 +29,7 @@ impl ColumnRef {
 pub enum Expr {
     Column(ColumnRef),
     /// A value as the text that reads back as it, or NULL.
-    Literal(Option<String>, DataType),
+    Literal(Option<String>, #[serde(deserialize_with = "literal_type")] DataType),
     /// A function or an operator, by its lower-case name in Spark's SQL.
     Call(String, Vec<Expr>),
     Cast(Box<Expr>, DataType),
@@ -39,6 +39,12 @@ pub enum Expr {
     Case(Vec<Expr>),
     /// SQL as a person typed it, until the engine has read it into the other variants.
     Sql(String),
+}
+
+/// A bare NULL has a type that no table's column can have.
+fn literal_type<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<DataType, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    if name == DataType::Void.to_string() { Ok(DataType::Void) } else { name.parse().map_err(serde::de::Error::custom) }
 }
 
 impl Expr {

@@ -27,6 +27,8 @@ pub struct ScopeColumn {
     pub input: Option<String>,
     /// `None` for a computed column.
     pub data_type: Option<DataType>,
+    /// Lets a caller follow the column through steps and joins. One that is computed or renamed loses it.
+    pub tag: Option<usize>,
     /// The inputs whose column of this name was merged into this one, and equals it in every row.
     stands_for: Vec<String>,
 }
@@ -40,7 +42,7 @@ impl Schema {
 
 impl ScopeColumn {
     fn made(name: &str, data_type: Option<DataType>) -> Self {
-        Self { name: name.to_owned(), input: None, data_type, stands_for: Vec::new() }
+        Self { name: name.to_owned(), input: None, data_type, tag: None, stands_for: Vec::new() }
     }
 
     pub fn reference(&self) -> ColumnRef {

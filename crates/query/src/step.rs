@@ -58,6 +58,26 @@ impl Step {
         Self::Clean { column: column.to_owned(), change }
     }
 
+    /// The columns that it needs. Those in SQL text are not known.
+    pub fn reads(&self) -> Vec<ColumnRef> {
+        match self {
+            Self::Distinct | Self::Rename { .. } => Vec::new(),
+            Self::Filter(expr) | Self::Compute { value: expr, .. } => expr.columns().into_iter().cloned().collect(),
+            Self::Clean { column, .. } => vec![ColumnRef::bare(column)],
+            Self::Latest { by, keys } => keys.iter().chain([by]).map(|name| ColumnRef::bare(name)).collect(),
+            Self::Aggregate { keys, sums, .. } => keys.iter().chain(sums).map(|name| ColumnRef::bare(name)).collect(),
+            Self::Select(columns) => columns.clone(),
+        }
+    }
+
+    /// Whether it holds SQL as a person typed it.
+    pub fn has_sql(&self) -> bool {
+        fn is_in(expr: &Expr) -> bool {
+            matches!(expr, Expr::Sql(_)) || expr.args().iter().any(is_in)
+        }
+        matches!(self, Self::Filter(expr) | Self::Compute { value: expr, .. } if is_in(expr))
+    }
+
     /// The names of the columns that it reads or replaces.
     pub fn names_mut(&mut self) -> Vec<&mut String> {
         match self {

@@ -1,13 +1,14 @@
-//! Checks for a pipeline, which fail with the keys that break what the user expects of the join.
+//! Checks for a pipeline, which fail with the keys that break what the user expects of a join.
 
-use joinlens_core::{JoinType, Side};
-use joinlens_scenario::{Language, Scenario};
+use joinlens_core::{JoinType, Side, free_name, same_name};
+use joinlens_query::{ColumnRef, Join, Language, Query, Schema};
 
-use crate::program::Program;
-use crate::quote::{column_name, identifier, text, variable};
-use crate::{frames, sql};
+use crate::frames::{Dialect, Printer};
+use crate::quote::{column_name, commas, text};
+use crate::sql::{self, Statement};
 
 const SHOWN_KEYS: usize = 20;
+const ALIASES: [&str; 2] = ["l", "r"];
 
 struct Check {
     side: Side,
@@ -18,72 +19,111 @@ struct Check {
     message: String,
 }
 
-fn checks(scenario: &Scenario) -> Vec<Check> {
-    let (join, name) = (scenario.join(), |side| &scenario.sheet(side).name);
-    let unique = Side::BOTH.into_iter().filter(|&side| join.expect.wants_unique(side));
-    let mut checks: Vec<_> = unique
-        .map(|side| Check { side, repeated: true, matched: true, message: format!("Keys repeat in {}: ", name(side)) })
-        .collect();
+/// The guard of one join. It reads the tables by their names. `None` if nothing that is expected could fail.
+pub fn guard(query: &Query, join: usize, schemas: &[Schema], language: Language) -> Option<String> {
+    let guarded = query.joins.get(join).filter(|join| join.uses_keys())?;
+    let left = if join == 0 { query.from.name() } else { "the rows so far" };
+    let checks = checks(guarded, [left, guarded.right.name()]);
+    if checks.is_empty() {
+        return None;
+    }
+    let query = query.before(join + 1);
+    Some(match Dialect::of(language) {
+        Some(dialect) => in_frames(Printer::new(&query, schemas, dialect), join, guarded, &checks),
+        None => in_sql(Statement::new(&query, schemas), join, guarded, &checks),
+    })
+}
+
+fn checks(join: &Join, names: [&str; 2]) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for side in Side::BOTH.into_iter().filter(|&side| join.expect.wants_unique(side)) {
+        checks.push(Check {
+            side,
+            repeated: true,
+            matched: true,
+            message: format!("Keys repeat in {}: ", names[side]),
+        });
+    }
     if join.expect.no_rows_lost && !matches!(join.how, JoinType::Left | JoinType::Full) {
-        let message = format!("Rows of {} would be lost, with the keys: ", name(Side::Left));
+        let message = format!("Rows of {} would be lost, with the keys: ", names[Side::Left]);
         checks.push(Check { side: Side::Left, repeated: false, matched: join.how == JoinType::Anti, message });
     }
     checks
 }
 
-/// It reads the tables by their names. `None` if nothing that is expected could fail.
-pub fn guard(scenario: &Scenario, language: Language) -> Option<String> {
-    let checks = Some(checks(scenario)).filter(|checks| !checks.is_empty() && scenario.join().uses_keys())?;
-    Some(if language == Language::Sql { in_sql(scenario, &checks) } else { in_frames(scenario, &checks, language) })
-}
-
-fn in_frames(scenario: &Scenario, checks: &[Check], language: Language) -> String {
-    let (join, mut program, mut variables) = (scenario.join(), Program::new(language), Vec::new());
-    for &side in crate::own_sides(scenario) {
-        variables.push(variable(&scenario.sheet(side).name, &variables));
+fn in_frames(mut printer: Printer, position: usize, join: &Join, checks: &[Check]) -> String {
+    // A pipeline has its own variables for its tables.
+    for (table, variable) in printer.tables.clone() {
+        if table != variable {
+            printer.writer.assign(&variable, &printer.writer.table(table));
+        }
     }
-    let (inputs, mut body) = program.prepared(join, &variables);
-    let on = program.equalities(join, None);
+    let (left, left_keys) = left_side(&mut printer, position, join);
+    let frames = [left, printer.input(&join.right)];
+    let keys = [left_keys, join.on.iter().map(|key| key.right.clone()).collect()];
+    let mut pair = |key: usize| {
+        Side::BOTH.map(|side| printer.writer.col(&format!("{}.{}", ALIASES[side], column_name(&keys[side][key]))))
+    };
+    let pairs: Vec<[String; 2]> = (0..join.on.len()).map(&mut pair).collect();
+    let on = printer.writer.equalities(&pairs, join.null_safe);
+
     for Check { side, repeated, matched, message } in checks {
-        let [own, other] = [*side, side.other()].map(|side| frames::input(join, &inputs, side, true));
-        let keys = join.on.iter().map(|pair| text(&column_name(&pair[*side]), language)).collect::<Vec<_>>().join(", ");
-        let (how, count) =
-            (if *matched { "left_semi" } else { "left_anti" }, program.call("count", &["\"*\"".to_owned()]));
-        let filter = if *repeated { ".filter(\"times_seen > 1\")" } else { "" };
+        let [own, other] = [*side, side.other()].map(|side| format!("{}.alias(\"{}\")", frames[side], ALIASES[side]));
+        let how = if *matched { "left_semi" } else { "left_anti" };
+        let count = free_name("times_seen", |name| keys[*side].iter().any(|key| same_name(key, name)));
+        let filter = if *repeated { format!(".filter(\"{count} > 1\")") } else { String::new() };
         let found = format!(
-            "{own}.join({other}, {on}, \"{how}\").groupBy({keys}).agg({count}.alias(\"times_seen\")){filter}.take({SHOWN_KEYS})"
+            "{own}.join({other}, {on}, \"{how}\").groupBy({}).agg(F.count(\"*\").alias(\"{count}\")){filter}.take({SHOWN_KEYS})",
+            printer.names(&keys[*side])
         );
-        let (name, message) =
-            (if *repeated { format!("repeated_{side}") } else { "lost_keys".to_owned() }, text(message, language));
-        body += &program.assign(&name, &found);
-        body += &program.pick(
+        let name = printer.new_variable(&if *repeated { format!("repeated_{side}") } else { "lost_keys".to_owned() });
+        let writer = &mut printer.writer;
+        let message = writer.text(message);
+        writer.assign(&name, &found);
+        writer.body += &writer.pick(
             format!("if {name}:\n    raise ValueError({message} + str({name}))\n"),
             format!("require({name}.isEmpty, {message} + {name}.mkString(\", \"))\n"),
         );
     }
-    program.finish(&body)
+    printer.writer.finish()
 }
 
-fn in_sql(scenario: &Scenario, checks: &[Check]) -> String {
-    let (join, aliases) = (scenario.join(), ["l".to_owned(), "r".to_owned()]);
-    let (inputs, queries) = sql::prepared(scenario);
-    let input = |side: Side| sql::input(join, &inputs[side], side, &aliases[side]);
+/// The variable for the left side of a join, and the names of its keys there.
+fn left_side(printer: &mut Printer, position: usize, join: &Join) -> (String, Vec<String>) {
+    let keys: Vec<ColumnRef> = join.on.iter().map(|key| key.left.clone()).collect();
+    if position == 0 {
+        return (printer.first_input(), keys.into_iter().map(|key| key.name).collect());
+    }
+    // Under the alias `l` the inputs' own aliases are gone, so the keys get names that differ.
+    let mut rows = printer.rows_for(position, &keys);
+    let mut names: Vec<String> = Vec::new();
+    let chosen = commas(&keys, |key| {
+        let column = printer.writer.col(&printer.aliases.column_name(&rows.scope.shortest(key)));
+        let name = free_name(&key.name, |name| names.iter().any(|taken| same_name(taken, name)));
+        let chosen = format!("{column}.alias({})", printer.writer.text(&name));
+        names.push(name);
+        chosen
+    });
+    rows.calls.push(format!("select({chosen})"));
+    (printer.define("keys_so_far", &rows.start, &rows.calls), names)
+}
+
+fn in_sql(mut statement: Statement, position: usize, join: &Join, checks: &[Check]) -> String {
+    let sides = statement.sides(position, ALIASES);
+    let on = sql::equalities(&sides[Side::Left], &sides[Side::Right], join);
     let check = |Check { side, repeated, matched, message }: &Check| {
-        let keys: Vec<_> =
-            join.on.iter().map(|pair| format!("{}.{}", aliases[*side], identifier(&pair[*side]))).collect();
-        let shown =
-            keys.iter().map(|key| format!("coalesce(cast({key} AS string), 'NULL')")).collect::<Vec<_>>().join(", ");
+        let keys: Vec<String> = join.on.iter().map(|key| sql::key_column(&sides[*side], key, *side)).collect();
         format!(
             "SELECT assert_true(count(*) = 0, concat({}, concat_ws(', ', collect_list(offender)))) AS guard\nFROM (\n  \
-             SELECT concat_ws('/', {shown}) AS offender\n  FROM {} LEFT {} JOIN {} ON {}\n  GROUP BY {}{} LIMIT {SHOWN_KEYS}\n)",
+             SELECT concat_ws('/', {}) AS offender\n  FROM {} LEFT {} JOIN {} ON {on}\n  GROUP BY {}{} LIMIT {SHOWN_KEYS}\n)",
             text(message, Language::Sql),
-            input(*side),
+            commas(&keys, |key| format!("coalesce(cast({key} AS string), 'NULL')")),
+            sides[*side].from.concat(),
             if *matched { "SEMI" } else { "ANTI" },
-            input(side.other()),
-            sql::equalities(join, &aliases),
+            sides[side.other()].from.concat(),
             keys.join(", "),
             if *repeated { " HAVING count(*) > 1" } else { "" },
         )
     };
-    format!("{}{}\n", sql::with(&queries), checks.iter().map(check).collect::<Vec<_>>().join("\nUNION ALL\n"))
+    format!("{}{}\n", statement.with_clause(), checks.iter().map(check).collect::<Vec<_>>().join("\nUNION ALL\n"))
 }

@@ -1,44 +1,68 @@
-//! Writes a scenario as a program that runs on real Spark as it is, with its small tables written out.
+//! Prints a query as PySpark, Scala or SQL. Nothing in the product runs what is printed: it is for people.
+//!
+//! Both printers ask [`Scope`](joinlens_query::Scope) which column a name means and whether a join is made by name, as
+//! the lowering does, so that the code gives the lowering's rows and columns.
 
-mod chain;
-mod data;
+mod cleanings;
 mod frames;
 mod guard;
-mod prepare;
+mod names;
 mod profile_job;
-mod program;
 mod quote;
-mod source;
+mod settings;
 mod sql;
-mod term;
+mod tables;
+mod with_data;
 
-pub use chain::{chain_code, total_code};
 pub use guard::guard;
-use joinlens_core::Side;
-use joinlens_scenario::{Language, Prepare, Scenario};
+use joinlens_core::Table;
+use joinlens_query::{Analysed, ColumnRef, Expr, Language, Query, Schema, Switches};
 pub use profile_job::{ProfileJob, profile_job, typed_names};
-use program::Program;
-use source::Source;
+use tables::Data;
+pub use with_data::with_data;
 
-pub fn generate(scenario: &Scenario, language: Language) -> String {
-    let sources: Vec<Source<'_>> = own_sides(scenario).iter().map(|&side| Source::of(scenario.sheet(side))).collect();
-    match language {
-        Language::Sql => sql::query(scenario, &sources),
-        _ => frames::program(scenario.join(), &sources, language),
+/// What a program does with its result.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Show,
+    Explain,
+}
+
+/// What a program is printed from.
+#[derive(Debug, Clone, Copy)]
+pub struct Subject<'a> {
+    pub query: &'a Query,
+    pub schemas: &'a [Schema],
+    pub switches: Switches,
+    pub ending: Ending,
+}
+
+/// What the editor shows. It names the tables, and never holds a row.
+pub fn program(subject: &Subject, language: Language) -> String {
+    print(subject, Data::Named, language)
+}
+
+/// What Copy gives: the same program with the rows of `tables` written out, so that it runs on Spark on its own. A
+/// table that is absent or too large is read by name. So are all with `ANALYZE` on, which needs stored tables.
+pub fn standalone(subject: &Subject, tables: &[(String, Table)], language: Language) -> String {
+    let data = if subject.switches.analysed > Analysed::Nothing { Data::Stored } else { Data::WrittenOut(tables) };
+    print(subject, data, language)
+}
+
+/// An expression as SQL that a person would type. Columns of `own_input` are bare.
+pub fn sql_text(expr: &Expr, own_input: &str) -> String {
+    if let Expr::Sql(typed) = expr {
+        return typed.clone();
     }
+    sql::expression(expr, &|column: &ColumnRef| match &column.input {
+        Some(input) if !column.is_of(own_input) => sql::qualified(input, &column.name),
+        _ => quote::identifier(&column.name),
+    })
 }
 
-/// The steps in PySpark, from the variable `input`. The engine runs this, so the page and its code cannot disagree.
-pub fn preparation(steps: &[Prepare], row_column: &str) -> String {
-    format!("result = {}", Program::new(Language::PySpark).chain("input", steps, Some(row_column)))
-}
-
-/// A text as a Python literal.
-pub fn python_text(text: &str) -> String {
-    quote::text(text, Language::PySpark)
-}
-
-/// The sides that have a table of their own.
-fn own_sides(scenario: &Scenario) -> &'static [Side] {
-    if scenario.is_self_join() { &Side::BOTH[..1] } else { &Side::BOTH }
+fn print(subject: &Subject, data: Data, language: Language) -> String {
+    match frames::Dialect::of(language) {
+        Some(dialect) => frames::program(subject, data, dialect),
+        None => sql::program(subject, data),
+    }
 }

@@ -1,7 +1,7 @@
 //! The Spark job that counts two tables' keys and writes a profile. It never joins them: their keys are stacked and
 //! grouped, which is one shuffle of partial counts.
 
-use joinlens_scenario::Language;
+use joinlens_query::Language;
 
 use crate::quote::{identifier, text};
 

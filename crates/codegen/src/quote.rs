@@ -1,6 +1,7 @@
 //! Users' text as literals and names. Nothing else puts it into code.
 
-use joinlens_scenario::{Language, is_hidden};
+use joinlens_core::is_hidden;
+use joinlens_query::Language;
 
 const SQL_WORDS: &str = "all and anti any array as asof at between both by case cast check cluster collate column create \
     cross current_date current_time current_timestamp current_user date distinct distribute div else end except exists \
@@ -8,12 +9,14 @@ const SQL_WORDS: &str = "all and anti any array as asof at between both by case 
     map minus natural not null offset on only or order outer over partition pivot qualify range recursive right select semi \
     set some sort struct table tablesample then time timestamp to top true union unique unnest unpivot user using values \
     view when where window with";
-/// Python's and Scala's keywords, and the names that our programs use.
-const TAKEN_NAMES: &str = "False None True and as assert async await break class continue def del elif else except \
+/// Python's and Scala's keywords, and the session.
+const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while with yield abstract case \
     catch do extends false final forSome implicit lazy macro match new null object override package private protected \
-    sealed super this throw trait true type val var _ F Decimal Double Row Seq Some SparkSession StructType Window date \
-    datetime float java lit org result spark";
+    sealed super this throw trait true type val var _ spark";
+/// The other names that our programs use.
+const OUR_NAMES: &str = "F Decimal Double Row Seq Some SparkSession StructType Window date datetime float java lit org \
+    result str require ValueError";
 
 /// A string literal. Characters that cannot be seen are written as escapes.
 pub fn text(text: &str, language: Language) -> String {
@@ -31,7 +34,7 @@ pub fn text(text: &str, language: Language) -> String {
     literal + &quote.to_string()
 }
 
-fn is_plain(name: &str) -> bool {
+pub fn is_plain(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
         && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
@@ -50,9 +53,15 @@ pub fn identifier(name: &str) -> String {
     schema_name(name).replace("${", "$${_}{")
 }
 
+/// A name where Spark replaces no variables.
 pub fn schema_name(name: &str) -> String {
     let is_word = SQL_WORDS.split_whitespace().any(|word| word.eq_ignore_ascii_case(name));
     if is_plain(name) && !is_word { name.to_owned() } else { backticked(name) }
+}
+
+/// Whether Python and Scala both allow a variable of this name.
+pub fn can_be_variable(name: &str) -> bool {
+    is_plain(name) && !KEYWORDS.split_whitespace().any(|word| word == name)
 }
 
 /// A variable for a table, other than `taken`.
@@ -63,8 +72,16 @@ pub fn variable(name: &str, taken: &[String]) -> String {
     if !is_plain(&variable) {
         variable = format!("table_{variable}").trim_end_matches('_').to_owned();
     }
-    while taken.contains(&variable) || TAKEN_NAMES.split_whitespace().any(|word| word == variable) {
+    while taken.contains(&variable)
+        || !can_be_variable(&variable)
+        || OUR_NAMES.split_whitespace().any(|word| word == variable)
+    {
         variable += "_df";
     }
     variable
+}
+
+/// Each item as `print` gives it, with commas between.
+pub fn commas<T>(items: impl IntoIterator<Item = T>, print: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(print).collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,128 @@
+//! The joins of a query as calls on a DataFrame.
+//!
+//! A key is written `orders["id"]` where that is safe. Spark refuses it as ambiguous when both sides of a join come from
+//! one DataFrame, so a table that is read twice has aliases, and its keys are written `F.col("orders.id")`.
+
+use joinlens_core::{JoinType, same_name};
+use joinlens_query::{ColumnRef, Input, Join, Key, Scope};
+
+use super::steps::needs_aliases;
+use super::{Dialect, Printer};
+use crate::quote::{column_name, commas};
+
+/// A DataFrame that has no variable yet.
+pub struct Rows {
+    pub start: String,
+    pub calls: Vec<String>,
+    pub scope: Scope,
+}
+
+impl Printer<'_> {
+    /// The rows after this many joins.
+    pub fn rows(&mut self, joins: usize) -> Rows {
+        self.rows_for(joins, &[])
+    }
+
+    /// As [`rows`](Self::rows), for a caller that goes on to name these columns.
+    pub fn rows_for(&mut self, joins: usize, named_later: &[ColumnRef]) -> Rows {
+        let query = self.query;
+        let has_aliases = self.names_inputs(joins, named_later);
+        let variables: Vec<String> = query.inputs().take(1 + joins).map(|input| self.input(input)).collect();
+        let start = self.operand(&query.from, &variables[0], has_aliases);
+        let mut rows = Rows { start, calls: Vec::new(), scope: Scope::of_input(&query.from, self.schemas) };
+        for (join, variable) in query.joins.iter().zip(&variables[1..]) {
+            let right = self.operand(&join.right, variable, has_aliases);
+            let right_scope = Scope::of_input(&join.right, self.schemas);
+            let how = join_name(join.how);
+            let call = if join.how == JoinType::Cross {
+                format!("crossJoin({right})")
+            } else if join.on.is_empty() {
+                format!("join({right}, {}, \"{how}\")", self.writer.pick("None", "Seq.empty[String]"))
+            } else if rows.scope.joins_by_name(join) {
+                format!("join({right}, {}, \"{how}\")", self.key_names(join))
+            } else {
+                let mut pairs = Vec::new();
+                for key in &join.on {
+                    let left_key = self.left_key(key, &mut rows, &right_scope, &variables);
+                    pairs.push([left_key, self.key_of(&join.right, variable, &key.right)]);
+                }
+                format!("join({right}, {}, \"{how}\")", self.writer.equalities(&pairs, join.null_safe))
+            };
+            rows.calls.push(call);
+            rows.scope = self.steps(rows.scope.joined(join, right_scope), &join.then, &mut rows.calls);
+        }
+        rows
+    }
+
+    /// Whether the code for this many joins names any column by its input's alias.
+    fn names_inputs(&self, joins: usize, named_later: &[ColumnRef]) -> bool {
+        let mut scope = Scope::of_input(&self.query.from, self.schemas);
+        for join in &self.query.joins[..joins] {
+            let has_condition = join.uses_keys() && !scope.joins_by_name(join);
+            scope = scope.joined(join, Scope::of_input(&join.right, self.schemas));
+            if (has_condition && self.query.inputs().any(|input| self.is_read_twice(input)))
+                || needs_aliases(scope.clone(), &join.then)
+            {
+                return true;
+            }
+            scope = join.then.iter().fold(scope, Scope::after);
+        }
+        named_later.iter().any(|column| scope.shortest(column).input.is_some())
+    }
+
+    fn is_read_twice(&self, input: &Input) -> bool {
+        self.query.inputs().filter(|other| same_name(&other.table, &input.table)).count() > 1
+    }
+
+    fn operand(&mut self, input: &Input, variable: &str, has_alias: bool) -> String {
+        let frame = if has_alias { self.aliased(variable, input) } else { variable.to_owned() };
+        if input.broadcast { self.writer.call("broadcast", &frame) } else { frame }
+    }
+
+    fn key_names(&self, join: &Join) -> String {
+        let names = commas(&join.on, |key| self.writer.text(&key.left.name));
+        match (self.writer.dialect, &join.on[..]) {
+            (Dialect::Python, [_]) => names,
+            (Dialect::Python, _) => format!("[{names}]"),
+            (Dialect::Scala, _) => format!("Seq({names})"),
+        }
+    }
+
+    fn left_key(&mut self, key: &Key, rows: &mut Rows, right: &Scope, variables: &[String]) -> String {
+        let name = &key.left.name;
+        let input = rows.scope.find(&key.left).and_then(|column| self.query.position(column.input.as_ref()?));
+        if let Some((input, variable)) = input.and_then(|input| Some((self.query.input(input), variables.get(input)?)))
+        {
+            return self.key_of(input, variable, name);
+        }
+        if right.find(&ColumnRef::bare(name)).is_none() {
+            return self.writer.col(&column_name(name));
+        }
+        // It was made after a join, so only the rows so far can tell it from the right side's.
+        if !rows.calls.is_empty() {
+            rows.start = self.define("joined", &rows.start, &std::mem::take(&mut rows.calls));
+        }
+        self.indexed(&rows.start, name)
+    }
+
+    fn key_of(&mut self, input: &Input, variable: &str, name: &str) -> String {
+        if self.is_read_twice(input) {
+            self.writer.col(&self.aliases.column_name(&ColumnRef::of(input.name(), name)))
+        } else {
+            self.indexed(variable, name)
+        }
+    }
+
+    fn indexed(&self, variable: &str, name: &str) -> String {
+        let name = self.writer.text(&column_name(name));
+        self.writer.pick(format!("{variable}[{name}]"), format!("{variable}({name})"))
+    }
+}
+
+fn join_name(how: JoinType) -> &'static str {
+    match how {
+        JoinType::Semi => "left_semi",
+        JoinType::Anti => "left_anti",
+        JoinType::Inner | JoinType::Left | JoinType::Right | JoinType::Full | JoinType::Cross => how.name(),
+    }
+}

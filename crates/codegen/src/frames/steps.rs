@@ -1,0 +1,104 @@
+//! Steps as calls on a DataFrame.
+
+use joinlens_core::free_name;
+use joinlens_query::{ColumnRef, Expr, Scope, Step};
+
+use super::column::ColumnPrinter;
+use super::{Printer, Writer};
+use crate::cleanings::merge_cleanings;
+use crate::quote::{column_name, commas, identifier};
+use crate::sql;
+
+/// Whether code for these steps names a column by its input, which must then have its alias.
+pub fn needs_aliases(mut scope: Scope, steps: &[Step]) -> bool {
+    steps.iter().any(|step| {
+        let is_qualified = step.has_sql() || step.reads().iter().any(|column| scope.shortest(column).input.is_some());
+        scope = std::mem::take(&mut scope).after(step);
+        is_qualified
+    })
+}
+
+impl Printer<'_> {
+    /// Adds the calls for some steps, and returns the columns after them.
+    pub(super) fn steps(&mut self, mut scope: Scope, steps: &[Step], calls: &mut Vec<String>) -> Scope {
+        for step in merge_cleanings(steps) {
+            calls.extend(self.step(&scope, &step));
+            scope = scope.after(&step);
+        }
+        scope
+    }
+
+    fn step(&mut self, scope: &Scope, step: &Step) -> Vec<String> {
+        let call = match step {
+            Step::Filter(condition) => {
+                let condition = self.column(condition, scope).unwrap_or_else(|| self.sql_literal(condition, scope));
+                format!("filter({condition})")
+            }
+            Step::Distinct => "distinct()".to_owned(),
+            Step::Compute { column, value } => self.with_column(column, value, scope),
+            Step::Clean { column, change } => self.with_column(column, &change.applied(Expr::column(column)), scope),
+            Step::Rename { column, to } => {
+                format!("withColumnRenamed({}, {})", self.writer.text(column), self.writer.text(to))
+            }
+            Step::Select(columns) => {
+                let name = |column| self.writer.text(&self.aliases.column_name(&scope.shortest(column)));
+                format!("select({})", commas(columns, name))
+            }
+            Step::Latest { by, keys } => return self.latest(by, keys, scope),
+            Step::Aggregate { keys, count, sums } => return self.aggregate(keys, count, sums),
+        };
+        vec![call]
+    }
+
+    fn with_column(&mut self, name: &str, value: &Expr, scope: &Scope) -> String {
+        let value = self.column(value, scope).unwrap_or_else(|| {
+            let sql = self.sql_literal(value, scope);
+            self.writer.call("expr", &sql)
+        });
+        format!("withColumn({}, {value})", self.writer.text(name))
+    }
+
+    fn column(&mut self, expr: &Expr, scope: &Scope) -> Option<String> {
+        let name = |column: &ColumnRef| self.aliases.column_name(&scope.shortest(column));
+        // A trial first, since an attempt that fails would leave its imports behind.
+        ColumnPrinter { writer: &mut Writer::new(self.writer.dialect), name: &name }.column(expr)?;
+        ColumnPrinter { writer: &mut self.writer, name: &name }.column(expr)
+    }
+
+    /// The expression as SQL in a string literal.
+    fn sql_literal(&self, expr: &Expr, scope: &Scope) -> String {
+        let column = |column: &ColumnRef| match scope.shortest(column) {
+            ColumnRef { input: Some(input), name } => sql::qualified(self.aliases.get(&input), &name),
+            ColumnRef { input: None, name } => identifier(&name),
+        };
+        match expr {
+            Expr::Sql(typed) => self.writer.text(typed.trim()),
+            _ => self.writer.text(&sql::expression(expr, &column)),
+        }
+    }
+
+    pub fn names(&self, names: &[String]) -> String {
+        commas(names, |name| self.writer.text(&column_name(name)))
+    }
+
+    fn latest(&mut self, by: &str, keys: &[String], scope: &Scope) -> Vec<String> {
+        let rank = free_name("latest_rank", |name| scope.find(&ColumnRef::bare(name)).is_some());
+        let partition = if keys.is_empty() { String::new() } else { format!(".partitionBy({})", self.names(keys)) };
+        let order = self.writer.call("desc", &self.writer.text(&column_name(by)));
+        self.writer.import_window();
+        vec![
+            format!("withColumn(\"{rank}\", F.rank().over(Window{partition}.orderBy({order})))"),
+            format!("filter(\"{rank} = 1\")"),
+            format!("drop(\"{rank}\")"),
+        ]
+    }
+
+    fn aggregate(&mut self, keys: &[String], count: &str, sums: &[String]) -> Vec<String> {
+        let mut total = |function: &str, of: &str, name: &str| {
+            format!("{}.alias({})", self.writer.call(function, &self.writer.text(of)), self.writer.text(name))
+        };
+        let mut totals = vec![total("count", "*", count)];
+        totals.extend(sums.iter().map(|name| total("sum", &column_name(name), name)));
+        vec![format!("groupBy({})", self.names(keys)), format!("agg({})", totals.join(", "))]
+    }
+}

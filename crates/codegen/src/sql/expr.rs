@@ -1,0 +1,207 @@
+//! An expression as SQL, with no needless brackets.
+
+use joinlens_core::{DataType, Value, parse};
+use joinlens_query::{ColumnRef, Expr, Language};
+
+use crate::quote::{commas, identifier, is_plain, text};
+
+/// Gives the SQL for a column.
+pub type Columns<'a> = &'a dyn Fn(&ColumnRef) -> String;
+
+/// How tightly an expression holds together, the loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Precedence {
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Sign,
+    Atom,
+}
+
+pub fn expression(expr: &Expr, columns: Columns) -> String {
+    Printer { columns }.operand(expr, Precedence::Or)
+}
+
+/// An expression that can stand beside AND.
+pub fn conjunct(expr: &Expr, columns: Columns) -> String {
+    Printer { columns }.operand(expr, Precedence::And)
+}
+
+pub fn qualified(table: &str, column: &str) -> String {
+    format!("{}.{}", identifier(table), identifier(column))
+}
+
+struct Printer<'a> {
+    columns: Columns<'a>,
+}
+
+impl Printer<'_> {
+    fn operand(&self, expr: &Expr, least: Precedence) -> String {
+        let (sql, precedence) = self.print(expr);
+        if precedence < least { format!("({sql})") } else { sql }
+    }
+
+    fn whole(&self, expr: &Expr) -> String {
+        self.print(expr).0
+    }
+
+    fn print(&self, expr: &Expr) -> (String, Precedence) {
+        let atom = match expr {
+            Expr::Call(name, args) => return self.call(name, args),
+            Expr::Sql(typed) => return (embedded(typed), Precedence::Or),
+            Expr::Column(column) => (self.columns)(column),
+            Expr::Literal(None, data_type) => literal(Value::Null, *data_type),
+            Expr::Literal(Some(written), data_type) => match parse(written, *data_type) {
+                Ok(value) => literal(value, *data_type),
+                Err(_) => format!("cast({} AS {data_type})", text(written, Language::Sql)),
+            },
+            Expr::Cast(inner, to) => format!("cast({} AS {to})", self.whole(inner)),
+            Expr::TryCast(inner, to) => format!("try_cast({} AS {to})", self.whole(inner)),
+            Expr::Case(args) => {
+                let branch = |branch: &[Expr]| match branch {
+                    [condition, value] => format!(" WHEN {} THEN {}", self.whole(condition), self.whole(value)),
+                    last => format!(" ELSE {}", commas(last, |value| self.whole(value))),
+                };
+                format!("CASE{} END", args.chunks(2).map(branch).collect::<String>())
+            }
+        };
+        (atom, Precedence::Atom)
+    }
+
+    fn call(&self, name: &str, args: &[Expr]) -> (String, Precedence) {
+        if let Some(test) = self.test(name, args, "") {
+            return (test, Precedence::Comparison);
+        }
+        let infix = |sign: &str, own: Precedence, left: Precedence, right: Precedence| {
+            (format!("{} {sign} {}", self.operand(&args[0], left), self.operand(&args[1], right)), own)
+        };
+        use Precedence::{And, Atom, Comparison, Not, Or, Product, Sign, Sum};
+        match (name, args) {
+            ("or", [_, _]) => infix("OR", Or, Or, And),
+            ("and", [_, _]) => infix("AND", And, And, Not),
+            ("=" | "<" | "<=" | ">" | ">=" | "<=>", [_, _]) => infix(name, Comparison, Sum, Sum),
+            ("+" | "-", [_, _]) => infix(name, Sum, Sum, Product),
+            ("*" | "/" | "%", [_, _]) => infix(name, Product, Product, Sign),
+            ("not", [inner]) => match self.negated_test(inner) {
+                Some(test) => (test, Comparison),
+                None => (format!("NOT {}", self.operand(inner, Not)), Not),
+            },
+            ("unary -" | "unary +", [inner]) => {
+                let sign = name.trim_start_matches("unary ");
+                // Before a number, a sign would be part of it; before another minus, the start of a comment.
+                let is_column = matches!(inner, Expr::Column(_));
+                let inner = self.whole(inner);
+                (if is_column { format!("{sign}{inner}") } else { format!("{sign}({inner})") }, Sign)
+            }
+            _ => {
+                let function = if is_plain(name) { name.to_owned() } else { identifier(name) };
+                (format!("{function}({})", commas(args, |arg| self.whole(arg))), Atom)
+            }
+        }
+    }
+
+    fn negated_test(&self, inner: &Expr) -> Option<String> {
+        let Expr::Call(name, args) = inner else { return None };
+        match (name.as_str(), &args[..]) {
+            ("=", [left, right]) => {
+                Some(format!("{} != {}", self.operand(left, Precedence::Sum), self.operand(right, Precedence::Sum)))
+            }
+            ("in" | "like" | "between", _) => self.test(name, args, "NOT "),
+            _ => None,
+        }
+    }
+
+    /// The tests that SQL spells with words after their subject.
+    fn test(&self, name: &str, args: &[Expr], not: &str) -> Option<String> {
+        let operand = |expr: &Expr| self.operand(expr, Precedence::Sum);
+        let (subject, rest) = args.split_first()?;
+        let words = match (name, rest) {
+            ("isnull", []) => "IS NULL".to_owned(),
+            ("isnotnull", []) => "IS NOT NULL".to_owned(),
+            ("in", [_, ..]) => format!("IN ({})", commas(rest, |value| self.whole(value))),
+            ("like", [pattern]) => format!("LIKE {}", operand(pattern)),
+            ("between", [low, high]) => format!("BETWEEN {} AND {}", operand(low), operand(high)),
+            _ => return None,
+        };
+        Some(format!("{} {not}{words}", operand(subject)))
+    }
+}
+
+/// SQL that has this value and this very type.
+pub fn literal(value: Value<'_>, data_type: DataType) -> String {
+    let type_name = data_type.to_string().to_uppercase();
+    match value {
+        Value::Null if data_type == DataType::Void => "NULL".to_owned(),
+        Value::String(content) => text(content, Language::Sql),
+        Value::BigInt(number) if i32::try_from(number).is_ok() => format!("{number}L"),
+        Value::Double(number) if number.is_finite() => format!("{number:?}D"),
+        Value::Date(_) | Value::Timestamp(_) => format!("{type_name} '{value}'"),
+        Value::Double(_) => format!("CAST('{value}' AS {type_name})"),
+        Value::Decimal { unscaled, scale } if has_own_digits(unscaled, scale, data_type) => {
+            format!("{value}{}", if scale == 0 { "BD" } else { "" })
+        }
+        Value::Null | Value::Decimal { .. } => format!("CAST({value} AS {type_name})"),
+        Value::Int(_) | Value::BigInt(_) | Value::Boolean(_) => value.to_string(),
+    }
+}
+
+/// Whether the type is the one that SQL gives a decimal with these digits.
+fn has_own_digits(unscaled: i128, scale: u8, data_type: DataType) -> bool {
+    let digits = unscaled.unsigned_abs().to_string().len();
+    DataType::decimal(digits.max(scale.into()), scale.into()) == Some(data_type)
+}
+
+/// SQL as a person typed it, inside ours. What could reach past its own end is no expression, and stays a text.
+fn embedded(typed: &str) -> String {
+    match without_comments(typed) {
+        Some(sql) if !typed.contains("${") => sql.trim().to_owned(),
+        _ => text(typed, Language::Sql),
+    }
+}
+
+/// `None` if it leaves a quote, a comment or a bracket open, closes a bracket of ours, or ends the statement.
+fn without_comments(typed: &str) -> Option<String> {
+    let mut sql = String::new();
+    let mut depth = 0_usize;
+    let mut rest = typed;
+    while let Some(first) = rest.chars().next() {
+        let comment = if rest.starts_with("--") {
+            Some(rest.find(['\n', '\r']).unwrap_or(rest.len()))
+        } else if let Some(inside) = rest.strip_prefix("/*") {
+            Some(inside.find("*/")? + "/**/".len())
+        } else {
+            None
+        };
+        let length = match (comment, first) {
+            (Some(length), _) => length,
+            // In a raw string, a backslash escapes nothing.
+            (_, 'r' | 'R') if rest[1..].starts_with(['\'', '"']) => return None,
+            (_, '\'' | '"' | '`') => quoted_length(rest, first)?,
+            (_, ';') => return None,
+            _ => first.len_utf8(),
+        };
+        match first {
+            '(' => depth += 1,
+            ')' => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        sql += if comment.is_some() { " " } else { &rest[..length] };
+        rest = &rest[length..];
+    }
+    (depth == 0).then_some(sql)
+}
+
+/// The length of the quoted text or name that `sql` starts with.
+fn quoted_length(sql: &str, quote: char) -> Option<usize> {
+    let mut characters = sql.char_indices().skip(1);
+    loop {
+        match characters.next()? {
+            (at, character) if character == quote => return Some(at + 1),
+            (_, '\\') if quote != '`' => drop(characters.next()),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Each step goes into the current SELECT if SQL's order of clauses allows that, and else starts the next.
+
+use joinlens_query::{ColumnRef, Expr, Step};
+
+use super::Statement;
+use super::expr::{conjunct, expression};
+use super::select::{Item, Select};
+use crate::cleanings::merge_cleanings;
+use crate::quote::{commas, identifier};
+
+impl Statement<'_> {
+    pub(super) fn steps(&mut self, select: Select, steps: &[Step]) -> Select {
+        merge_cleanings(steps).iter().fold(select, |select, step| self.step(select, step))
+    }
+
+    fn step(&mut self, mut select: Select, step: &Step) -> Select {
+        let fits = match step {
+            Step::Rename { .. } => true,
+            Step::Distinct => !select.is_distinct && select.group_by.is_none(),
+            // Typed SQL names columns itself, so FROM must have them under those names.
+            _ if step.has_sql() => select.is_open() && !select.is_projected,
+            _ => select.is_open(),
+        };
+        if !fits {
+            select = self.next_select(select);
+        }
+        let column = |column: &ColumnRef| select.column(column);
+        let named = |name: &String| column(&ColumnRef::bare(name));
+        // The items of the columns that the step makes.
+        let mut made = Vec::new();
+        match step {
+            Step::Filter(condition) => select.conditions.push(conjunct(condition, &column)),
+            Step::Distinct => select.is_distinct = true,
+            Step::Select(_) => select.is_projected = true,
+            Step::Compute { value, .. } => made.push(Item::Computed(expression(value, &column))),
+            Step::Clean { column: name, change } => {
+                made.push(Item::Computed(expression(&change.applied(Expr::column(name)), &column)));
+            }
+            Step::Rename { .. } => {
+                select.is_projected = true;
+                let before = select.outputs();
+                select.scope = select.scope.after(step);
+                for (column, output) in select.scope.columns.iter_mut().zip(before) {
+                    column.tag = output.tag;
+                }
+                return select;
+            }
+            Step::Latest { by, keys } => {
+                let partition = commas(keys, named);
+                let partition = if keys.is_empty() { partition } else { format!("PARTITION BY {partition} ") };
+                let rank = format!("rank() OVER ({partition}ORDER BY {} DESC)", named(by));
+                return self.first_ranked(select, rank);
+            }
+            Step::Aggregate { keys, sums, .. } => {
+                made.push(Item::Computed("count(*)".to_owned()));
+                made.extend(sums.iter().map(|name| Item::Computed(format!("sum({})", named(name)))));
+                select.group_by = Some(keys.iter().map(named).collect());
+            }
+        }
+        select.scope = select.scope.after(step);
+        let tags: Vec<_> = made.into_iter().map(|item| select.add(item)).collect();
+        // A computed column takes the place of every column with its name.
+        let untagged = select.scope.columns.iter_mut().filter(|column| column.tag.is_none());
+        for (column, tag) in untagged.zip(tags.into_iter().cycle()) {
+            column.tag = tag;
+        }
+        select
+    }
+
+    fn first_ranked(&mut self, mut select: Select, rank: String) -> Select {
+        let name = joinlens_core::free_name("latest_rank", |name| self.is_column(name));
+        select.scope = select.scope.after(&Step::Compute { column: name.clone(), value: Expr::int(1) });
+        let tag = select.add(Item::Computed(rank));
+        if let Some(column) = select.scope.columns.last_mut() {
+            column.tag = tag;
+        }
+        let mut ranked = self.next_select(select);
+        ranked.scope.columns.pop();
+        ranked.is_projected = true;
+        ranked.conditions.push(format!("{} = 1", identifier(&name)));
+        ranked
+    }
+}

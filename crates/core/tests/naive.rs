@@ -23,7 +23,7 @@ const POOLS: &[(&str, &[&str])] = &[
     ("bigint", &["2147483646", "2147483647", "2147483648", "2147483649"]),
     ("bigint", &["4294967295", "4294967296", "4294967297", "4294967298"]),
     ("bigint", &["1", "4294967297", "-2147483648", "2147483648", "-2147483649"]),
-    // With a stem, and at its edges.
+    // With a prefix, and at its edges.
     ("string", &["user-", "user-1", "user-1\0", "user-12345678", "user-é", "user-è"]),
     ("string", &["user", "usex-1", "user-1", "user-123456789", "user-12345678", "1"]),
     ("string", &["fifteen bytes...1", "fifteen bytes...12345678", "fifteen bytes..!1", "fifteen bytes..."]),
@@ -260,21 +260,21 @@ fn edits_of_one_row_equal_a_nested_loop() {
 fn many_keys_equal_a_count_by_key() {
     let mut rng = Rng::with_seed(7);
     type Spelling = fn(u32) -> String;
-    let spellings: [(&str, Spelling); 7] = [
+    let encoded: [(&str, Spelling); 7] = [
         ("bigint", |key| key.to_string()),
         ("bigint", |key| (u64::from(key) << 40).to_string()),
         ("string", |key| format!("k{key}")),
-        // Too few lack the stem, or are too long, for a sample to show it.
+        // Too few lack the prefix, or are too long, for a sample to show it.
         ("string", |key| format!("{}{key}", ["CUST-", "GUEST-", "CUST-000000"][(key as usize % 1500).min(3) % 3])),
         ("string", |key| format!("{:012x}", u64::from(key).reverse_bits() >> 16)),
         ("string", |key| format!("a key that is too long to pack: {key}")),
         ("string", |key| format!("{key:0width$}", width = key as usize % 20)),
     ];
-    for (name, spell) in spellings.repeat(3) {
+    for (name, encode) in encoded.repeat(3) {
         let keys = [40_000, 5000].map(|rows| (0..rows).map(|_| rng.u32(..6000)).collect::<Vec<_>>());
         let [left, right] = keys.each_ref().map(|keys| {
             let (texts, data_type): (Vec<_>, DataType) =
-                (keys.iter().map(|&key| spell(key)).collect(), name.parse().unwrap());
+                (keys.iter().map(|&key| encode(key)).collect(), name.parse().unwrap());
             Table::new([(
                 "k",
                 Column::from_values(data_type, texts.iter().map(|text| parse(text, data_type).unwrap())),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::print::{BATCH, in_fours};
+use super::packed::{BATCH, in_fours};
 use crate::column::Data;
 use crate::{Column, DataType};
 

@@ -1,4 +1,5 @@
-//! A print's hash: each 32-bit half is mixed apart, and the halves are added. Browsers only emulate SIMD on 64 bits.
+//! A packed key's hash: each 32-bit half is mixed apart, and the halves are added. Browsers only emulate SIMD on
+//! 64 bits.
 
 use wide::bytemuck::cast_slice;
 use wide::u32x4;
@@ -6,23 +7,23 @@ use wide::u32x4;
 const FACTORS: [u32; 4] = [0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35, 0x27d4_eb2f];
 const LAST_FACTOR: u32 = 0x7feb_352d;
 
-/// A print of zeros has the hash 0. With this as its last half, the hash's first bit is 1.
+/// A packed key of zeros has the hash 0. With this as its last half, the hash's first bit is 1.
 pub(super) const FAR_FROM_ZERO: u32 = 4;
 
 /// Only its first bits are well mixed.
 #[inline(always)]
-pub(super) fn hash<const N: usize>(print: &[u64; N]) -> u32 {
-    let mixed = cast_slice::<_, u32>(print).iter().zip(FACTORS).map(|(half, factor)| {
+pub(super) fn hash<const N: usize>(key: &[u64; N]) -> u32 {
+    let mixed = cast_slice::<_, u32>(key).iter().zip(FACTORS).map(|(half, factor)| {
         let product = half.wrapping_mul(factor);
         (product ^ product >> 15).wrapping_mul(LAST_FACTOR)
     });
     mixed.fold(0, u32::wrapping_add)
 }
 
-/// [`hash`] of four prints at once.
+/// [`hash`] of four packed keys at once.
 #[inline(always)]
-pub(super) fn hashes<const N: usize>(prints: &[[u64; N]; 4]) -> u32x4 {
-    let halves: &[[u32; 4]] = cast_slice(prints.as_flattened());
+pub(super) fn hashes<const N: usize>(keys: &[[u64; N]; 4]) -> u32x4 {
+    let halves: &[[u32; 4]] = cast_slice(keys.as_flattened());
     let factors = u32x4::from([FACTORS[0], FACTORS[1], FACTORS[2 * N - 2], FACTORS[2 * N - 1]]);
     let mixed = |at: usize| {
         let product = u32x4::from(halves[at]) * factors;
@@ -54,7 +55,7 @@ mod tests {
     }
 
     #[test]
-    fn the_far_print_is_in_the_other_half_from_zero() {
+    fn the_far_key_is_in_the_other_half_from_zero() {
         let far = wide::bytemuck::cast([0, FAR_FROM_ZERO]);
         assert_eq!([hash(&[0]), hash(&[0, 0]), hash(&[far]) >> 31, hash(&[0, far]) >> 31], [0, 0, 1, 1]);
     }
@@ -66,11 +67,11 @@ mod tests {
         let shapes =
             [doubles, digits, |n| [n / 256, n % 256], |n| [n, n], |n| [n << 32 | n, 0], |n| [n * 1_000_000, 0]];
         let shifted = (0..48).map(|bits| (0..1 << 16).map(|n| [n << bits, 0]).collect::<Vec<_>>());
-        for (shape, prints) in
+        for (shape, keys) in
             shapes.map(|shape| (0..1 << 16).map(shape).collect()).into_iter().chain(shifted).enumerate()
         {
             let mut loads = vec![0_u32; 1 << 15];
-            prints.iter().for_each(|print| loads[hash(print) as usize >> 17] += 1);
+            keys.iter().for_each(|key| loads[hash(key) as usize >> 17] += 1);
             // By chance, 4% of the keys would not fit their first bucket.
             let spilled: u32 = loads.iter().map(|load| load.saturating_sub(4)).sum();
             assert!(spilled < (1 << 16) / 12, "shape {shape}: {spilled}");

@@ -1,21 +1,21 @@
-//! Groups any keys, by their prints and a batch of rows at a time.
+//! Groups keys of any types by hashing, a batch of rows at a time.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::Groups;
 use super::buckets::Buckets;
-use super::loose::Loose;
-use super::print::{BATCH, Prints};
-use super::stem::Stem;
+use super::overflow::Overflow;
+use super::packed::{BATCH, PackedKeys};
+use super::prefix::Prefix;
 use crate::Column;
 
 #[derive(Debug)]
 pub(super) struct Hashed<const N: usize> {
     /// A group's number is its count while the rows are read, and then its id plus one.
-    whole: Buckets<N>,
-    loose: Loose,
-    stem: Option<Stem>,
+    packed: Buckets<N>,
+    overflow: Overflow,
+    prefix: Option<Prefix>,
 }
 
 fn batches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
@@ -25,48 +25,48 @@ fn batches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
 impl<const N: usize> Hashed<N> {
     /// With each group's count and first row.
     pub fn new(columns: &[Arc<Column>], rows: usize) -> (Self, [Vec<u32>; 2]) {
-        let stem = if N == 1 { Stem::of(&columns[0]) } else { None };
-        let mut own = Self { whole: Buckets::new(), loose: Loose::new(), stem };
-        let (mut prints, mut first_rows) = (Prints::new(), Vec::new());
+        let prefix = if N == 1 { Prefix::of(&columns[0]) } else { None };
+        let mut own = Self { packed: Buckets::new(), overflow: Overflow::new(), prefix };
+        let (mut keys, mut first_rows) = (PackedKeys::new(), Vec::new());
         for batch in batches(0..rows) {
-            prints.read(columns, stem, batch.clone());
-            own.whole.make_room(batch.len() - prints.loose.rows.len(), rows - batch.end);
-            own.loose.hashes.make_room(prints.loose.rows.len(), rows - batch.end);
-            own.whole.add(&prints.words, prints.searched, &own.homes(&prints), batch.start, &mut first_rows);
-            own.loose.add(columns, &prints.loose, batch.start, &mut first_rows);
+            keys.read(columns, prefix, batch.clone());
+            own.packed.make_room(batch.len() - keys.overflow.rows.len(), rows - batch.end);
+            own.overflow.hashes.make_room(keys.overflow.rows.len(), rows - batch.end);
+            own.packed.add(&keys.words, keys.searched, &own.homes(&keys), batch.start, &mut first_rows);
+            own.overflow.add(columns, &keys.overflow, batch.start, &mut first_rows);
         }
         let mut counts = vec![0; first_rows.len()];
-        own.loose.number(&first_rows, &mut counts);
-        // The groups with no count yet are those of whole prints.
+        own.overflow.number(&first_rows, &mut counts);
+        // The groups with no count yet are those of packed keys.
         let uncounted = (1..).zip(&mut counts).filter(|(_, count)| **count == 0);
-        for ((number, count), place) in uncounted.zip(std::mem::take(&mut own.whole.places)) {
-            *count = std::mem::replace(own.whole.number_mut(place as usize), number);
+        for ((number, count), place) in uncounted.zip(std::mem::take(&mut own.packed.places)) {
+            *count = std::mem::replace(own.packed.number_mut(place as usize), number);
         }
         (own, [counts, first_rows])
     }
 
-    /// Loose keys get a bucket in which nothing is found.
-    fn homes(&self, prints: &Prints<N>) -> [u32; BATCH] {
-        let mut homes = self.whole.homes(&prints.words, prints.searched);
-        prints.loose.rows.iter().for_each(|&at| homes[at] = self.whole.spare() as u32);
+    /// Keys that overflow get a bucket in which nothing is found.
+    fn homes(&self, keys: &PackedKeys<N>) -> [u32; BATCH] {
+        let mut homes = self.packed.homes(&keys.words, keys.searched);
+        keys.overflow.rows.iter().for_each(|&at| homes[at] = self.packed.spare() as u32);
         homes
     }
 
     #[inline(never)]
     pub fn find(&self, own: &Groups, other: &[Arc<Column>], rows: Range<usize>) -> Vec<u32> {
-        let (mut found, mut prints) = (Vec::with_capacity(rows.len()), Prints::new());
+        let (mut found, mut keys) = (Vec::with_capacity(rows.len()), PackedKeys::new());
         let none = own.len() as u32;
         for batch in batches(rows) {
-            prints.read(other, self.stem, batch.clone());
-            let (start, spellings) = (found.len(), &prints.loose);
-            let numbers = self.whole.numbers(&prints.words, prints.searched, &self.homes(&prints));
+            keys.read(other, self.prefix, batch.clone());
+            let (start, encoded) = (found.len(), &keys.overflow);
+            let numbers = self.packed.numbers(&keys.words, keys.searched, &self.homes(&keys));
             found.extend(numbers[..batch.len()].iter().map(|number| number.wrapping_sub(1).min(none)));
-            if spellings.rows.is_empty() {
+            if encoded.rows.is_empty() {
                 continue;
             }
-            for (nth, (&head, &at)) in self.loose.quick_heads(spellings).iter().zip(&spellings.rows).enumerate() {
-                let head = if head > 0 { Ok(head) } else { self.loose.head(&own.columns, spellings, nth) };
-                found[start + at] = head.map_or(none, |head| self.loose.id(head));
+            for (nth, (&head, &at)) in self.overflow.quick_heads(encoded).iter().zip(&encoded.rows).enumerate() {
+                let head = if head > 0 { Ok(head) } else { self.overflow.head(&own.columns, encoded, nth) };
+                found[start + at] = head.map_or(none, |head| self.overflow.id(head));
             }
         }
         found

@@ -1,14 +1,36 @@
 //! The one rule of key equality, which join and distinct share: NULL is with NULL, NaN with NaN, -0.0 with 0.0.
+//!
+//! [`Groups::new`] takes the first index that applies. All give the same groups; `tests/naive.rs` checks that.
+//!
+//! | Index | Applies to | A row costs |
+//! |---|---|---|
+//! | `Dense` | One column of at most 64 bits, not doubles, whose range is under twice its rows | One array slot |
+//! | `Narrow` | Any other such column, or text with at most 8 bytes after a shared prefix | A probe with one word |
+//! | `Wide` | Everything else | A probe with two words |
+//!
+//! The first two need the feature `large`. The hashed ones read a batch of rows at a time, and **pack** each key into
+//! their words. Two words hold one text of up to 15 bytes, or two columns of which each is a number or a text of up to
+//! 7 bytes.
+//!
+//! A key that does not fit **overflows**: one with a NULL, longer text, text that lacks the prefix, a decimal past
+//! 64 bits, or three columns or more. It is **encoded** in blocks of 16 bytes and goes to a second hash table, so a few
+//! odd rows do not slow the others.
+//!
+//! ```text
+//!             ┌─ fits ──────▶ packed.rs ──▶ buckets.rs
+//! a row's key ┤
+//!             └─ overflows ─▶ encoded.rs ─▶ overflow.rs
+//! ```
 
 mod buckets;
 #[cfg(feature = "large")]
 mod dense;
+mod encoded;
 mod hash;
 mod hashed;
-mod loose;
-mod print;
-mod spelling;
-mod stem;
+mod overflow;
+mod packed;
+mod prefix;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -16,7 +38,7 @@ use std::sync::{Arc, OnceLock};
 #[cfg(feature = "large")]
 use dense::Dense;
 use hashed::Hashed;
-pub use print::canonical;
+pub use packed::canonical;
 
 use crate::Column;
 
@@ -43,7 +65,7 @@ enum Index {
     /// One column of whole numbers that lie close together.
     #[cfg(feature = "large")]
     Dense(Dense),
-    /// One column of at most 64 bits, or of text that is as short without its stem.
+    /// One column of at most 64 bits, or of text that is as short without its prefix.
     #[cfg(feature = "large")]
     Narrow(Hashed<1>),
     Wide(Hashed<2>),
@@ -56,7 +78,7 @@ impl Index {
         if let Some((dense, tally)) = Dense::new(columns) {
             return (Self::Dense(dense), tally);
         } else if let [only] = columns
-            && (matches!(only.data, crate::column::Data::Words(_)) || stem::Stem::of(only).is_some())
+            && (matches!(only.data, crate::column::Data::Words(_)) || prefix::Prefix::of(only).is_some())
         {
             let (hashed, tally) = Hashed::new(columns, rows);
             return (Self::Narrow(hashed), tally);

@@ -1,27 +1,28 @@
-//! A key as one or two words, which are quick to hash and to compare.
+//! A key packed into one or two words, which are quick to hash and to compare.
 //!
-//! A short key's print holds all of it. Any other key is **loose**, and is spelled out instead.
+//! The words hold all of the key, so equal words mean equal keys. A key that does not fit **overflows**, and is
+//! encoded at full length instead.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use wide::u64x2;
 
-use super::spelling::Spellings;
-use super::stem::Stem;
+use super::encoded::EncodedKeys;
+use super::prefix::Prefix;
 use crate::column::{Data, span};
 use crate::{Column, DataType};
 
 /// Small enough to stay in the nearest cache.
 pub(super) const BATCH: usize = 1024;
 
-pub(super) struct Prints<const N: usize> {
-    /// How many rows to search for by their prints: none, if all keys are loose.
+pub(super) struct PackedKeys<const N: usize> {
+    /// How many rows to search for by their packed keys: none, if all keys overflow.
     pub searched: usize,
     pub words: [[u64; N]; BATCH],
-    pub is_loose: [bool; BATCH],
-    has_loose: bool,
-    pub loose: Spellings,
+    pub overflows: [bool; BATCH],
+    has_overflow: bool,
+    pub overflow: EncodedKeys,
 }
 
 /// Calls `step` for each of the first `length` rows of a batch and up to three more. The compiler does not unroll
@@ -77,50 +78,50 @@ fn padded(tail: &[u8]) -> [u8; 16] {
     std::array::from_fn(|at| tail.get(at).copied().unwrap_or(0))
 }
 
-impl<const N: usize> Prints<N> {
+impl<const N: usize> PackedKeys<N> {
     pub fn new() -> Self {
         Self {
             searched: 0,
             words: [[0; N]; BATCH],
-            is_loose: [false; BATCH],
-            has_loose: false,
-            loose: Spellings::new(),
+            overflows: [false; BATCH],
+            has_overflow: false,
+            overflow: EncodedKeys::new(),
         }
     }
 
-    fn loosen(&mut self, at: usize) {
-        (self.is_loose[at], self.has_loose) = (true, true);
+    fn mark_overflow(&mut self, at: usize) {
+        (self.overflows[at], self.has_overflow) = (true, true);
     }
 
     /// Of at most [`BATCH`] rows. One column may take both words, and two take one each.
     #[inline(never)]
-    pub fn read(&mut self, columns: &[Arc<Column>], stem: Option<Stem>, rows: Range<usize>) {
+    pub fn read(&mut self, columns: &[Arc<Column>], prefix: Option<Prefix>, rows: Range<usize>) {
         let room = if columns.len() == 1 { 16 } else { 8 };
         let is_all_long = |(_, ends): (_, &[usize])| {
             span(ends, rows.start).len() >= room && ends[rows.clone()].windows(2).all(|ends| ends[1] - ends[0] >= room)
         };
-        let are_all_loose =
+        let all_overflow =
             columns.len() > N || N > 1 && columns.iter().filter_map(|column| column.text_parts()).any(is_all_long);
-        (self.is_loose, self.has_loose) = ([are_all_loose; BATCH], are_all_loose);
-        for (part, column) in columns.iter().enumerate().take(if are_all_loose { 0 } else { N }) {
+        (self.overflows, self.has_overflow) = ([all_overflow; BATCH], all_overflow);
+        for (part, column) in columns.iter().enumerate().take(if all_overflow { 0 } else { N }) {
             match &column.data {
                 Data::Words(words) if column.data_type() != DataType::Double => {
-                    words.zip(rows.clone(), &mut self.words, |print, word| print[part] = word as u64)
+                    words.zip(rows.clone(), &mut self.words, |key, word| key[part] = word as u64)
                 }
                 Data::Words(words) => {
-                    words.zip(rows.clone(), &mut self.words, |print, word| print[part] = key_word(column, word))
+                    words.zip(rows.clone(), &mut self.words, |key, word| key[part] = key_word(column, word))
                 }
                 Data::Decimals(decimals) => {
                     for (at, &decimal) in decimals[rows.clone()].iter().enumerate() {
                         i64::try_from(decimal)
                             .map(|word| self.words[at][part] = word as u64)
-                            .unwrap_or_else(|_| self.loosen(at));
+                            .unwrap_or_else(|_| self.mark_overflow(at));
                     }
                 }
                 Data::Text { ends, text } if N == 1 => {
-                    let words = self.words.as_flattened_mut().try_into().expect("a print is one word");
-                    let stem = stem.expect("only a stem makes text one word");
-                    self.has_loose = stem.read(text, ends, rows.clone(), words, &mut self.is_loose);
+                    let words = self.words.as_flattened_mut().try_into().expect("a packed key is one word");
+                    let prefix = prefix.expect("only a prefix makes text one word");
+                    self.has_overflow = prefix.read(text, ends, rows.clone(), words, &mut self.overflows);
                 }
                 Data::Text { ends, text } => {
                     let (mut start, mut lengths, text) = (span(ends, rows.start).start, 0, text.as_bytes());
@@ -131,27 +132,27 @@ impl<const N: usize> Prints<N> {
                     };
                     let cells = self.words.iter_mut().zip(&ends[rows.clone()]);
                     if room == 16 {
-                        cells.for_each(|(print, &end)| print.copy_from_slice(&next(end)[..N]));
+                        cells.for_each(|(key, &end)| key.copy_from_slice(&next(end)[..N]));
                     } else {
-                        cells.for_each(|(print, &end)| {
+                        cells.for_each(|(key, &end)| {
                             let [low, high] = next(end);
-                            print[part] = low | high
+                            key[part] = low | high
                         });
                     }
                     if lengths >= room {
                         rows.clone()
                             .filter(|&row| span(ends, row).len() >= room)
-                            .for_each(|row| self.loosen(row - rows.start));
+                            .for_each(|row| self.mark_overflow(row - rows.start));
                     }
                 }
             }
-            column.null_rows(rows.clone()).for_each(|row| self.loosen(row - rows.start));
+            column.null_rows(rows.clone()).for_each(|row| self.mark_overflow(row - rows.start));
         }
-        self.loose.rows.clear();
-        if self.has_loose {
-            self.loose.rows.extend((0..rows.len()).filter(|&at| self.is_loose[at]));
-            self.loose.read(columns, rows.start);
+        self.overflow.rows.clear();
+        if self.has_overflow {
+            self.overflow.rows.extend((0..rows.len()).filter(|&at| self.overflows[at]));
+            self.overflow.read(columns, rows.start);
         }
-        self.searched = if self.loose.rows.len() == rows.len() { 0 } else { rows.len() };
+        self.searched = if self.overflow.rows.len() == rows.len() { 0 } else { rows.len() };
     }
 }

@@ -1,16 +1,16 @@
-//! The groups of keys that no print holds. Each keeps its spelling close to the others', since comparing with its first
-//! row would miss the caches once for every column.
+//! The groups of keys that cannot be packed. Their encoded keys are kept side by side, since comparing with a group's
+//! first row would miss the caches once for every column.
 
 use std::sync::Arc;
 
 use wide::u32x4;
 
 use super::buckets::Buckets;
-use super::print::{BATCH, in_fours};
-use super::spelling::{Spellings, spell, starts_with};
+use super::encoded::{EncodedKeys, encode, starts_with};
+use super::packed::{BATCH, in_fours};
 use crate::Column;
 
-/// 128 MiB. Later groups are spelled again from their first rows, so that `distinct` never copies a large table.
+/// 128 MiB. Later groups are encoded again from their first rows, so that `distinct` never copies a large table.
 const KEPT_BLOCKS: usize = if cfg!(test) { 64 } else { 1 << 23 };
 
 /// The lanes of a group's head.
@@ -20,64 +20,64 @@ const FIRST_ROW: usize = 2;
 const BLOCKS: usize = 3;
 
 #[derive(Debug)]
-pub(super) struct Loose {
+pub(super) struct Overflow {
     /// A group's number is where its head is in `kept`.
     pub hashes: Buckets<1>,
     /// For each group, its head, and then its key if there is room. The first head is no group's.
     kept: Vec<u32x4>,
 }
 
-impl Loose {
+impl Overflow {
     pub fn new() -> Self {
         Self { hashes: Buckets::new(), kept: vec![u32x4::ZERO] }
     }
 
     /// The head of each key's group, if that is kept and the first with its hash; or else 0.
     #[inline(never)]
-    pub fn quick_heads(&self, spellings: &Spellings) -> [u32; BATCH] {
-        let (length, kept) = (spellings.rows.len(), &self.kept[..]);
-        let mut heads = self.hashes.numbers(&spellings.hashes, length, &self.hashes.homes(&spellings.hashes, length));
+    pub fn quick_heads(&self, encoded: &EncodedKeys) -> [u32; BATCH] {
+        let (length, kept) = (encoded.rows.len(), &self.kept[..]);
+        let mut heads = self.hashes.numbers(&encoded.hashes, length, &self.hashes.homes(&encoded.hashes, length));
         // In a short loop with no branch, the processor waits for many cache misses at once.
-        let (reach, last, mut ends) = (spellings.mean_blocks(), kept.len() - 1, 0);
+        let (reach, last, mut ends) = (encoded.mean_blocks(), kept.len() - 1, 0);
         in_fours(length, |nth| {
             let head = heads[nth] as usize;
             ends ^= kept[head].as_array()[0] ^ kept[last.min(head + reach)].as_array()[3];
         });
         std::hint::black_box(ends);
         for (nth, head) in heads[..length].iter_mut().enumerate() {
-            *head *= u32::from(starts_with(self.key(*head), spellings.key(nth)));
+            *head *= u32::from(starts_with(self.key(*head), encoded.key(nth)));
         }
         heads
     }
 
     /// The head of a key's group among the rows of `own`, or else a free place for it.
     #[inline(never)]
-    pub fn head(&self, own: &[Arc<Column>], spellings: &Spellings, nth: usize) -> Result<u32, usize> {
+    pub fn head(&self, own: &[Arc<Column>], encoded: &EncodedKeys, nth: usize) -> Result<u32, usize> {
         let is_it = |head: u32| {
             let mut again = Vec::new();
             if self.key(head).is_empty() {
-                spell(own, self.kept[head as usize].as_array()[FIRST_ROW] as usize, &mut again);
+                encode(own, self.kept[head as usize].as_array()[FIRST_ROW] as usize, &mut again);
             }
-            starts_with(if again.is_empty() { self.key(head) } else { &again }, spellings.key(nth))
+            starts_with(if again.is_empty() { self.key(head) } else { &again }, encoded.key(nth))
         };
-        let hash = &spellings.hashes[nth];
+        let hash = &encoded.hashes[nth];
         let place = self.hashes.place_of(hash, self.hashes.home(hash), Some(&is_it));
         Some(self.hashes.number(place)).filter(|&head| head > 0).ok_or(place)
     }
 
     /// Counts the keys of the batch that starts at this row, and puts the rows that start a group among the others.
     #[inline(never)]
-    pub fn add(&mut self, own: &[Arc<Column>], spellings: &Spellings, start: usize, first_rows: &mut Vec<u32>) {
-        if spellings.rows.is_empty() {
+    pub fn add(&mut self, own: &[Arc<Column>], encoded: &EncodedKeys, start: usize, first_rows: &mut Vec<u32>) {
+        if encoded.rows.is_empty() {
             return;
         }
-        for (nth, (&head, &at)) in self.quick_heads(spellings).iter().zip(&spellings.rows).enumerate() {
-            match if head > 0 { Ok(head) } else { self.head(own, spellings, nth) } {
+        for (nth, (&head, &at)) in self.quick_heads(encoded).iter().zip(&encoded.rows).enumerate() {
+            match if head > 0 { Ok(head) } else { self.head(own, encoded, nth) } {
                 Ok(head) => self.kept[head as usize].as_mut_array()[COUNT] += 1,
                 Err(place) => {
-                    let (key, row) = (spellings.key(nth), (start + at) as u32);
+                    let (key, row) = (encoded.key(nth), (start + at) as u32);
                     let key = if self.kept.len() + key.len() < KEPT_BLOCKS { key } else { &[] };
-                    self.hashes.insert(place, &spellings.hashes[nth], self.kept.len() as u32);
+                    self.hashes.insert(place, &encoded.hashes[nth], self.kept.len() as u32);
                     self.kept.push([0, 1, row, key.len() as u32].into());
                     self.kept.extend_from_slice(key);
                     let later = first_rows.iter().rev().take_while(|&&other| other > row).count();
@@ -125,13 +125,14 @@ mod tests {
 
     #[test]
     fn equal_hashes_do_not_make_keys_equal() {
-        let (columns, mut spellings, mut loose) = ([Column::bigints([7, 8]).into()], Spellings::new(), Loose::new());
-        spellings.rows = vec![0, 1];
-        spellings.read(&columns, 0);
-        spellings.hashes[1] = spellings.hashes[0];
-        loose.add(&columns, &spellings, 0, &mut Vec::new());
-        loose.number(&[0, 1], &mut [0; 2]);
-        assert_eq!(loose.quick_heads(&spellings)[..2], [1, 0]);
-        assert_eq!(loose.head(&columns, &spellings, 1).map(|head| loose.id(head)), Ok(1));
+        let (columns, mut encoded, mut overflow) =
+            ([Column::bigints([7, 8]).into()], EncodedKeys::new(), Overflow::new());
+        encoded.rows = vec![0, 1];
+        encoded.read(&columns, 0);
+        encoded.hashes[1] = encoded.hashes[0];
+        overflow.add(&columns, &encoded, 0, &mut Vec::new());
+        overflow.number(&[0, 1], &mut [0; 2]);
+        assert_eq!(overflow.quick_heads(&encoded)[..2], [1, 0]);
+        assert_eq!(overflow.head(&columns, &encoded, 1).map(|head| overflow.id(head)), Ok(1));
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use wide::bytemuck::cast;
 use wide::u32x4;
 
-use super::print::{BATCH, key_word, sixteen_bytes};
+use super::packed::{BATCH, key_word, sixteen_bytes};
 use crate::Column;
 use crate::column::{Data, span};
 
@@ -27,7 +27,7 @@ static PADDINGS: [[u8; 16]; 16] = {
 
 /// Appends one row's key, and returns its hash.
 #[inline(always)]
-pub(super) fn spell(columns: &[Arc<Column>], row: usize, blocks: &mut Vec<u32x4>) -> u64 {
+pub(super) fn encode(columns: &[Arc<Column>], row: usize, blocks: &mut Vec<u32x4>) -> u64 {
     let mut lanes = u32x4::ZERO;
     let mut push = |block: u32x4| {
         let product = (lanes ^ block) * u32x4::splat(0x9e37_79b1);
@@ -61,8 +61,8 @@ pub(super) fn starts_with(blocks: &[u32x4], key: &[u32x4]) -> bool {
     !blocks.is_empty() && differing.simd_eq(u32x4::ZERO).all()
 }
 
-/// The loose keys of a batch, end to end.
-pub(super) struct Spellings {
+/// The overflowing keys of a batch, end to end.
+pub(super) struct EncodedKeys {
     /// Where each is in the batch.
     pub rows: Vec<usize>,
     pub hashes: [[u64; 1]; BATCH],
@@ -71,17 +71,17 @@ pub(super) struct Spellings {
     blocks: Vec<u32x4>,
 }
 
-impl Spellings {
+impl EncodedKeys {
     pub fn new() -> Self {
         Self { rows: Vec::new(), hashes: [[0]; BATCH], starts: [0; BATCH + 1], blocks: Vec::new() }
     }
 
-    /// Spells `self.rows`, of the batch that starts at this row.
+    /// Encodes `self.rows`, of the batch that starts at this row.
     #[inline(never)]
     pub fn read(&mut self, columns: &[Arc<Column>], first: usize) {
         self.blocks.clear();
         for ((row, hash), end) in self.rows.iter().zip(&mut self.hashes).zip(&mut self.starts[1..]) {
-            *hash = [spell(columns, first + row, &mut self.blocks)];
+            *hash = [encode(columns, first + row, &mut self.blocks)];
             *end = self.blocks.len();
         }
     }

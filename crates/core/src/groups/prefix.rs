@@ -1,16 +1,16 @@
-//! Text keys often start alike. Without that **stem**, up to eight bytes are one word, which is quicker than two.
+//! Text keys often start alike. Without that **prefix**, up to eight bytes are one word, which is quicker than two.
 //!
 //! ```text
 //! CUST-1042        1042····     · is 0xFF, which UTF-8 never has
 //! CUST-77          77······
-//! guest            lacks the stem, and so is loose
+//! guest            lacks the prefix, and so overflows
 //! ```
 
 use std::ops::Range;
 
 use wide::u8x16;
 
-use super::print::{BATCH, in_fours};
+use super::packed::{BATCH, in_fours};
 use crate::Column;
 use crate::column::span;
 
@@ -31,14 +31,14 @@ static PADDINGS: [u64; TAIL + 1] = {
 };
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Stem {
+pub(super) struct Prefix {
     bytes: u8x16,
     mask: u8x16,
     length: usize,
 }
 
-impl Stem {
-    /// The stem of rows from all over a text column, if it leaves each of them short enough.
+impl Prefix {
+    /// The prefix of rows from all over a text column, if it leaves each of them short enough.
     pub fn of(column: &Column) -> Option<Self> {
         let (text, ends) = column.text_parts()?;
         let rows = (0..ends.len()).step_by(ends.len() / SAMPLES + 1).filter(|&row| !column.is_null(row));
@@ -53,22 +53,22 @@ impl Stem {
         (longest - length <= TAIL).then(|| Self { bytes: bytes.into(), mask: mask.into(), length })
     }
 
-    /// Gives each row of a batch its word, or marks it as loose. Returns whether it marked any.
+    /// Gives each row of a batch its word, or marks it as overflowing. Returns whether it marked any.
     pub fn read(
         self,
         text: &str,
         ends: &[usize],
         rows: Range<usize>,
         words: &mut [u64; BATCH],
-        is_loose: &mut [bool; BATCH],
+        overflows: &mut [bool; BATCH],
     ) -> bool {
         let (start, end, text) = (span(ends, rows.start).start, ends[rows.end - 1], text.as_bytes());
         if let Some(ends) = ends[rows.clone()].first_chunk().filter(|_| text.len() - end >= REACH) {
-            return self.read_whole(text, start, ends, words, is_loose);
+            return self.read_whole(text, start, ends, words, overflows);
         }
         let mut own_ends = [end - start; BATCH];
         own_ends.iter_mut().zip(&ends[rows]).for_each(|(own, end)| *own = end - start);
-        self.read_whole(&[&text[start..end], &[0; REACH]].concat(), 0, &own_ends, words, is_loose)
+        self.read_whole(&[&text[start..end], &[0; REACH]].concat(), 0, &own_ends, words, overflows)
     }
 
     /// The text must go on for [`REACH`] bytes after the last key.
@@ -79,25 +79,25 @@ impl Stem {
         mut start: usize,
         ends: &[usize; BATCH],
         words: &mut [u64; BATCH],
-        is_loose: &mut [bool; BATCH],
+        overflows: &mut [bool; BATCH],
     ) -> bool {
-        let (last, stem) = (text.len().checked_sub(REACH).expect("the text goes on"), self.length.min(LONGEST));
-        let mut has_loose = false;
+        let (last, prefix) = (text.len().checked_sub(REACH).expect("the text goes on"), self.length.min(LONGEST));
+        let mut has_overflow = false;
         in_fours(
             BATCH,
             #[inline(always)]
             |at| {
                 // This one check spares the compiler three.
                 assert!(start <= last);
-                let (bytes, tail) = (&text[start..][..REACH], (ends[at] - start).wrapping_sub(stem));
+                let (bytes, tail) = (&text[start..][..REACH], (ends[at] - start).wrapping_sub(prefix));
                 if tail <= TAIL && (u8x16::from(bytes.as_chunks().0[0]) ^ self.bytes) & self.mask == u8x16::ZERO {
-                    words[at] = u64::from_le_bytes(bytes[stem..].as_chunks().0[0]) | PADDINGS[tail];
+                    words[at] = u64::from_le_bytes(bytes[prefix..].as_chunks().0[0]) | PADDINGS[tail];
                 } else {
-                    (is_loose[at], has_loose) = (true, true);
+                    (overflows[at], has_overflow) = (true, true);
                 }
                 start = ends[at];
             },
         );
-        has_loose
+        has_overflow
     }
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use joinlens_core::{Code, Column, DataType, Error, Result, Table, Value};
 
 use crate::digits::short_numbers;
-use crate::fields::{Fields, NOT_UTF8};
+use crate::fields::{Fields, needs_reader};
 use crate::plain::Run;
 use crate::records::{MAX_COLUMNS, Records, too_many_columns};
 use crate::{Conversion, ImportOptions, ImportReport, Imported, infer_type, layout, respell};
@@ -21,8 +21,8 @@ pub struct CsvReader {
     head: Vec<u8>,
     fields: Option<Fields>,
     records: Records,
-    /// Whether the file has shown itself to be UTF-8, so that bytes which are not are damage.
-    is_utf8: bool,
+    /// Whether an option, a conversion or a byte order mark says that the file is UTF-8.
+    declares_utf8: bool,
     /// Scratch space for a [`Run`].
     ends: Vec<u32>,
     unread: u64,
@@ -42,9 +42,9 @@ impl CsvReader {
                 "A delimiter is one ASCII character, not a quote or a line break.",
             ));
         }
-        let is_utf8 =
+        let declares_utf8 =
             conversion.is_some() || options.encoding.as_ref().is_some_and(|label| label.eq_ignore_ascii_case("UTF-8"));
-        if !is_utf8 && options.encoding.is_some() {
+        if !declares_utf8 && options.encoding.is_some() {
             return Err(needs_reader());
         }
         let report = ImportReport { options, ..ImportReport::default() };
@@ -54,7 +54,8 @@ impl CsvReader {
             head: Vec::new(),
             fields: None,
             records: Records::default(),
-            is_utf8,
+            declares_utf8,
+
             ends: Vec::new(),
             unread: bytes,
         })
@@ -117,7 +118,7 @@ impl CsvReader {
 
     /// An empty chunk ends the file.
     fn read_fields(&mut self, mut chunk: &[u8]) -> Result<()> {
-        let Self { fields: Some(fields), records, is_utf8, ends, unread, .. } = self else { return Ok(()) };
+        let Self { fields: Some(fields), records, ends, unread, .. } = self else { return Ok(()) };
         let at_end = chunk.is_empty();
         while at_end || !chunk.is_empty() {
             let mut taken = 0;
@@ -125,7 +126,7 @@ impl CsvReader {
                 let run = Run::read(chunk, fields.delimiter, records.width(), ends);
                 records.take_run(&run)?;
                 fields.skip_lines(run.rows());
-                *is_utf8 = *is_utf8 || !chunk[..run.bytes()].is_ascii();
+                fields.is_utf8 = fields.is_utf8 || !chunk[..run.bytes()].is_ascii();
                 taken = run.bytes();
             }
             if taken < SHORT_RUN_BYTES {
@@ -134,13 +135,7 @@ impl CsvReader {
                     .len()
                     .min(taken + if taken > 0 || fields.is_between_records() { 4 * SHORT_RUN_BYTES } else { 0 });
                 let end = chunk[from..].iter().position(|&byte| byte == b'\n').map_or(chunk.len(), |at| from + at + 1);
-                let read = fields.push(&chunk[taken..end], at_end, |field| {
-                    *is_utf8 = *is_utf8 || field.text.is_some_and(|text| !text.is_ascii());
-                    records.take(field)
-                });
-                read.map_err(
-                    |error| if !*is_utf8 && error.message.contains(NOT_UTF8) { needs_reader() } else { error },
-                )?;
+                fields.push(&chunk[taken..end], at_end, |field| records.take(field))?;
                 taken = end;
             }
             (chunk, *unread) = (&chunk[taken..], unread.saturating_sub(taken as u64));
@@ -156,14 +151,16 @@ impl CsvReader {
         let head = std::mem::take(&mut self.head);
         let mut text = &head[..];
         while let Some(rest) = text.strip_prefix("\u{feff}".as_bytes()) {
-            (text, self.is_utf8) = (rest, true);
+            (text, self.declares_utf8) = (rest, true);
         }
         let start = &text[..text.len().min(HEAD_BYTES)];
         let is_foreign = |chunk: std::str::Utf8Chunk<'_>| {
             chunk.valid().is_ascii() && !chunk.invalid().is_empty() && chunk.valid().len() + 4 < HEAD_BYTES
         };
         let is_binary = start.iter().take(1024).any(|&byte| byte == 0) || start.starts_with(b"PK\x03\x04");
-        if self.conversion.is_none() && (is_binary || (!self.is_utf8 && start.utf8_chunks().take(1).any(is_foreign))) {
+        if self.conversion.is_none()
+            && (is_binary || (!self.declares_utf8 && start.utf8_chunks().take(1).any(is_foreign)))
+        {
             return Err(needs_reader());
         }
 
@@ -181,11 +178,9 @@ impl CsvReader {
             self.report.notes.push(format!("The header is line {line}; what stands above it is skipped."));
         }
         self.records.keeps_empty_rows = is_declared;
-        self.fields = Some(Fields::new(delimiter, line));
+        let mut fields = Fields::new(delimiter, line);
+        fields.is_utf8 = self.declares_utf8;
+        self.fields = Some(fields);
         self.push(body)
     }
-}
-
-fn needs_reader() -> Error {
-    Error::new(Code::NeedsReader, "This is not UTF-8 text.")
 }

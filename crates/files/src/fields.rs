@@ -3,7 +3,7 @@
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use joinlens_core::{Code, Error, Result};
 
-pub(crate) const NOT_UTF8: &str = "is not UTF-8 like the rest. The file may be cut short, or mix two encodings";
+const NOT_UTF8: &str = "is not UTF-8 like the rest. The file may be cut short, or mix two encodings";
 
 pub(crate) struct Field<'a> {
     /// `None` for an empty field without quotes.
@@ -19,6 +19,8 @@ pub(crate) struct Field<'a> {
 
 pub(crate) struct Fields {
     pub delimiter: u8,
+    /// Whether the text has shown itself to be UTF-8. Until then, bytes that are not mean another encoding.
+    pub is_utf8: bool,
     reader: Reader,
     /// The bytes of a field that began in an earlier chunk.
     carried: Vec<u8>,
@@ -33,6 +35,7 @@ impl Fields {
     pub fn new(delimiter: u8, line: u32) -> Self {
         Self {
             delimiter,
+            is_utf8: false,
             reader: ReaderBuilder::new().delimiter(delimiter).build(),
             carried: Vec::new(),
             text: vec![0; 1024],
@@ -101,7 +104,8 @@ impl Fields {
         self.position = if ends_record { 0 } else { position + 1 };
 
         let text = &self.text[..std::mem::take(&mut self.text_len)];
-        let text = str::from_utf8(text).map_err(|_| broken(NOT_UTF8))?;
+        let text = str::from_utf8(text).map_err(|_| if self.is_utf8 { broken(NOT_UTF8) } else { needs_reader() })?;
+        self.is_utf8 = self.is_utf8 || !text.is_ascii();
         let written = &raw[..raw.len().saturating_sub(usize::from(!at_end))];
         let quoted = written.starts_with(b"\"");
         if quoted && !is_well_quoted(written, text) {
@@ -125,6 +129,10 @@ fn is_well_quoted(written: &[u8], text: &str) -> bool {
 
 pub(crate) fn broken(line: u32, position: usize, problem: &str) -> Error {
     Error::new(Code::MalformedCsvRecord, format!("Line {line} {problem}.")).at(line, position as u32 + 1)
+}
+
+pub(crate) fn needs_reader() -> Error {
+    Error::new(Code::NeedsReader, "This is not UTF-8 text.")
 }
 
 struct LineCounter {

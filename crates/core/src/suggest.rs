@@ -30,7 +30,7 @@ pub struct KeySuggestion {
 /// ```
 pub fn suggest_keys(tables: [(&str, &Table); 2], limit: usize) -> Vec<KeySuggestion> {
     let [left, right] = tables.map(|(name, table)| profiles(name, table));
-    let mut best: Vec<(u32, [usize; 2])> = Vec::new();
+    let mut best: Vec<(Score, [usize; 2])> = Vec::new();
     for (l, left) in left.iter().enumerate() {
         for (r, right) in right.iter().enumerate() {
             if let Some(score) = score(left, right) {
@@ -82,7 +82,15 @@ fn fingerprint(value: Value<'_>) -> Option<u64> {
     }
 }
 
-fn score(left: &Profile, right: &Profile) -> Option<u32> {
+/// Compared field by field.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Score {
+    points: u32,
+    /// Whether the columns match by a name such as `customer_id`. A bare `id` is more often each table's own.
+    is_reference: bool,
+}
+
+fn score(left: &Profile, right: &Profile) -> Option<Score> {
     common_type(left.data_type, right.data_type)?;
     let named = left.name == right.name || left.name == right.qualified || left.qualified == right.name;
     let fewer = left.values.len().min(right.values.len());
@@ -90,5 +98,36 @@ fn score(left: &Profile, right: &Profile) -> Option<u32> {
     let uniqueness = left.uniqueness.max(right.uniqueness);
     // Small numbers overlap by chance, so values alone must be unique on one side and mostly shared.
     let by_values = left.data_type == right.data_type && fewer > 1 && overlap > 0.6 && uniqueness > 0.9;
-    (named || by_values).then(|| (100.0 * (f32::from(u8::from(named)) + overlap * (0.2 + uniqueness))) as u32)
+    let points = (100.0 * (f32::from(u8::from(named)) + overlap * (0.2 + uniqueness))) as u32;
+    let is_reference = named && [left, right].iter().any(|column| column.name.ends_with("id") && column.name != "id");
+    (named || by_values).then_some(Score { points, is_reference })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn best(tables: [(&str, &[(&str, &[i64])]); 2]) -> [String; 2] {
+        let [left, right] = tables.map(|(_, columns)| {
+            Table::new(columns.iter().map(|&(name, values)| (name, Column::bigints(values.iter().copied())))).unwrap()
+        });
+        suggest_keys([(tables[0].0, &left), (tables[1].0, &right)], 1).remove(0).columns
+    }
+
+    #[test]
+    fn a_name_that_ends_in_id_wins_a_tie() {
+        for values in [&[][..], &[1, 2]] {
+            let columns = [("id", values), ("year", values), ("storeID", values)];
+            assert_eq!(best([("sales", &columns), ("stock", &columns)]), ["storeID", "storeID"]);
+            let orders = [("id", values), ("customer_id", values)];
+            assert_eq!(best([("orders", &orders), ("customers", &[("id", values)])]), ["customer_id", "id"]);
+        }
+    }
+
+    #[test]
+    fn shared_values_count_for_more_than_the_name() {
+        let left = [("shop_id", &[1, 2][..]), ("sku", &[7, 8])];
+        let right = [("shop_id", &[3, 4][..]), ("sku", &[7, 8])];
+        assert_eq!(best([("sales", &left), ("stock", &right)]), ["sku", "sku"]);
+    }
 }

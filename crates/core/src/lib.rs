@@ -34,6 +34,7 @@ mod code;
 mod coerce;
 mod column;
 mod distinct;
+mod double;
 mod error;
 mod groups;
 mod join;

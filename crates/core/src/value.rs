@@ -2,6 +2,8 @@ use std::fmt;
 
 use chrono::{Datelike, NaiveDate};
 
+use crate::double::write_double;
+
 pub(crate) const MICROS_PER_SECOND: i64 = 1_000_000;
 pub(crate) const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
 
@@ -66,19 +68,6 @@ impl fmt::Display for Value<'_> {
             Self::Date(days) => write_date(f, days),
             Self::Timestamp(micros) => write_timestamp(f, micros),
         }
-    }
-}
-
-fn write_double(f: &mut fmt::Formatter<'_>, number: f64) -> fmt::Result {
-    if number.is_nan() {
-        f.write_str("NaN")
-    } else if number.is_infinite() {
-        f.write_str(if number < 0.0 { "-Infinity" } else { "Infinity" })
-    } else if number == 0.0 || (1e-3..1e7).contains(&number.abs()) {
-        write!(f, "{number}{}", if number.fract() == 0.0 { ".0" } else { "" })
-    } else {
-        let text = format!("{number:E}");
-        f.write_str(&if text.contains('.') { text } else { text.replace('E', ".0E") })
     }
 }
 

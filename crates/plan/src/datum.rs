@@ -3,8 +3,6 @@ use std::rc::Rc;
 
 use joinlens_core::{Value, canonical};
 
-use crate::eval::double_text;
-
 /// A value that may own its text.
 #[derive(Debug, Clone)]
 pub enum Datum<'a> {
@@ -65,8 +63,5 @@ pub fn compare(a: Value<'_>, b: Value<'_>) -> Ordering {
 
 /// A value as Spark prints it on Java 17, down to the doubles that get more digits than they need.
 pub fn spark_text(value: Value<'_>) -> String {
-    match value {
-        Value::Double(number) if number.is_finite() && number != 0.0 => double_text(number),
-        _ => value.to_string(),
-    }
+    value.to_string()
 }

@@ -3,7 +3,7 @@ use joinlens_core::{Code, DataType, Error, ParseFailure, Result, Value, parse, w
 use super::decimal::out_of_range;
 use super::number::integer;
 use super::{Decimal, misplaced};
-use crate::{Datum, spark_text};
+use crate::Datum;
 
 const MICROS_PER_DAY: i64 = 86_400_000_000;
 
@@ -25,12 +25,10 @@ pub fn can_cast(from: DataType, to: DataType) -> Result<()> {
 }
 
 pub(crate) fn cast(value: Value<'_>, to: DataType) -> Result<Datum<'static>> {
-    let overflow = || {
-        Error::new(Code::CastOverflow, format!("{} does not fit {to}. Use try_cast to get NULL.", spark_text(value)))
-    };
+    let overflow = || Error::new(Code::CastOverflow, format!("{value} does not fit {to}. Use try_cast to get NULL."));
     Ok(Datum::owned(match (value, to) {
         (Value::Null, _) => Value::Null,
-        (_, DataType::String) => return Ok(Datum::Text(spark_text(value).into())),
+        (_, DataType::String) => return Ok(Datum::Text(value.to_string().into())),
         (Value::String(text), _) => parse(text, to).map_err(|failure| text_error(failure, text, to))?,
         (Value::Timestamp(micros), DataType::Date) => Value::Date(micros.div_euclid(MICROS_PER_DAY) as i32),
         (Value::Boolean(truth), DataType::Double) => Value::Double(u8::from(truth).into()),

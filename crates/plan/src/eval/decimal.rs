@@ -3,8 +3,6 @@
 use joinlens_core::{Code, DataType, Error, Result, Value};
 use num_bigint::{BigInt, Sign};
 
-use super::double_text;
-
 #[derive(Debug, Clone)]
 pub(crate) struct Decimal {
     pub unscaled: BigInt,
@@ -31,7 +29,7 @@ impl Decimal {
             Value::Decimal { unscaled, scale } => (unscaled.into(), scale.into()),
             Value::Double(0.0) => (BigInt::ZERO, 0),
             Value::Double(number) if number.is_finite() => {
-                let text = double_text(number);
+                let text = value.to_string();
                 let (mantissa, exponent) = text.split_once('E').unwrap_or((&text, "0"));
                 let (whole, fraction) = mantissa.split_once('.')?;
                 ([whole, fraction].concat().parse().ok()?, fraction.len() as i32 - exponent.parse::<i32>().ok()?)

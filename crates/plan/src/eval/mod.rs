@@ -2,7 +2,7 @@
 
 mod cast;
 mod decimal;
-mod double;
+
 mod number;
 mod text;
 
@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use cast::can_cast;
 pub(crate) use cast::cast;
 pub(crate) use decimal::Decimal;
-pub(crate) use double::double_text;
+
 use joinlens_core::{Code, Column, Error, Result, Value};
 pub(crate) use number::arithmetic;
 

@@ -1,9 +1,24 @@
 use anyhow::Result;
 
 use crate::shell::{Shell, run, step};
-use crate::{browsers, install, python, site};
+use crate::workspace::Workspace;
+use crate::{browsers, install, layers, python, site};
+
+pub const NATIVE_CLIPPY: &str = "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings";
+pub const NATIVE_TESTS: &str = "cargo test --locked --workspace --all-features";
 
 const WASM: &str = "--target wasm32-unknown-unknown --package joinlens-files --package joinlens-lang --package joinlens-engine --package joinlens-ui --all-features";
+
+/// The checks that compile nothing. Both tiers start with them.
+pub fn sources(shell: &Shell, workspace: &Workspace) -> Result<()> {
+    step("Formatting");
+    shell.run("cargo fmt --all --check")?;
+    crate::sources::check_width(&shell.root.join("crates/ui"))?;
+    step("Dependencies between crates");
+    layers::check(workspace)?;
+    step("JavaScript lints and types");
+    shell.run("npm run --silent lint")
+}
 
 pub fn test(shell: &mut Shell) -> Result<()> {
     install::build_tools(shell)?;
@@ -15,13 +30,12 @@ pub fn test(shell: &mut Shell) -> Result<()> {
     python::actionlint(shell)?;
     shell.set("WASM_BINDGEN_TEST_TIMEOUT", "300");
 
+    sources(shell, &Workspace::read(shell)?)?;
     for (title, line) in [
-        ("Formatting", "cargo fmt --all --check"),
-        ("JavaScript lints and types", "npm run --silent lint"),
         ("The workflow", "actionlint .github/workflows/site.yml"),
-        ("Clippy, native", "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings"),
+        ("Clippy, native", NATIVE_CLIPPY),
         ("Clippy, wasm", &format!("cargo clippy --locked {WASM} --all-targets -- -D warnings")),
-        ("Native tests", "cargo test --locked --workspace --all-features"),
+        ("Native tests", NATIVE_TESTS),
         (
             "The core crate as the page has it",
             "cargo test --locked --package joinlens-core --no-default-features --test naive",

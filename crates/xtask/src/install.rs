@@ -20,6 +20,10 @@ pub fn build_tools(shell: &mut Shell) -> Result<()> {
     wasm_bindgen(shell)?;
     // Trunk is run offline, so that it uses these tools, and then so is its cargo.
     run_within(15, &mut shell.command("cargo fetch --locked")?)?;
+    npm_packages(shell)
+}
+
+pub fn npm_packages(shell: &Shell) -> Result<()> {
     if shell.output("npm ls --silent --depth=0").is_none() {
         step("Installing npm packages");
         run_within(15, &mut shell.command("npm ci --ignore-scripts")?)?;

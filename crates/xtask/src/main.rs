@@ -1,11 +1,16 @@
 //! `cargo xtask`: every command installs what it lacks, then does its work.
 
 mod browsers;
+mod changes;
 mod check;
 mod install;
+mod layers;
 mod python;
+mod quick;
 mod shell;
 mod site;
+mod sources;
+mod workspace;
 
 use anyhow::{Result, bail};
 use shell::Shell;
@@ -14,6 +19,7 @@ const USAGE: &str = "\
 cargo xtask serve [trunk options]   build the playground and serve it on loopback
 cargo xtask build                   write the release site to dist/
 cargo xtask test                    check formatting and lints, and run every test
+cargo xtask test --quick            the checks that need no browser, and the tests of what changed
 cargo xtask bench                   measure the release build beside DuckDB-Wasm and Arquero
 cargo xtask spark                   record real Spark's answers again (needs Java 17)";
 
@@ -25,6 +31,7 @@ fn main() -> Result<()> {
         ["serve", ref options @ ..] => site::serve(&mut shell, options),
         ["build"] => site::build(&mut shell),
         ["test"] => check::test(&mut shell),
+        ["test", "--quick"] => quick::test(&shell),
         ["bench"] => check::bench(&mut shell),
         ["spark"] => python::record_spark(&mut shell),
         _ => bail!("the commands are:\n{USAGE}"),

@@ -49,8 +49,15 @@ impl Shell {
     pub fn command(&self, line: &str) -> Result<Command> {
         let mut words = line.split_whitespace();
         let program = words.next().unwrap_or_default();
-        let mut command = Command::new(self.find(program).with_context(|| format!("`{program}` is not installed"))?);
-        command.args(words).current_dir(&self.root).env("PATH", env::join_paths(&self.path)?);
+        let mut command =
+            self.program(&self.find(program).with_context(|| format!("`{program}` is not installed"))?)?;
+        command.args(words);
+        Ok(command)
+    }
+
+    pub fn program(&self, path: &Path) -> Result<Command> {
+        let mut command = Command::new(path);
+        command.current_dir(&self.root).env("PATH", env::join_paths(&self.path)?);
         // `cargo run` sets these for its own toolchain and package, and we may start others.
         let inherited = env::vars_os().map(|(name, _)| name).filter(|name| {
             let name = name.to_string_lossy();

@@ -5,7 +5,8 @@
 use joinlens_core::Table;
 use joinlens_lang::{Language, last_table, planned, run_with_statistics};
 use joinlens_plan::Executor;
-use joinlens_planner::spark::{Node, Operator, Statistics};
+use joinlens_planner::Amount;
+use joinlens_planner::spark::{Node, Statistics};
 use serde_json::Value;
 
 struct Recording {
@@ -77,21 +78,14 @@ fn join_order_strategies_build_sides_and_exchanges_are_sparks() {
 fn the_rows_shuffled_are_sparks() {
     let Recording { tables, statistics, cases } = recording();
     let measured: Vec<_> =
-        cases.iter().filter_map(|case| Some((case["code"].as_str()?, case["shuffled"].as_i64()?))).collect();
+        cases.iter().filter_map(|case| Some((case["code"].as_str()?, case["shuffled"].as_u64()?))).collect();
     let shuffled = |code: &str| {
-        let (query, settings) = planned(code, Language::PySpark, &tables, &statistics).unwrap();
-        let query = query.optimised(&settings);
-        let rows = |node: &Node| Executor::new(u64::MAX).count(&query.executable(node).unwrap().0).unwrap();
-        let mut total = 0;
-        for mut run in Operator::of(&query, &settings).joins().into_iter().filter(|run| run.shuffles.contains(&true)) {
-            let sides = [0, 1].map(|side| if run.shuffles[side] { rows(&run.join.inputs[side]) } else { 0 });
-            run.adapt(
-                &settings,
-                [0, 1].map(|side| (sides[side] as usize * 8 * run.join.inputs[side].output().len()) as f64),
-            );
-            total += (0..2).filter(|&side| run.shuffles[side]).map(|side| sides[side]).sum::<i64>();
-        }
-        total
+        let (plan, settings) = planned(code, Language::PySpark, &tables, &statistics).unwrap();
+        let plan = plan.optimised(&settings);
+        let size_of = |side: &Node| {
+            Ok(Amount::counted(plan.count(side, &Executor::new(u64::MAX))?, 8.0 * side.output().len() as f64))
+        };
+        plan.execute(&settings, size_of).unwrap().shuffled.exact.unwrap()
     };
     let wrong: Vec<_> = measured
         .iter()

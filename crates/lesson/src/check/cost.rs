@@ -1,8 +1,9 @@
 //! What an answer costs as Spark would run it.
 
-use joinlens_core::Result;
+use joinlens_core::{Result, Side};
 use joinlens_plan::Executor;
-use joinlens_planner::spark::{Node, Operator, LogicalPlan, REWRITES, Settings};
+use joinlens_planner::Amount;
+use joinlens_planner::spark::{LogicalPlan, REWRITES, Settings};
 
 use crate::Goal;
 
@@ -10,34 +11,32 @@ const WORK: u64 = 50_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Cost {
-    between: i64,
-    shuffled: i64,
-    broadcast: i64,
+    between: u64,
+    shuffled: u64,
+    broadcast: u64,
     is_reordered: bool,
 }
 
 impl Cost {
     /// A lesson's small tables stand for large ones, so only a hint gives a broadcast.
-    pub fn of(mut query: LogicalPlan, mut settings: Settings) -> Result<Self> {
+    pub fn of(mut plan: LogicalPlan, mut settings: Settings) -> Result<Self> {
         settings.switches.threshold = -1.0;
-        let (mut cost, executor) = (Self::default(), Executor::new(WORK));
+        let mut cost = Self::default();
         for rewrite in &REWRITES {
-            let shape = query.shape(&query.root);
-            query.rewrite(rewrite, &settings);
-            cost.is_reordered |= rewrite.moves_joins && shape != query.shape(&query.root);
+            cost.is_reordered |= plan.rewrite(rewrite, &settings);
         }
-        let rows = |node: &Node| executor.count(&query.executable(node)?.0);
-        for run in Operator::of(&query, &settings).joins() {
-            for (side, input) in run.join.inputs.iter().enumerate() {
-                let rows = rows(input)?;
-                cost.between += if input.relations().len() > 1 { rows } else { 0 };
-                cost.shuffled += if run.shuffles[side] { rows } else { 0 };
-                cost.broadcast +=
-                    if !run.shuffles[side] && run.planned.built().is_some_and(|built| built as usize == side) {
-                        rows
-                    } else {
-                        0
-                    };
+        let executor = Executor::new(WORK);
+        let execution = plan.execute(&settings, |side| Ok(Amount::counted(plan.count(side, &executor)?, 0.0)))?;
+        cost.shuffled = execution.shuffled.exact.unwrap_or(u64::MAX);
+        for run in &execution.joins {
+            for side in Side::BOTH {
+                let input = &run.join.inputs[side];
+                if input.relations().len() > 1 {
+                    cost.between = cost.between.saturating_add(plan.count(input, &executor)?);
+                }
+                if !run.shuffles[side] && run.planned.built() == Some(side) {
+                    cost.broadcast = cost.broadcast.saturating_add(plan.count(input, &executor)?);
+                }
             }
         }
         Ok(cost)
@@ -45,7 +44,7 @@ impl Cost {
 
     /// Why it misses a goal that `best` meets.
     pub fn shortfall(self, best: Self, goal: Goal) -> Option<String> {
-        let more = |what: &str, own: i64, best: i64| {
+        let more = |what: &str, own: u64, best: u64| {
             (own > best).then(|| format!("The rows are right, but {what} {own} rows, and {best} would do."))
         };
         match goal {

@@ -1,19 +1,42 @@
-//! The rows after each step of every valid order. They depend only on the set of tables joined so far.
+//! The orders in which a query's joins give the same rows, and the rows after each step of each.
+//!
+//! ```text
+//! Query ─▶ Chain: its keys, its segments ─▶ Graph: which table can come next
+//!             │                                │
+//!             └─ a Query in another order      └─ Counter or Estimator: the rows of a set of tables
+//! ```
+//!
+//! A step's rows depend only on the set of tables joined so far, so 40,320 orders need at most 255 counts.
 
+mod chain;
+mod count;
 mod estimate;
+mod graph;
+mod reads;
+mod reorder;
+mod store;
 mod tree;
 
-pub use estimate::Estimator;
-use joinlens_core::{Code, JoinType, Result, Table, common_type};
-use joinlens_plan::{Comparison, Executor, Expr, JoinKind, Op, Place, Plan};
-use joinlens_scenario::{Equality, Graph, TableSet};
-use tree::Trees;
+pub(crate) use chain::Chain;
+pub(crate) use count::Counter;
+pub(crate) use estimate::{Estimator, stated_distinct};
+pub(crate) use graph::TableSet;
+use joinlens_core::{Code, Error, JoinType, Result, Table, same_name};
+use joinlens_query::{Query, Schema};
+pub(crate) use reads::{changes_rows, names_input, reaches_result, reads};
+pub(crate) use store::{LateFilter, Store};
 
-/// For all sets whose condition has a cycle, together.
-const CYCLIC_WORK: u64 = 300_000_000;
+/// One order, counted exactly.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Order {
+    /// By their positions in the query.
+    pub tables: Vec<usize>,
+    /// The rows after each join.
+    pub steps: Vec<u64>,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Rows {
+pub(crate) enum Rows {
     Exact(u64),
     /// More than a 64-bit integer holds.
     Beyond,
@@ -28,117 +51,95 @@ impl Rows {
             Self::Estimate(rows) => rows,
         }
     }
-}
 
-pub struct Order {
-    /// By their written positions.
-    pub tables: Vec<usize>,
-    /// After each join.
-    pub steps: Vec<Rows>,
-}
-
-/// The sets of an order's tables, after each join.
-pub fn sets(order: &[usize]) -> impl Iterator<Item = TableSet> {
-    (2..=order.len()).map(|length| order[..length].iter().fold(0, |set, table| set | 1 << table))
-}
-
-/// Every valid order, by the least sum of its steps. Among equals, the one nearest to the written order is first.
-pub fn ranked(graph: &Graph, mut rows: impl FnMut(TableSet) -> Result<Rows>) -> Result<Vec<Order>> {
-    let (mut known, mut orders) = (vec![None; 1 << graph.len()], Vec::new());
-    for tables in graph.orders() {
-        let mut step = |set: TableSet| {
-            Ok(*match &mut known[set as usize] {
-                Some(rows) => rows,
-                unknown => unknown.insert(rows(set)?),
-            })
-        };
-        orders.push(Order { steps: sets(&tables).map(&mut step).collect::<Result<_>>()?, tables });
+    /// In thousandths, so that exact counts stay exact and estimates below one row still differ.
+    pub fn thousandths(self) -> u128 {
+        match self {
+            Self::Exact(rows) => u128::from(rows) * 1000,
+            Self::Beyond | Self::Estimate(_) => (self.value() * 1000.0) as u128,
+        }
     }
-    // In thousandths, so that estimates below one row still differ. The last step is the same in all.
-    let weight = |rows: &Rows| {
-        if let Rows::Exact(rows) = rows { u128::from(*rows) * 1000 } else { (rows.value() * 1000.0) as u128 }
+}
+
+/// The same query with its inputs in another order, given as their positions; or why that would give other rows.
+///
+/// The result has the same columns, perhaps in another order. Where joins by name would merge others, a select
+/// restores them.
+pub fn reordered(query: &Query, schemas: &[Schema], is_estimated: bool, order: &[usize]) -> Result<Query> {
+    let chain = Chain::new(query, schemas, is_estimated)?;
+    if order.len() != query.input_count() {
+        return Err(Error::new(Code::InvalidArgument, "An order names each table once."));
+    }
+    chain.check_order(order)?;
+    Ok(chain.reordered(order))
+}
+
+/// The query that gives one step of an order. `order` names the tables up to that step.
+///
+/// The step's count is that of the result. Its last join has those rows too, unless a step after it drops some.
+pub fn reordered_prefix(query: &Query, schemas: &[Schema], is_estimated: bool, order: &[usize]) -> Result<Query> {
+    let chain = Chain::new(query, schemas, is_estimated)?;
+    chain.check_order(order)?;
+    Ok(chain.prefix(order))
+}
+
+/// Every valid order, by the least rows in between. It fails where a count would not be exact.
+pub fn compare(query: &Query, tables: &[(String, Table)]) -> Result<Vec<Order>> {
+    check_comparable(query)?;
+    let store = Store::new(tables, |_, _| Err(Error::new(Code::Unsupported, "Orders are compared without SQL.")))?;
+    let chain = Chain::new(query, store.schemas(), false)?;
+    let counter = Counter::new(&chain, &store)?;
+    let exact = |set| match counter.rows(set)? {
+        Rows::Exact(rows) => Ok(rows),
+        Rows::Beyond => {
+            Err(Error::new(Code::LimitExceeded, "A step of some order has more rows than a 64-bit integer holds."))
+        }
+        Rows::Estimate(_) => Err(Error::new(
+            Code::LimitExceeded,
+            "The conditions form a cycle, and counting it exactly needs more work than the limit allows.",
+        )),
     };
-    joinlens_core::sort_by_key(&mut orders, |order| {
-        order.steps[..order.steps.len() - 1].iter().map(weight).fold(0, u128::saturating_add)
-    });
-    Ok(orders)
+    let ranked =
+        ranked(&chain, |order| sets_between(order).map(|set| exact(set).map(u128::from)).sum::<Result<u128>>())?;
+    let counted = |tables: Vec<usize>| Ok(Order { steps: sets(&tables).map(exact).collect::<Result<_>>()?, tables });
+    ranked.into_iter().map(counted).collect()
 }
 
-/// Counts the join of any set of tables without building it.
-pub struct Counter<'a> {
-    graph: &'a Graph,
-    tables: &'a [Table],
-    /// As they act, which for a left join under a filter may be inner.
-    hows: &'a [JoinType],
-    trees: Trees<'a>,
-    executor: Executor,
+/// `compareOrders` takes distinct tables, connected by inner, left, semi and anti joins.
+fn check_comparable(query: &Query) -> Result<()> {
+    chain::check_size(query)?;
+    for (earlier, join) in query.joins.iter().enumerate() {
+        let name = &join.right.table;
+        if query.inputs().take(earlier + 1).any(|input| same_name(&input.table, name)) {
+            let message = format!("{name} is in the chain twice. Load it again under another name.");
+            return Err(Error::new(Code::InvalidArgument, message));
+        }
+        if matches!(join.how, JoinType::Right | JoinType::Full) {
+            let message = format!("A chain has inner, left, semi and anti joins, and {name} has another.");
+            return Err(Error::new(Code::Unsupported, message));
+        }
+        if !join.uses_keys() {
+            let message = format!("{name} is not connected to the tables before it. Give it a key.");
+            return Err(Error::new(Code::InvalidArgument, message));
+        }
+    }
+    Ok(())
 }
 
-impl<'a> Counter<'a> {
-    pub fn new(graph: &'a Graph, tables: &'a [Table], hows: &'a [JoinType]) -> Self {
-        Self { graph, tables, hows, trees: Trees::new(graph, tables, hows), executor: Executor::new(CYCLIC_WORK) }
-    }
+/// The tables of an order after each join.
+pub(crate) fn sets(order: &[usize]) -> impl Iterator<Item = TableSet> {
+    (2..=order.len()).map(|length| order[..length].iter().copied().collect())
+}
 
-    /// A set that no valid order has is given as no rows.
-    pub fn rows(&mut self, set: TableSet) -> Result<Rows> {
-        if set.is_power_of_two() {
-            return Ok(Rows::Exact(self.tables[set.ilog2() as usize].rows() as u64));
-        }
-        let steps = self.graph.steps(set).unwrap_or_default();
-        if let Some(rows) = self.trees.count(&steps)? {
-            return Ok(if rows == u64::MAX { Rows::Beyond } else { Rows::Exact(rows) });
-        }
-        match self.executor.count(&self.plan(&steps)?) {
-            Err(error) if matches!(error.code, Code::LimitExceeded | Code::ArithmeticOverflow) => {
-                self.estimate(&steps).map(Rows::Estimate)
-            }
-            counted => counted.map(|rows| Rows::Exact(rows.unsigned_abs())),
-        }
-    }
+/// As [`sets`], without the last, which is the same in every order.
+pub(crate) fn sets_between(order: &[usize]) -> impl Iterator<Item = TableSet> {
+    sets(&order[..order.len().saturating_sub(1)])
+}
 
-    fn plan(&self, steps: &[(usize, Vec<Equality>)]) -> Result<Plan> {
-        let (mut plan, mut starts) = (None::<Plan>, vec![0; self.tables.len()]);
-        for (table, ties) in steps {
-            starts[*table] = plan.as_ref().map_or(0, Plan::width);
-            let equal = |pair: &Equality| {
-                let types = pair.map(|(table, column)| self.tables[table].columns()[column].data_type());
-                let common = common_type(types[0], types[1]).unwrap_or(types[0]);
-                let operand = |(&(table, column), own)| {
-                    let slot = Expr::new(Op::Slot(starts[table] + column), Vec::new(), own, Place::START);
-                    if own == common {
-                        slot
-                    } else {
-                        Expr::new(Op::Cast { lenient: false }, vec![slot], common, Place::START)
-                    }
-                };
-                Expr::new(
-                    Op::Compare(Comparison::Equal),
-                    pair.iter().zip(types).map(operand).collect(),
-                    joinlens_core::DataType::Boolean,
-                    Place::START,
-                )
-            };
-            let right = Plan::scan(self.tables[*table].clone())?;
-            plan = Some(plan.map_or(Ok(right.clone()), |left| {
-                left.join(&right, JoinKind::Rows(self.hows[*table]), ties.iter().map(equal).collect())
-            })?);
-        }
-        plan.map_or_else(|| Plan::range(0, 0, 1), Ok)
-    }
-
-    /// As if each pair of tables matched without regard to the others.
-    fn estimate(&mut self, steps: &[(usize, Vec<Equality>)]) -> Result<f64> {
-        let mut total = 1.0;
-        for (table, ties) in steps {
-            let (mut matches, mut share) = (self.tables[*table].rows() as f64, 1.0);
-            for other in (0..self.tables.len()).filter(|&other| ties.iter().any(|tie| tie[0].0 == other)) {
-                let (pairs, matched) =
-                    self.trees.pair_counts(ties.iter().copied().filter(|tie| tie[0].0 == other).collect())?;
-                let rows = [other, *table].map(|table| self.tables[table].rows().max(1) as f64);
-                (matches, share) = (matches * pairs as f64 / rows[0] / rows[1], share * matched as f64 / rows[0]);
-            }
-            total *= estimate::growth(self.hows[*table], matches, share);
-        }
-        Ok(total)
-    }
+/// Every valid order, the cheapest first. Among equals, the one nearest to the written order is first.
+pub(crate) fn ranked(chain: &Chain<'_>, cost: impl Fn(&[usize]) -> Result<u128>) -> Result<Vec<Vec<usize>>> {
+    let costed = chain.graph.orders().into_iter().map(|order| Ok((cost(&order)?, order)));
+    let mut costed = costed.collect::<Result<Vec<_>>>()?;
+    joinlens_core::sort_by_key(&mut costed, |(cost, _)| *cost);
+    Ok(costed.into_iter().map(|(_, order)| order).collect())
 }

@@ -8,11 +8,29 @@
 //!
 //! Counts stop at `u64::MAX`, which then stands for "more".
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use joinlens_core::{Condition, Join, JoinType, Result, Side, Table, sum_of_products};
-use joinlens_scenario::{Equality, Graph};
+use joinlens_core::{Column, Condition, Join, JoinType, Result, Side, Table, sum_of_products};
+
+use super::graph::{Graph, KeyColumn, TableSet};
+
+/// Two columns that must be equal: the parent's, then the child's.
+type Pair = [KeyColumn; 2];
+
+pub struct TreeTable {
+    pub keys: Table,
+    /// As it acts, which for a left join under a filter may be inner.
+    pub how: JoinType,
+    pub null_safe: bool,
+}
+
+/// A table below the root, with its keys to its parent.
+struct Branch {
+    parent: usize,
+    child: usize,
+    pairs: Vec<Pair>,
+}
 
 /// A child, on the left, joined to its parent. A key that only the parent has is the last.
 struct Edge {
@@ -29,25 +47,22 @@ struct Factors {
     by_row: OnceCell<Vec<u32>>,
 }
 
-pub struct Trees<'a> {
-    graph: &'a Graph,
-    tables: &'a [Table],
-    hows: &'a [JoinType],
-    edges: Vec<(Vec<Equality>, Rc<Edge>)>,
-}
-
-/// Each table but the root, with the equalities between its parent and itself.
-type Tree = Vec<(usize, Vec<Equality>)>;
 type Children = Vec<(Rc<Edge>, Rc<Factors>)>;
 
+pub struct Trees<'a> {
+    graph: &'a Graph,
+    tables: Vec<TreeTable>,
+    edges: RefCell<Vec<(Vec<Pair>, Rc<Edge>)>>,
+}
+
 impl<'a> Trees<'a> {
-    pub fn new(graph: &'a Graph, tables: &'a [Table], hows: &'a [JoinType]) -> Self {
-        Self { graph, tables, hows, edges: Vec::new() }
+    pub fn new(graph: &'a Graph, tables: Vec<TreeTable>) -> Self {
+        Self { graph, tables, edges: RefCell::default() }
     }
 
-    /// `None` if the conditions have a cycle.
-    pub fn count(&mut self, steps: &[(usize, Vec<Equality>)]) -> Result<Option<u64>> {
-        let Some((root, tree)) = self.tree(steps) else { return Ok(None) };
+    /// `None` if the conditions of these tables form no tree.
+    pub fn count(&self, order: &[usize]) -> Result<Option<u64>> {
+        let Some((root, tree)) = self.tree(order) else { return Ok(None) };
         let children = self.children(root, &tree)?;
         let largest = children.iter().map(|(_, factors)| factors.largest).fold(1, u64::saturating_mul);
         if children.is_empty() || largest > u32::MAX.into() {
@@ -63,95 +78,120 @@ impl<'a> Trees<'a> {
     }
 
     /// The matching pairs of two tables, and the rows of the first that have a match.
-    pub fn pair_counts(&mut self, ties: Vec<Equality>) -> Result<(u64, u64)> {
-        let edge = self.edge(&ties)?;
-        let (ledger, parent) = (edge.join.ledger(), edge.join.ledger().side(Side::Right));
+    pub fn pair_counts(&self, pairs: &[Pair]) -> Result<(u64, u64)> {
+        let edge = self.edge(pairs)?;
+        let ledger = edge.join.ledger();
+        let parent = ledger.side(Side::Right);
         Ok((ledger.rows(JoinType::Inner), parent.rows - parent.unmatched))
     }
 
-    /// Takes off one leaf after another, the smallest first, so that the largest table is read once.
-    fn tree(&self, steps: &[(usize, Vec<Equality>)]) -> Option<(usize, Tree)> {
-        let (free, mut tree): (Tree, Tree) = steps.iter().cloned().partition(|(table, _)| self.graph.is_free(*table));
-        if tree.iter().any(|(_, ties)| ties.iter().any(|tie| tie[0].0 != ties[0][0].0)) {
+    /// The keys of the row of a table that has the most matches in the first table that its condition names.
+    pub fn most_matched_row(&self, table: usize) -> Result<Option<Table>> {
+        let equalities = &self.graph.vertices[table].equalities;
+        let Some(first) = equalities.first() else { return Ok(None) };
+        let to_parent = equalities.iter().filter(|equality| equality.left.table == first.left.table);
+        let edge = self.edge(&to_parent.map(|equality| equality.columns()).collect::<Vec<_>>())?;
+        let keys = &self.tables[table].keys;
+        let matches = |&row: &usize| edge.join.ledger().key_of(Side::Left, row as u32).matches(Side::Left);
+        let Some(row) = (0..keys.rows()).max_by_key(matches) else { return Ok(None) };
+        let cells = keys.columns().iter().map(|column| Column::from_values(column.data_type(), [column.get(row)]));
+        Table::new(keys.names().iter().zip(cells)).map(Some)
+    }
+
+    /// The root, and the branches below it.
+    fn tree(&self, order: &[usize]) -> Option<(usize, Vec<Branch>)> {
+        let mut branches = Vec::new();
+        let mut free = Vec::new();
+        let mut free_pairs = Vec::new();
+        let mut present = TableSet::default();
+        for &table in order {
+            let pairs: Vec<Pair> =
+                self.graph.condition(present, table).iter().map(|equality| equality.columns()).collect();
+            present = present.with(table);
+            if self.graph.is_free(table) {
+                free.push(table);
+                free_pairs.extend(pairs);
+                continue;
+            }
+            let parent = pairs.first()?[0].table;
+            // A null-safe key also matches the NULLs that pad its parent, and those are in no table.
+            let may_match_padding = self.tables[table].null_safe && self.tables[parent].how == JoinType::Left;
+            if may_match_padding || pairs.iter().any(|[left, _]| left.table != parent) {
+                return None;
+            }
+            branches.push(Branch { parent, child: table, pairs });
+        }
+        // The smallest leaf comes off first, so that the largest table is the root and is read once.
+        joinlens_core::sort_by_key(&mut free, |&table| self.tables[table].keys.rows());
+        while free.len() > 1 {
+            let mut candidates = free.iter().flat_map(|&leaf| free.iter().rev().map(move |&parent| (leaf, parent)));
+            let branch = candidates.find_map(|(leaf, parent)| self.detach(leaf, parent, &mut free_pairs))?;
+            free.retain(|&table| table != branch.child);
+            branches.push(branch);
+        }
+        Some((*free.first()?, branches))
+    }
+
+    /// Hangs a free table under another, if the parent has a column equal to each that the leaf is compared with.
+    /// The parent then takes the leaf's place in `pairs`.
+    fn detach(&self, leaf: usize, parent: usize, pairs: &mut Vec<Pair>) -> Option<Branch> {
+        let of_parent = (0..self.tables[parent].keys.columns().len()).map(|column| KeyColumn { table: parent, column });
+        let mut to_parent = Vec::new();
+        let mut handed_over = Vec::new();
+        for [other, own] in pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter(|[_, own]| own.table == leaf) {
+            let stand_in = of_parent.clone().find(|&column| self.graph.are_equal(column, other))?;
+            to_parent.push([stand_in, own]);
+            if stand_in != other {
+                handed_over.push([stand_in, other]);
+            }
+        }
+        if leaf == parent || to_parent.is_empty() {
             return None;
         }
-        let (mut left, mut ties): (Vec<usize>, Vec<Equality>) =
-            (free.iter().map(|step| step.0).collect(), free.into_iter().flat_map(|step| step.1).collect());
-        joinlens_core::sort_by_key(&mut left, |&table| self.tables[table].rows());
-        while left.len() > 1 {
-            // A column of the parent that stands for another table's, because the two are equal.
-            let stand_in = |parent: usize, other: (usize, usize)| {
-                (0..self.tables[parent].columns().len())
-                    .map(|column| (parent, column))
-                    .find(|&column| self.graph.are_equal(column, other))
-            };
-            let attach = |leaf: usize, parent: usize| {
-                let own = ties.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter(|tie| tie[1].0 == leaf);
-                own.map(|[other, own]| Some([stand_in(parent, other)?, own, other]))
-                    .collect::<Option<Vec<_>>>()
-                    .filter(|found| !found.is_empty())
-            };
-            let mut pairs = left
-                .iter()
-                .flat_map(|&leaf| left.iter().rev().map(move |&parent| (leaf, parent)))
-                .filter(|(leaf, parent)| leaf != parent);
-            let (leaf, found) = pairs.find_map(|(leaf, parent)| Some((leaf, attach(leaf, parent)?)))?;
-            ties.retain(|tie| tie.iter().all(|column| column.0 != leaf));
-            for &[stand_in, _, other] in found.iter().filter(|[stand_in, _, other]| stand_in != other) {
-                ties.push(Some([stand_in, other]).filter(|_| stand_in.0 != other.0)?);
-            }
-            let mut equalities: Vec<Equality> = found.into_iter().map(|[stand_in, own, _]| [stand_in, own]).collect();
-            joinlens_core::sort_by_key(&mut equalities, Clone::clone);
-            equalities.dedup();
-            tree.push((leaf, equalities));
-            left.retain(|&table| table != leaf);
-        }
-        Some((*left.first()?, tree))
+        pairs.retain(|pair| pair.iter().all(|column| column.table != leaf));
+        pairs.extend(handed_over);
+        joinlens_core::sort_by_key(&mut to_parent, Clone::clone);
+        to_parent.dedup();
+        Some(Branch { parent, child: leaf, pairs: to_parent })
     }
 
     /// For each child of a table, the result rows that it and all below it give for each key.
-    fn children(&mut self, table: usize, tree: &Tree) -> Result<Children> {
+    fn children(&self, table: usize, tree: &[Branch]) -> Result<Children> {
         let mut children = Vec::new();
-        for (child, ties) in tree.iter().filter(|(_, ties)| ties[0][0].0 == table) {
-            let (edge, below) = (self.edge(ties)?, self.children(*child, tree)?);
-            if let Some(known) = edge.as_leaf.get().filter(|_| below.is_empty()).cloned() {
-                children.push((edge, known));
-                continue;
-            }
-            let ledger = edge.join.ledger();
-            let mut by_key: Vec<u64> = ledger
-                .left_keys()
-                .map(|key| if below.is_empty() { key.rows[Side::Left].into() } else { 0 })
-                .chain([0])
-                .collect();
-            if !below.is_empty() {
-                for (&key, weight) in ledger.key_ids(Side::Left).iter().zip(self.weights(*child, &below)) {
-                    by_key[key as usize] = by_key[key as usize].saturating_add(weight);
-                }
-            }
-            let of_nulls = below.iter().map(|(_, own)| own.by_key[own.by_key.len() - 1]).fold(1, u64::saturating_mul);
-            for (total, has_match) in by_key.iter_mut().zip(ledger.left_keys().map(|key| key.can_match).chain([false]))
-            {
-                *total = match (self.hows[*child], has_match) {
-                    (JoinType::Semi, true) | (JoinType::Anti, false) => 1,
-                    (JoinType::Left, false) => of_nulls,
-                    (JoinType::Inner | JoinType::Left, true) => *total,
-                    _ => 0,
-                };
-            }
-            let factors =
-                Rc::new(Factors { largest: by_key.iter().copied().fold(1, u64::max), by_key, by_row: OnceCell::new() });
-            if below.is_empty() {
-                let _ = edge.as_leaf.set(factors.clone());
-            }
+        for branch in tree.iter().filter(|branch| branch.parent == table) {
+            let edge = self.edge(&branch.pairs)?;
+            let below = self.children(branch.child, tree)?;
+            let factors = || Rc::new(self.factors(branch.child, &edge, &below));
+            let factors = if below.is_empty() { edge.as_leaf.get_or_init(factors).clone() } else { factors() };
             children.push((edge, factors));
         }
         Ok(children)
     }
 
+    fn factors(&self, child: usize, edge: &Edge, below: &Children) -> Factors {
+        let ledger = edge.join.ledger();
+        let own_rows = ledger.left_keys().map(|key| if below.is_empty() { key.rows[Side::Left].into() } else { 0 });
+        let mut by_key: Vec<u64> = own_rows.chain([0]).collect();
+        if !below.is_empty() {
+            for (&key, weight) in ledger.key_ids(Side::Left).iter().zip(self.weights(child, below)) {
+                by_key[key as usize] = by_key[key as usize].saturating_add(weight);
+            }
+        }
+        let of_nulls = below.iter().map(|(_, own)| own.by_key[own.by_key.len() - 1]).fold(1, u64::saturating_mul);
+        for (total, has_match) in by_key.iter_mut().zip(ledger.left_keys().map(|key| key.can_match).chain([false])) {
+            *total = match (self.tables[child].how, has_match) {
+                (JoinType::Semi, true) | (JoinType::Anti, false) => 1,
+                (JoinType::Left, false) => of_nulls,
+                (JoinType::Inner | JoinType::Left, true) => *total,
+                _ => 0,
+            };
+        }
+        Factors { largest: by_key.iter().copied().fold(1, u64::max), by_key, by_row: OnceCell::new() }
+    }
+
     /// The result rows that each row of a table gives with all below it.
     fn weights(&self, table: usize, children: &Children) -> Vec<u64> {
-        let mut weights = vec![1_u64; self.tables[table].rows()];
+        let mut weights = vec![1_u64; self.tables[table].keys.rows()];
         for (edge, factors) in children {
             for (weight, &key) in weights.iter_mut().zip(edge.join.ledger().key_ids(Side::Right)) {
                 let factor = factors.by_key[key as usize];
@@ -162,15 +202,17 @@ impl<'a> Trees<'a> {
         weights
     }
 
-    fn edge(&mut self, ties: &[Equality]) -> Result<Rc<Edge>> {
-        if let Some((_, edge)) = self.edges.iter().find(|(own, _)| own == ties) {
+    /// `pairs` is not empty.
+    fn edge(&self, pairs: &[Pair]) -> Result<Rc<Edge>> {
+        if let Some((_, edge)) = self.edges.borrow().iter().find(|(own, _)| own == pairs) {
             return Ok(edge.clone());
         }
-        let [parent, child] = [0, 1].map(|end| &self.tables[ties[0][end].0]);
-        let names = ties.iter().map(|tie| (&child.names()[tie[1].1], &parent.names()[tie[0].1]));
-        let edge =
-            Rc::new(Edge { join: Join::new(child, parent, &Condition::on(names, false))?, as_leaf: OnceCell::new() });
-        self.edges.push((ties.to_vec(), edge.clone()));
+        let [parent, child] = pairs[0].map(|column| &self.tables[column.table]);
+        let names =
+            pairs.iter().map(|[above, own]| (&child.keys.names()[own.column], &parent.keys.names()[above.column]));
+        let join = Join::new(&child.keys, &parent.keys, &Condition::on(names, child.null_safe))?;
+        let edge = Rc::new(Edge { join, as_leaf: OnceCell::new() });
+        self.edges.borrow_mut().push((pairs.to_vec(), edge.clone()));
         Ok(edge)
     }
 }

@@ -1,8 +1,8 @@
 //! Spark's logical plan. In its expressions, a slot is the number of an attribute.
 
-use joinlens_core::{DataType, JoinType, Result, Side, Table, Value, parse};
+use joinlens_core::{DataType, JoinType, Side, Table, Value, parse};
 pub use joinlens_frame::frame::Hint;
-use joinlens_plan::{Comparison, Datum, Expr, JoinKind, Op, Place, Plan};
+use joinlens_plan::{Comparison, Datum, Expr, Op, Place};
 use joinlens_query::Analysed;
 
 use super::Statistics;
@@ -183,44 +183,9 @@ impl LogicalPlan {
             .with_nullable(true)
     }
 
-    /// A plan for our own executor, and the attribute in each of its slots.
-    pub fn executable(&self, node: &Node) -> Result<(Plan, Vec<usize>)> {
-        let placed = |expr: &Expr, slots: &[usize]| {
-            expr.clone().map_slots(&|attribute| slots.iter().position(|&own| own == attribute).unwrap_or(0))
-        };
-        match node {
-            Node::Scan(relation, _) => {
-                let own = (0..self.attributes.len())
-                    .filter(|&at| self.attributes[at].source.is_some_and(|source| source.0 == *relation));
-                Ok((Plan::scan(self.relations[*relation].table.clone())?, own.collect()))
-            }
-            Node::Filter(conditions, input) => {
-                let (plan, slots) = self.executable(input)?;
-                Ok((plan.filter(conditions.iter().map(|condition| placed(condition, &slots)).collect())?, slots))
-            }
-            Node::Project(items, input) => {
-                let (plan, mut slots) = self.executable(input)?;
-                // Coalesce, so that a renamed column gets a slot too.
-                let computed = |(attribute, expr): &(usize, Option<Expr>)| {
-                    expr.as_ref().map(|expr| {
-                        (*attribute, Expr::new(Op::Coalesce, vec![placed(expr, &slots)], expr.data_type, expr.place))
-                    })
-                };
-                let (added, exprs): (Vec<_>, Vec<_>) = items.iter().filter_map(computed).unzip();
-                slots.extend(added);
-                Ok((plan.extend(exprs)?.0, slots))
-            }
-            Node::Join(join) => {
-                let ((left, left_slots), (right, right_slots)) =
-                    (self.executable(&join.inputs[0])?, self.executable(&join.inputs[1])?);
-                let slots = [&left_slots[..], &right_slots].concat();
-                let plan = left.join(
-                    &right,
-                    JoinKind::Rows(join.how),
-                    join.on.iter().map(|condition| placed(condition, &slots)).collect(),
-                )?;
-                Ok((plan, if join.how.pairs_rows() { slots } else { left_slots }))
-            }
-        }
+    /// One for each column of a relation's table.
+    pub(super) fn attributes_of(&self, relation: usize) -> Vec<usize> {
+        let is_own = |&at: &usize| self.attributes[at].source.is_some_and(|(own, _)| own == relation);
+        (0..self.attributes.len()).filter(is_own).collect()
     }
 }

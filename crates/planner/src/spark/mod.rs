@@ -4,6 +4,7 @@
 //! strategy and adds the exchanges.
 
 mod constraints;
+mod execute;
 mod explain;
 mod from_frame;
 mod logical;
@@ -14,10 +15,12 @@ mod reorder;
 mod statistics;
 mod text;
 
+pub use execute::Execution;
 pub use from_frame::RowsOf;
 use joinlens_query::Switches;
 pub use logical::{Attribute, Hint, Join, LogicalPlan, Node, Relation};
 pub use physical::{JoinRun, Operator, Strategy};
+pub(crate) use pushdown::rejects_nulls;
 pub use statistics::{ColumnStatistics, Statistics};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -87,13 +90,18 @@ pub const REWRITES: [Rewrite; 7] = [
 ];
 
 impl LogicalPlan {
-    pub fn rewrite(&mut self, rewrite: &Rewrite, settings: &Settings) {
+    /// Says whether that changed the order of the joins.
+    pub fn rewrite(&mut self, rewrite: &Rewrite, settings: &Settings) -> bool {
+        let shape = self.shape(&self.root);
         self.root = (rewrite.apply)(self, settings);
+        rewrite.moves_joins && shape != self.shape(&self.root)
     }
 
     /// After every rewrite.
     pub fn optimised(mut self, settings: &Settings) -> Self {
-        REWRITES.iter().for_each(|rewrite| self.rewrite(rewrite, settings));
+        for rewrite in &REWRITES {
+            self.rewrite(rewrite, settings);
+        }
         self
     }
 }

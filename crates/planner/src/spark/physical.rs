@@ -179,7 +179,7 @@ impl<'a> Operator<'a> {
 impl JoinRun<'_> {
     /// Adaptive execution sees a side's true bytes once its shuffle is written, and that stays paid. The other
     /// side's is saved only if it was still waiting for an earlier one.
-    pub fn adapt(&mut self, settings: &Settings, true_bytes: [f64; 2]) {
+    pub(super) fn adapt(&mut self, settings: &Settings, true_bytes: [f64; 2]) {
         if !settings.switches.adaptive
             || self.planned != Strategy::SortMerge
             || self.join.hints.contains(&Some(Hint::Merge))

@@ -7,7 +7,7 @@ use super::constraints::not_null_tests;
 use super::logical::{Join, Node, reads_only, substituted};
 
 /// Whether a condition on these attributes alone fails where they are all NULL.
-fn rejects_nulls(condition: &Expr, attributes: &[usize]) -> bool {
+pub fn rejects_nulls(condition: &Expr, attributes: &[usize]) -> bool {
     fn nulled(expr: &Expr) -> Expr {
         match expr.slot() {
             Some(_) => Expr::literal(Datum::NULL, expr.data_type, expr.place),

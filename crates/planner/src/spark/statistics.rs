@@ -67,7 +67,7 @@ impl Statistics {
 }
 
 impl ColumnStatistics {
-    fn width_of(column: &Column) -> f64 {
+    pub(crate) fn width_of(column: &Column) -> f64 {
         match column.data_type() {
             DataType::String => {
                 column.iter().filter_map(Value::as_str).map(str::len).sum::<usize>() as f64 / column.len().max(1) as f64
@@ -131,9 +131,7 @@ pub fn estimate(logical: &LogicalPlan, node: &Node, settings: &Settings) -> Esti
     let (bytes, rows) = match node {
         Node::Scan(at, _) => {
             let relation = &logical.relations[*at];
-            let all: Vec<usize> = (0..logical.attributes.len())
-                .filter(|&own| logical.attributes[own].source.is_some_and(|source| source.0 == *at))
-                .collect();
+            let all = logical.attributes_of(*at);
             let known =
                 relation.statistics.as_ref().filter(|_| settings.switches.cbo && relation.analysed > Analysed::Nothing);
             first.columns = all

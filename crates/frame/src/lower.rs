@@ -1,6 +1,6 @@
 //! A query as a frame, through the same operations that code calls.
 
-use joinlens_core::{Code, Error, Result, Table, Value, parse};
+use joinlens_core::{Code, Error, Result, Table, Value, parse, same_name};
 use joinlens_plan::{Place, SortOrder};
 use joinlens_query::{Analysed, ColumnRef, Expr, Input, Join, Query, Schema, Scope, Step};
 
@@ -76,7 +76,7 @@ impl Lowering {
             frame = frame.marked(Operation::Analysed(self.analysed), NOWHERE)?;
         }
         let table = Rows { frame: frame.alias(input.name(), NOWHERE)?, scope: Scope::of_table(input, &self.schemas) };
-        let Rows { frame, scope } = self.steps(table, &input.steps, &format!("A step on {}", input.name()))?;
+        let Rows { frame, scope } = self.steps(table, &input.steps, input.name(), "A step on")?;
         let mut frame = frame.alias(input.name(), NOWHERE)?;
         if input.broadcast {
             frame = frame.marked(Operation::Strategy(Ok(Hint::Broadcast)), NOWHERE)?;
@@ -102,7 +102,7 @@ impl Lowering {
         };
         let frame = left.frame.join(&self.catalog, &right.frame, join.how, &on, NOWHERE)?;
         let joined = Rows { frame, scope: left.scope.joined(join, right.scope) };
-        self.steps(joined, &join.then, &format!("A step after the join with {}", join.right.name()))
+        self.steps(joined, &join.then, join.right.name(), "A step after the join with")
     }
 
     /// The very column, which a namesake on the other side of a join cannot be taken for.
@@ -112,19 +112,23 @@ impl Lowering {
         Ok(Col::of(&field, NOWHERE))
     }
 
-    fn steps(&self, rows: Rows, steps: &[Step], subject: &str) -> Result<Rows> {
-        let failed = |error: Error| Error { message: format!("{subject} failed. {}", error.message), ..error };
+    /// `input` is the one that the steps are on, or whose join they follow.
+    fn steps(&self, rows: Rows, steps: &[Step], input: &str, subject: &str) -> Result<Rows> {
+        let failed = |error: Error| Error { message: format!("{subject} {input} failed. {}", error.message), ..error };
         steps.iter().try_fold(rows, |Rows { frame, scope }, step| {
-            Ok(Rows { frame: self.step(&frame, &scope, step).map_err(failed)?, scope: scope.after(step) })
+            Ok(Rows { frame: self.step(&frame, &scope, step, input).map_err(failed)?, scope: scope.after(step) })
         })
     }
 
-    fn step(&self, frame: &Frame, scope: &Scope, step: &Step) -> Result<Frame> {
+    fn step(&self, frame: &Frame, scope: &Scope, step: &Step, input: &str) -> Result<Frame> {
         let catalog = &self.catalog;
         let computed = |column: &str, value: &Expr| {
             frame.with_columns(catalog, &[(column.to_owned(), self.column(value, scope)?)], NOWHERE)
         };
         match step {
+            Step::Filter(Expr::Sql(text)) => {
+                frame.filter(catalog, &within(input, scope, &(self.read_sql)(catalog, text)?)?, NOWHERE)
+            }
             Step::Filter(condition) => frame.filter(catalog, &self.column(condition, scope)?, NOWHERE),
             Step::Compute { column, value } => computed(column, value),
             Step::Clean { column, change } => computed(column, &change.applied(Expr::column(column))),
@@ -169,6 +173,25 @@ impl Lowering {
         }
         frame.group(&self.catalog, GroupBy::Keys(&keys), &outputs, Style::Frame, NOWHERE)
     }
+}
+
+/// A typed filter belongs to one input, so a name means that input's column before any other's.
+fn within(input: &str, scope: &Scope, typed: &Col) -> Result<Col> {
+    let name = match &typed.kind {
+        Kind::Name(parts) => match &parts[..] {
+            [name] => name,
+            [qualifier, name] if same_name(qualifier, input) => name,
+            _ => return Ok(typed.clone()),
+        },
+        kind => {
+            let args = typed.args.iter().map(|arg| within(input, scope, arg)).collect::<Result<_>>()?;
+            return Col::new(kind.clone(), args, typed.place);
+        }
+    };
+    let own = ColumnRef::of(input, name);
+    // A column that a step has replaced has no input any more, but it is still the one that is meant.
+    let is_own = scope.find(&own).is_some_and(|found| found.input.is_none() || found.reference().is_of(input));
+    Ok(if is_own { named(&scope.shortest(&own)) } else { typed.clone() })
 }
 
 fn named(column: &ColumnRef) -> Col {

@@ -14,7 +14,8 @@ const FIXED_DATES: &str = "birth born dob created signup joined registered hired
 
 /// `customerID_2` as `customer`, `id`, `2`.
 fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut after_lower) = (String::new(), false);
+    let mut spaced = String::new();
+    let mut after_lower = false;
     for character in name.chars() {
         spaced.extend((after_lower && character.is_uppercase()).then_some(' '));
         spaced.extend(character.to_lowercase());

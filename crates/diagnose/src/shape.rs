@@ -67,7 +67,8 @@ pub fn many_to_many(subject: &Subject<'_>) -> Option<Finding> {
     let repeats = |key: KeyCount| key.can_match && key.rows[0] > 1 && key.rows[1] > 1;
     let mut keys: Vec<KeyCount> = subject.ledger.keys().filter(|&key| repeats(key)).collect();
     joinlens_core::sort_by_key(&mut keys, |key| std::cmp::Reverse(key.output(JoinType::Inner)));
-    let (first, rows) = (*keys.first()?, keys.iter().map(|key| key.output(JoinType::Inner)).sum());
+    let first = *keys.first()?;
+    let rows = keys.iter().map(|key| key.output(JoinType::Inner)).sum();
     let product = format!(
         "{} × {} = {}",
         grouped(first.rows[0].into()),

@@ -47,7 +47,8 @@ fn places(column: &Column) -> u8 {
 
 /// The sum before, what repeats add, and what dropped rows take, in units of the last place. `None` past 38 digits.
 fn sums(column: &Column, copies: &[u32], places: u8) -> Option<[i128; 3]> {
-    let (mut totals, unit) = ([0_i128; 3], 10_f64.powi(places.into()));
+    let mut totals = [0_i128; 3];
+    let unit = 10_f64.powi(places.into());
     for (value, &copies) in column.iter().zip(copies) {
         let units = match value {
             Value::Int(number) => number.into(),
@@ -83,7 +84,8 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
         )
     });
     let change = |&at: &usize| {
-        let (column, name) = (subject.column(Side::Left, at), subject.name(Side::Left, at));
+        let column = subject.column(Side::Left, at);
+        let name = subject.name(Side::Left, at);
         let scale = places(column);
         let [before, added, removed] = sums(column, &copies, scale)?;
         let shown = |unscaled: i128| with_thousands(Value::Decimal { unscaled, scale }.to_string());
@@ -104,8 +106,8 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
     if changes.is_empty() {
         return Vec::new();
     }
-    let (is_inflated, marked) =
-        (changes.iter().any(|change| change.1), changes.iter().map(|change| change.0).collect::<Vec<_>>());
+    let is_inflated = changes.iter().any(|change| change.1);
+    let marked = changes.iter().map(|change| change.0).collect::<Vec<_>>();
     let message = changes.into_iter().map(|change| change.2).collect::<Vec<_>>().join(" ");
     let (severity, affected) =
         if is_inflated { (Severity::Warning, fate.multiplied) } else { (Severity::Fact, fate.dropped) };

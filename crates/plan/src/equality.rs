@@ -35,3 +35,31 @@ fn equality(condition: &Expr, is_of: impl Fn(Side, usize) -> bool) -> Option<Equ
     let operands = [[a, b], [b, a]].into_iter().find(fits)?;
     Some(Equality { operands: operands.map(Expr::clone), null_safe: condition.op == Op::NullSafeEqual })
 }
+
+#[cfg(test)]
+mod tests {
+    use joinlens_core::DataType;
+
+    use super::*;
+    use crate::Place;
+
+    fn node(op: Op, args: &[&Expr]) -> Expr {
+        Expr::new(op, args.iter().copied().cloned().collect(), DataType::Boolean, Place::START)
+    }
+
+    #[test]
+    fn only_an_equality_of_one_side_with_the_other_is_a_key() {
+        let [left, right] = [0, 1].map(|slot| node(Op::Slot(slot), &[]));
+        let equal = |a: &Expr, b: &Expr| node(Op::Compare(Comparison::Equal), &[a, b]);
+        let others = [
+            equal(&left, &left),
+            equal(&Expr::boolean(true, Place::START), &right),
+            equal(&node(Op::Coalesce, &[&left, &right]), &right),
+            node(Op::Compare(Comparison::Less), &[&left, &right]),
+        ];
+        let keys = [equal(&right, &left), node(Op::NullSafeEqual, &[&left, &right])];
+        let split = split_equalities(&[&others[..], &keys].concat(), |side, slot| Side::BOTH[slot] == side);
+        let expected = [false, true].map(|null_safe| Equality { operands: [left.clone(), right.clone()], null_safe });
+        assert_eq!(split, (expected.to_vec(), others.to_vec()));
+    }
+}

@@ -19,7 +19,9 @@ impl Matches {
             let numbers = Column::bigints(0..table.rows() as i64).into();
             Plan::scan(Table::new(table.columns().iter().cloned().chain([numbers]).map(|column| ("", column)))?)
         });
-        let (left, right, split) = (left?, right?, tables[0].columns().len());
+        let left = left?;
+        let right = right?;
+        let split = tables[0].columns().len();
         let shifted = conditions.iter().map(|expr| expr.clone().map_slots(&|slot| slot + usize::from(slot >= split)));
         let plan = left.join(&right, JoinKind::Rows(JoinType::Inner), shifted.collect())?;
         let found = executor.table(&plan, &[(String::new(), split), (String::new(), plan.width() - 1)], usize::MAX)?;

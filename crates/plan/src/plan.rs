@@ -139,7 +139,8 @@ impl Plan {
 
     /// Returns the slot of each expression too. One that is only a slot adds nothing.
     pub fn extend(&self, exprs: Vec<Expr>) -> Result<(Self, Vec<usize>)> {
-        let (mut added, mut slots) = (Vec::new(), Vec::new());
+        let mut added = Vec::new();
+        let mut slots = Vec::new();
         for expr in exprs {
             slots.push(expr.slot().unwrap_or_else(|| {
                 added.push(expr);

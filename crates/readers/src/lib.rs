@@ -29,8 +29,8 @@ pub fn convert(bytes: Vec<u8>, options: &ImportOptions) -> Result<(String, Conve
 
 fn decode(bytes: &[u8], label: Option<&str>) -> Result<(String, Conversion)> {
     let guess = || {
-        let (mut detector, start) =
-            (EncodingDetector::new(Iso2022JpDetection::Deny), Encoding::ascii_valid_up_to(bytes).saturating_sub(64));
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(64);
         detector.feed(&bytes[start..bytes.len().min(start + SAMPLED_BYTES)], false);
         Ok(detector.guess(None, Utf8Detection::Deny))
     };

@@ -39,9 +39,11 @@ fn unreadable(error: XlsxError) -> Error {
 fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<String> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
     // Each row's start in `text`, and the column of its last cell.
-    let (mut text, mut rows) = (String::new(), Vec::<(usize, usize)>::new());
+    let mut text = String::new();
+    let mut rows = Vec::<(usize, usize)>::new();
     while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-        let (row, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
+        let row = cell.get_position().0 as usize;
+        let column = cell.get_position().1 as usize;
         let Some(value) = cell_text(cell.get_value()) else { continue };
         if column >= MAX_COLUMNS {
             return Err(too_many_columns());
@@ -55,7 +57,8 @@ fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<String> 
         check_unpacked(text.len() as u64)?;
     }
     let last = rows.iter().map(|&(_, last)| last).max().unwrap_or(0);
-    let (mut padded, mut filled) = (String::with_capacity(text.len() + rows.len()), 0);
+    let mut padded = String::with_capacity(text.len() + rows.len());
+    let mut filled = 0;
     for (at, &(start, own)) in rows.iter().enumerate() {
         let line = &text[start..rows.get(at + 1).map_or(text.len(), |next| next.0)];
         filled += usize::from(!line.is_empty());

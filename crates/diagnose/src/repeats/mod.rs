@@ -27,7 +27,9 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
     if !subject.how.pairs_rows() || subject.ledger.side(Side::Left).matched_many == 0 {
         return Vec::new();
     }
-    let (lookup, mut copied, mut differing) = (subject.tables[1], Vec::new(), Vec::new());
+    let lookup = subject.tables[1];
+    let mut copied = Vec::new();
+    let mut differing = Vec::new();
     let record_of = Grouping::new(lookup.columns().to_vec(), lookup.rows());
     for key in subject.matched_keys().filter(|key| key.rows[1] > 1) {
         let records = subject
@@ -76,7 +78,8 @@ fn exact_copies(subject: &Subject<'_>, keys: &[KeyCount]) -> Finding {
 
 fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Grouping) -> Option<Finding> {
     let records = Records::new(subject, keys, record_of);
-    let (name, column) = (|at: usize| subject.name(Side::Right, at), |at: usize| subject.column(Side::Right, at));
+    let name = |at: usize| subject.name(Side::Right, at);
+    let column = |at: usize| subject.column(Side::Right, at);
     let differing: Vec<usize> = subject.others(Side::Right).into_iter().filter(|&at| records.differ_in(at)).collect();
     let names = |columns: &[usize]| first_few(columns.iter().map(|&at| name(at)));
     let orders: Vec<usize> = differing.iter().copied().filter(|&at| records.are_told_apart_by(&[at])).collect();
@@ -98,7 +101,8 @@ fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Group
         markers.iter().map(|&(at, _)| at).filter(|&at| is_current_flag(name(at)) || is_end(name(at), column(at))),
     );
 
-    let (start, lookup) = (have(subject, keys), subject.names[1]);
+    let start = have(subject, keys);
+    let lookup = subject.names[1];
     let mut finding = Finding::new(Kind::ConflictingDuplicates, Severity::Problem, pairs(keys), String::new());
     finding.evidence[1] = subject.evidence(Side::Right, records.rows(), &differing);
     let is_plain = versions.is_empty();
@@ -191,7 +195,8 @@ fn is_detail_table(subject: &Subject<'_>) -> bool {
 /// Columns of both tables that would make the key unique while most rows keep a match, and how many do.
 fn missing_keys(subject: &Subject<'_>, records: &Records<'_>, candidates: &[usize]) -> Option<(Vec<[String; 2]>, u64)> {
     let partner = |&right: &usize| {
-        let (theirs, lefts) = (subject.column(Side::Right, right), subject.others(Side::Left));
+        let theirs = subject.column(Side::Right, right);
+        let lefts = subject.others(Side::Left);
         let fits = |&&left: &&usize| {
             let types = [subject.column(Side::Left, left).data_type(), theirs.data_type()];
             common_type(types[0], types[1]).is_some()

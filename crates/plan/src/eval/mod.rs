@@ -97,7 +97,8 @@ impl<'a> Row<'a> {
         if list.is_empty() {
             return Ok(Some(false));
         }
-        let (wanted, mut answer) = (self.evaluate(wanted)?, Some(false));
+        let wanted = self.evaluate(wanted)?;
+        let mut answer = Some(false);
         if wanted.is_null() {
             return Ok(None);
         }

@@ -83,7 +83,8 @@ impl Executor {
         };
 
         // Pairing keys costs the right side's size each time, so left rows wait until they are as many.
-        let (mut waiting, enough) = (Batch::default(), joining.right.rows);
+        let mut waiting = Batch::default();
+        let enough = joining.right.rows;
         let mut probe = |left: Batch| joining.probe(&if demand.weighted { left.compressed()? } else { left }, sink);
         let wants_more = self.run(left, &left_demand, &mut |batch| {
             waiting.append(batch);
@@ -131,7 +132,8 @@ impl Joining<'_> {
         self.executor.spend(self.right.rows, 0)?;
         let join = Join::new(&left_keys, &self.right_keys, &self.tests.equalities)?;
         let one_is_enough = !self.kind.pairs_rows() && self.tests.on_pairs.is_empty();
-        let (mut candidates, mut matched) = (Pairs::default(), false);
+        let mut candidates = Pairs::default();
+        let mut matched = false;
         for row in 0..left.rows as u32 {
             let mut partners = join.ledger().right_matches(join.ledger().key_of(Side::Left, row));
             if !partners.is_empty() && !left.row(row as usize).passes(&self.tests.left_only)? {
@@ -157,7 +159,8 @@ impl Joining<'_> {
         } else {
             self.gather(left, &candidates, &self.tested)?
         };
-        let (mut out, mut marks) = (Pairs::default(), Vec::new());
+        let mut out = Pairs::default();
+        let mut marks = Vec::new();
         for (index, (&row, &partner)) in candidates.left.iter().zip(&candidates.right).enumerate() {
             if partner == NO_ROW {
                 let had_match = std::mem::take(matched);

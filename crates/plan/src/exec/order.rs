@@ -11,7 +11,8 @@ struct SortKeys(Vec<(Arc<Column>, SortOrder)>);
 impl SortKeys {
     fn compare(&self, a: u32, b: u32) -> Ordering {
         let by_key = self.0.iter().map(|(column, order)| {
-            let (a, b) = (column.get(a as usize), column.get(b as usize));
+            let a = column.get(a as usize);
+            let b = column.get(b as usize);
             let reversed = if a == Value::Null || b == Value::Null { !order.nulls_first } else { order.descending };
             if reversed { compare(b, a) } else { compare(a, b) }
         });
@@ -58,7 +59,8 @@ impl Executor {
         let groups = Grouping::new(batch.compute_all(partition)?, batch.rows);
         let (rows, keys) = self.sorted(&batch, ordering.iter().zip(orders.iter().copied()))?;
 
-        let (mut numbers, mut latest) = (vec![0; batch.rows], vec![None::<u32>; groups.first_rows.len()]);
+        let mut numbers = vec![0; batch.rows];
+        let mut latest = vec![None::<u32>; groups.first_rows.len()];
         let mut sizes = vec![0; groups.first_rows.len()];
         let differ = |a: u32, b: u32| {
             batch.present().any(|column| compare(column.get(a as usize), column.get(b as usize)).is_ne())

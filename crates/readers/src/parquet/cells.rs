@@ -116,7 +116,8 @@ impl Cells {
 
     /// Exactly this many more.
     pub fn read(&mut self, rows: usize) -> Result<Vec<Option<String>>> {
-        let (meaning, batch) = (self.meaning, (rows, self.is_optional));
+        let meaning = self.meaning;
+        let batch = (rows, self.is_optional);
         match &mut self.reader {
             ColumnReader::BoolColumnReader(reader) => read(reader, batch, bool::to_string),
             ColumnReader::Int32ColumnReader(reader) => {
@@ -150,7 +151,8 @@ fn read<T: parquet::data_type::DataType>(
     (rows, is_optional): (usize, bool),
     text: impl Fn(&T::T) -> String,
 ) -> Result<Vec<Option<String>>> {
-    let (mut levels, mut values) = (Vec::new(), Vec::new());
+    let mut levels = Vec::new();
+    let mut values = Vec::new();
     let (found, ..) =
         reader.read_records(rows, is_optional.then_some(&mut levels), None, &mut values).map_err(unreadable)?;
     if found != rows {

@@ -24,7 +24,8 @@ fn unreadable(error: ParquetError) -> Error {
 pub fn convert(bytes: Vec<u8>) -> Result<(String, Conversion)> {
     let file = Arc::new(Bytes::from(bytes));
     let metadata = ParquetMetaDataReader::new().parse_and_finish(&*file).map_err(unreadable)?;
-    let (mut columns, mut skipped) = (Vec::new(), Vec::new());
+    let mut columns = Vec::new();
+    let mut skipped = Vec::new();
     for (at, column) in metadata.file_metadata().schema_descr().columns().iter().enumerate() {
         match &column.path().parts() {
             [name] if column.max_rep_level() == 0 => columns.push((at, name, Meaning::of(column))),

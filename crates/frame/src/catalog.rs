@@ -1,6 +1,6 @@
 //! What frames are made with: the tables that can be named, and an allowance of work.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use joinlens_core::{Code, Result, Table, same_name};
 use joinlens_plan::{Executor, Place};
@@ -16,11 +16,18 @@ pub struct Catalog {
     views: RefCell<Vec<(String, Frame)>>,
     /// The columns of the queries round the subquery that is being read.
     pub(crate) outer: RefCell<Vec<Field>>,
+    /// Whether binding has just failed on a name that only those have. Where we can, we then try a join.
+    pub(crate) named_outer: Cell<bool>,
 }
 
 impl Default for Catalog {
     fn default() -> Self {
-        Self { executor: Executor::new(WORK), views: RefCell::default(), outer: RefCell::default() }
+        Self {
+            executor: Executor::new(WORK),
+            views: RefCell::default(),
+            outer: RefCell::default(),
+            named_outer: Cell::default(),
+        }
     }
 }
 

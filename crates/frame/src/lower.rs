@@ -1,17 +1,16 @@
 //! A query as a frame, through the same operations that code calls.
 
-use joinlens_core::{Code, Error, Result, Table, Value, parse, same_name};
+use joinlens_core::{Code, Error, Result, Table, Value, free_name, parse, same_name};
 use joinlens_plan::{Place, SortOrder};
 use joinlens_query::{Analysed, ColumnRef, Expr, Input, Join, Query, Schema, Scope, Step};
 
 use crate::Catalog;
-use crate::bind::Style;
+use crate::bind::{Binder, Style, aggregate_kind, is_aggregate};
 use crate::column::{Col, Kind};
 use crate::frame::{Frame, GroupBy, Hint, On, Operation};
 
 /// A query has no source text, so its errors lose this place again.
 const NOWHERE: Place = Place::START;
-const RANK: &str = "joinlens_rank";
 
 /// Reads the text of an [`Expr::Sql`]. This crate has no parser.
 pub type SqlReader = fn(&Catalog, &str) -> Result<Col>;
@@ -62,6 +61,10 @@ impl Lowering {
                 let value = parse(text, *data_type).map_err(|failure| failure.error(text, *data_type))?;
                 Ok(Col::literal(value, *data_type, NOWHERE))
             }
+            // A step works row by row, and SQL has no empty list.
+            Expr::Call(name, _) if aggregate_kind(name).is_some() || (name == "in" && args.len() < 2) => {
+                Err(Error::new(Code::Unsupported, format!("A step cannot hold {name} in this form.")))
+            }
             Expr::Call(name, _) => Col::call(name, args, NOWHERE),
             &Expr::Cast(_, to) => Col::new(Kind::Cast { to, lenient: false }, args, NOWHERE),
             &Expr::TryCast(_, to) => Col::new(Kind::Cast { to, lenient: true }, args, NOWHERE),
@@ -93,6 +96,7 @@ impl Lowering {
         } else {
             let mut equalities = Vec::new();
             for key in &join.on {
+                require(&left.frame, &left.scope, &key.left)?;
                 let left_column = self.field(&left.frame, &left.scope.shortest(&key.left))?;
                 let right_column = named(&ColumnRef::of(join.right.name(), &key.right));
                 let sign = if join.null_safe { "<=>" } else { "=" };
@@ -107,7 +111,7 @@ impl Lowering {
 
     /// The very column, which a namesake on the other side of a join cannot be taken for.
     fn field(&self, frame: &Frame, column: &ColumnRef) -> Result<Col> {
-        let bound = crate::bind::Binder::of(&self.catalog, frame).bind(&named(column))?;
+        let bound = Binder::of(&self.catalog, frame).bind(&named(column))?;
         let field = bound.field.ok_or_else(|| Error::new(Code::InvalidArgument, "A key must be a column."))?;
         Ok(Col::of(&field, NOWHERE))
     }
@@ -122,12 +126,20 @@ impl Lowering {
 
     fn step(&self, frame: &Frame, scope: &Scope, step: &Step, input: &str) -> Result<Frame> {
         let catalog = &self.catalog;
+        for column in step.reads() {
+            require(frame, scope, &column)?;
+        }
         let computed = |column: &str, value: &Expr| {
             frame.with_columns(catalog, &[(column.to_owned(), self.column(value, scope)?)], NOWHERE)
         };
         match step {
             Step::Filter(Expr::Sql(text)) => {
-                frame.filter(catalog, &within(input, scope, &(self.read_sql)(catalog, text)?)?, NOWHERE)
+                let condition = within(input, scope, &(self.read_sql)(catalog, text)?)?;
+                // A frame's filter would also find dropped columns, and aggregate the rows before a grouping.
+                if is_aggregate(&Binder::of(catalog, frame).bind(&condition)?.expr) {
+                    return Err(Error::new(Code::InvalidWhereCondition, "A filter cannot hold an aggregate."));
+                }
+                frame.filter(catalog, &condition, NOWHERE)
             }
             Step::Filter(condition) => frame.filter(catalog, &self.column(condition, scope)?, NOWHERE),
             Step::Compute { column, value } => computed(column, value),
@@ -139,6 +151,10 @@ impl Lowering {
             }
             Step::Distinct => frame.distinct(NOWHERE),
             Step::Select(columns) => {
+                let found: Vec<_> = columns.iter().map(|column| scope.find(column)).collect();
+                if found.is_empty() || (1..found.len()).any(|at| found[..at].contains(&found[at])) {
+                    return Err(Error::new(Code::InvalidArgument, "Choose at least one column, and each only once."));
+                }
                 let chosen = columns.iter().map(|column| named(&scope.shortest(column)));
                 let chosen: Vec<Col> = chosen.chain(self.carried.as_deref().map(bare)).collect();
                 frame.select(catalog, &chosen, Style::Frame, NOWHERE)
@@ -149,15 +165,16 @@ impl Lowering {
     }
 
     fn latest(&self, frame: &Frame, by: &str, keys: &[String]) -> Result<Frame> {
+        let name = free_name("latest_rank", |name| frame.fields.iter().any(|field| field.is_named(name)));
         let mut window = vec![Col::call("rank", Vec::new(), NOWHERE)?];
         window.extend(keys.iter().map(|key| bare(key)));
         window.push(bare(by).wrapped(Kind::Order(SortOrder::new(true)), NOWHERE)?);
         let rank = Col::new(Kind::Over(keys.len()), window, NOWHERE)?;
-        let is_first = Col::call("=", vec![bare(RANK), Col::int(1, NOWHERE)], NOWHERE)?;
+        let is_first = Col::call("=", vec![bare(&name), Col::int(1, NOWHERE)], NOWHERE)?;
         frame
-            .with_columns(&self.catalog, &[(RANK.to_owned(), rank)], NOWHERE)?
+            .with_columns(&self.catalog, &[(name.clone(), rank)], NOWHERE)?
             .filter(&self.catalog, &is_first, NOWHERE)?
-            .drop(&self.catalog, &[RANK.to_owned()], &[], NOWHERE)
+            .drop(&self.catalog, &[name], &[], NOWHERE)
     }
 
     fn aggregate(&self, frame: &Frame, keys: &[String], count: &str, sums: &[String]) -> Result<Frame> {
@@ -192,6 +209,14 @@ fn within(input: &str, scope: &Scope, typed: &Col) -> Result<Col> {
     // A column that a step has replaced has no input any more, but it is still the one that is meant.
     let is_own = scope.find(&own).is_some_and(|found| found.input.is_none() || found.reference().is_of(input));
     Ok(if is_own { named(&scope.shortest(&own)) } else { typed.clone() })
+}
+
+/// A frame can still reach some columns that a step has dropped. A query cannot, since its code could not.
+fn require(frame: &Frame, scope: &Scope, column: &ColumnRef) -> Result<()> {
+    match scope.find(column) {
+        Some(_) => Ok(()),
+        None => Err(frame.no_such_name(Code::UnresolvedColumn, &column.name, NOWHERE)),
+    }
 }
 
 fn named(column: &ColumnRef) -> Col {

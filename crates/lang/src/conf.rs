@@ -1,5 +1,7 @@
 //! `spark.conf`: the settings that we model, with Spark's defaults.
 
+use std::collections::HashMap;
+
 use joinlens_core::{Code, Result};
 use joinlens_plan::Place;
 use joinlens_planner::spark::Settings;
@@ -7,38 +9,61 @@ use joinlens_planner::spark::Settings;
 use joinlens_frame::problem::unsupported;
 
 const PREFIX: &str = "spark.sql.";
-/// Only the first five can be changed; the others can be read, and set to what they are.
-const DEFAULTS: [(&str, &str); 17] = [
-    ("autoBroadcastJoinThreshold", "10485760b"),
-    ("cbo.enabled", "false"),
-    ("cbo.joinReorder.enabled", "false"),
-    ("adaptive.enabled", "true"),
-    ("shuffle.partitions", "200"),
-    ("cbo.joinReorder.dp.threshold", "12"),
-    ("cbo.joinReorder.card.weight", "0.7"),
-    ("adaptive.coalescePartitions.enabled", "true"),
-    ("adaptive.skewJoin.enabled", "true"),
-    ("adaptive.localShuffleReader.enabled", "true"),
-    ("adaptive.maxShuffledHashJoinLocalMapThreshold", "0b"),
-    ("optimizer.runtime.bloomFilter.enabled", "true"),
-    ("join.preferSortMergeJoin", "true"),
-    ("crossJoin.enabled", "true"),
-    ("ansi.enabled", "true"),
-    ("caseSensitive", "false"),
-    ("session.timeZone", "UTC"),
+
+/// What a setting decides here.
+#[derive(Clone, Copy)]
+enum Role {
+    Threshold,
+    Cbo,
+    JoinReorder,
+    Adaptive,
+    Partitions,
+    /// It can be read, and set to what it is.
+    Fixed,
+}
+
+struct Setting {
+    name: &'static str,
+    default: &'static str,
+    role: Role,
+}
+
+const fn setting(name: &'static str, default: &'static str, role: Role) -> Setting {
+    Setting { name, default, role }
+}
+
+const SETTINGS: [Setting; 17] = [
+    setting("autoBroadcastJoinThreshold", "10485760b", Role::Threshold),
+    setting("cbo.enabled", "false", Role::Cbo),
+    setting("cbo.joinReorder.enabled", "false", Role::JoinReorder),
+    setting("adaptive.enabled", "true", Role::Adaptive),
+    setting("shuffle.partitions", "200", Role::Partitions),
+    setting("cbo.joinReorder.dp.threshold", "12", Role::Fixed),
+    setting("cbo.joinReorder.card.weight", "0.7", Role::Fixed),
+    setting("adaptive.coalescePartitions.enabled", "true", Role::Fixed),
+    setting("adaptive.skewJoin.enabled", "true", Role::Fixed),
+    setting("adaptive.localShuffleReader.enabled", "true", Role::Fixed),
+    setting("adaptive.maxShuffledHashJoinLocalMapThreshold", "0b", Role::Fixed),
+    setting("optimizer.runtime.bloomFilter.enabled", "true", Role::Fixed),
+    setting("join.preferSortMergeJoin", "true", Role::Fixed),
+    setting("crossJoin.enabled", "true", Role::Fixed),
+    setting("ansi.enabled", "true", Role::Fixed),
+    setting("caseSensitive", "false", Role::Fixed),
+    setting("session.timeZone", "UTC", Role::Fixed),
 ];
 
 #[derive(Default)]
 pub struct Conf {
     pub settings: Settings,
-    written: [Option<String>; DEFAULTS.len()],
+    /// Where the number of partitions was last set.
+    pub partitions_set_at: Option<Place>,
+    /// The values as the program wrote them, by the settings' names.
+    written: HashMap<&'static str, String>,
 }
 
-fn position(key: &str, place: Place) -> Result<usize> {
-    DEFAULTS
-        .iter()
-        .position(|(name, _)| key.strip_prefix(PREFIX) == Some(name))
-        .ok_or_else(|| unsupported(place, format!("with the setting {key}")))
+fn find(key: &str, place: Place) -> Result<&'static Setting> {
+    let found = SETTINGS.iter().find(|setting| key.strip_prefix(PREFIX) == Some(setting.name));
+    found.ok_or_else(|| unsupported(place, format!("with the setting {key}")))
 }
 
 fn bytes(text: &str) -> Option<f64> {
@@ -49,30 +74,35 @@ fn bytes(text: &str) -> Option<f64> {
 
 impl Conf {
     pub fn get(&self, key: &str, place: Place) -> Result<&str> {
-        position(key, place).map(|at| self.written[at].as_deref().unwrap_or(DEFAULTS[at].1))
+        let setting = find(key, place)?;
+        Ok(self.written.get(setting.name).map_or(setting.default, String::as_str))
     }
 
     /// With no value, back to the default.
     pub fn set(&mut self, key: &str, value: Option<&str>, place: Place) -> Result<()> {
-        let at = position(key, place)?;
-        let (text, switches) = (value.unwrap_or(DEFAULTS[at].1).trim().to_lowercase(), &mut self.settings.switches);
-        let read = match at {
-            0 => bytes(&text).map(|bytes| switches.threshold = bytes),
-            1..=3 => text
-                .parse()
-                .ok()
-                .map(|on| *[&mut switches.cbo, &mut switches.join_reorder, &mut switches.adaptive][at - 1] = on),
-            4 => text.parse().ok().filter(|&count| count > 0).map(|count| self.settings.partitions = count),
-            _ if text.eq_ignore_ascii_case(DEFAULTS[at].1) => Some(()),
-            _ => return Err(unsupported(place, format!("with {key} other than {}", DEFAULTS[at].1))),
+        let &Setting { name, default, role } = find(key, place)?;
+        let text = value.unwrap_or(default).trim().to_lowercase();
+        let invalid = || {
+            place.error(Code::InvalidConfValue, format!("“{text}” does not fit {key}, which is {default} by default."))
         };
-        read.ok_or_else(|| {
-            place.error(
-                Code::InvalidConfValue,
-                format!("“{text}” does not fit {key}, which is {} by default.", DEFAULTS[at].1),
-            )
-        })?;
-        self.written[at] = value.map(str::to_owned);
+        let flag = || text.parse::<bool>().map_err(|_| invalid());
+        let switches = &mut self.settings.switches;
+        match role {
+            Role::Threshold => switches.threshold = bytes(&text).ok_or_else(invalid)?,
+            Role::Cbo => switches.cbo = flag()?,
+            Role::JoinReorder => switches.join_reorder = flag()?,
+            Role::Adaptive => switches.adaptive = flag()?,
+            Role::Partitions => {
+                self.settings.partitions = text.parse().ok().filter(|&count| count > 0).ok_or_else(invalid)?;
+                self.partitions_set_at = Some(place);
+            }
+            Role::Fixed if text.eq_ignore_ascii_case(default) => {}
+            Role::Fixed => return Err(unsupported(place, format!("with {key} other than {default}"))),
+        }
+        match value {
+            Some(value) => self.written.insert(name, value.to_owned()),
+            None => self.written.remove(name),
+        };
         Ok(())
     }
 }

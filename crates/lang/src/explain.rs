@@ -29,7 +29,7 @@ pub fn joins_of(session: &Session, frame: &Frame, is_lenient: bool) -> Result<Lo
 }
 
 fn lowered(session: &Session, frame: &Frame, place: Place, is_lenient: bool) -> Result<LogicalPlan> {
-    if session.has_cache.get() && !is_lenient {
+    if session.cached_at.get().is_some() && !is_lenient {
         return Err(unsupported(place, "explain after cache or persist"));
     }
     session.spend(5_000_000)?;
@@ -41,6 +41,9 @@ fn lowered(session: &Session, frame: &Frame, place: Place, is_lenient: bool) -> 
 /// What `explain` prints. A note gives the order in which its joins run.
 pub fn explain(session: &Session, frame: &Frame, is_formatted: bool, place: Place) -> Result<String> {
     session.last_named.replace(Some(frame.clone()));
+    if session.dry_run.is_some() {
+        return Ok(String::new());
+    }
     let settings = session.conf.borrow().settings;
     let query = lowered(session, frame, place, false)?.optimised(&settings);
     let plan = Operator::of(&query, &settings);

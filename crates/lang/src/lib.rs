@@ -1,9 +1,9 @@
 //! Runs PySpark, Scala and SQL, and prints what Spark prints.
 //!
 //! ```text
-//! Python, Scala ─ script ─ api ─┐
-//!                               ├─ column, bind, frame ─ a plan ─ the executor ─ show
-//! SQL ─────────── sql ──────────┘
+//! Python, Scala ─ script ─ api ─┐           ┌─ its plan ─ the executor ─ show
+//!                               ├─ a frame ─┼─ explain
+//! SQL ─────────── sql ──────────┘           └─ raise ─ a query
 //! ```
 //!
 //! ```
@@ -20,27 +20,33 @@ mod api;
 mod conf;
 mod escape;
 mod explain;
+mod join_inputs;
 mod pipeline;
+mod raise;
 mod script;
 mod session;
 mod show;
 mod sql;
 
 pub use answer::{Answer, answer};
+pub use join_inputs::JoinInputs;
 use joinlens_core::{Code, Error, Result, Table};
 use joinlens_frame::column::Col;
 use joinlens_frame::{Catalog, frame, problem};
 use joinlens_plan::Place;
-use joinlens_planner::spark::{LogicalPlan, Settings, Statistics};
+use joinlens_planner::spark::Statistics;
 pub use joinlens_query::Language;
-pub use pipeline::{JoinInputs, Pipeline, Stage};
+pub use pipeline::{Pipeline, PipelineStage};
+pub use raise::{Raised, raise, raise_filter};
 use session::Session;
 
 const MAX_SOURCE_BYTES: usize = 500_000;
+/// In a schema that code writes, and in a side of a join that is drawn.
+const MAX_COLUMNS: usize = 1_000;
 
 /// What a program did, up to its error if it had one.
 #[derive(Default)]
-pub struct Run {
+pub struct Execution {
     pub output: String,
     /// Where Spark leaves the answer undefined.
     pub notes: Vec<String>,
@@ -49,7 +55,7 @@ pub struct Run {
 }
 
 /// Runs a program from a clean start. The tables are its variables and its views.
-pub fn run(source: &str, language: Language, tables: &[(String, Table)]) -> Run {
+pub fn run(source: &str, language: Language, tables: &[(String, Table)]) -> Execution {
     run_with_statistics(source, language, tables, &[])
 }
 
@@ -59,37 +65,16 @@ pub fn run_with_statistics(
     language: Language,
     tables: &[(String, Table)],
     statistics: &[(String, Statistics)],
-) -> Run {
+) -> Execution {
     let mut session = Session::new();
     session.statistics = statistics.to_vec();
     let error = execute(&session, source, language, tables).err().map(|error| Place::START.locate(error));
-    Run {
+    Execution {
         notes: session.executor.notes().iter().map(ToString::to_string).collect(),
         pipeline: Pipeline::of(&session),
         output: session.output.take(),
         error,
     }
-}
-
-/// The rows of the last DataFrame that a program gives a name.
-pub fn last_table(source: &str, language: Language, tables: &[(String, Table)]) -> Result<Table> {
-    let session = Session::new();
-    execute(&session, source, language, tables)?;
-    Ok(session.take(&last_frame(&session)?, usize::MAX)?.0)
-}
-
-/// The joins, as written, of the last DataFrame that a program names, shows or explains. No row is read.
-pub fn planned(
-    source: &str,
-    language: Language,
-    tables: &[(String, Table)],
-    statistics: &[(String, Statistics)],
-) -> Result<(LogicalPlan, Settings)> {
-    let mut session = Session::new();
-    (session.statistics, session.only_plans) = (statistics.to_vec(), true);
-    execute(&session, source, language, tables)?;
-    let frame = last_frame(&session)?;
-    Ok((explain::joins_of(&session, &frame, false)?, session.conf.borrow().settings))
 }
 
 fn last_frame(session: &Session) -> Result<frame::Frame> {
@@ -110,5 +95,5 @@ fn execute(session: &Session, source: &str, language: Language, tables: &[(Strin
 
 /// Reads a filter that a person typed. It is the [`SqlReader`](joinlens_frame::SqlReader) of every lowering.
 pub fn read_sql(catalog: &Catalog, text: &str) -> Result<Col> {
-    sql::column(catalog, text, sql::Origin::Verbatim(Place::START))
+    sql::expression(catalog, text)
 }

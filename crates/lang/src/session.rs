@@ -27,11 +27,19 @@ pub struct Session {
     pub last_named: RefCell<Option<Frame>>,
     pub last_shown: RefCell<Option<Frame>>,
     pub conf: RefCell<Conf>,
-    pub has_cache: Cell<bool>,
+    /// Where the program last asked for `cache` or `persist`.
+    pub cached_at: Cell<Option<Place>>,
     /// For tables whose size is stated, not measured.
     pub statistics: Vec<(String, Statistics)>,
-    /// Whether `show` and `count` only say which frame is meant.
-    pub only_plans: bool,
+    pub dry_run: Option<DryRun>,
+}
+
+/// A run that reads no rows: `show`, `count` and `explain` only say which frame is meant.
+pub struct DryRun {
+    /// What every `count` gives.
+    pub count: i64,
+    /// Where the program first asked for one.
+    pub counted_at: Cell<Option<Place>>,
 }
 
 fn too_long() -> Error {
@@ -57,9 +65,9 @@ impl Session {
             last_named: RefCell::default(),
             last_shown: RefCell::default(),
             conf: RefCell::default(),
-            has_cache: Cell::default(),
+            cached_at: Cell::default(),
             statistics: Vec::new(),
-            only_plans: false,
+            dry_run: None,
         }
     }
 
@@ -108,10 +116,11 @@ impl Session {
         self.spend(frame.steps() * 100)
     }
 
-    pub fn count(&self, frame: &Frame) -> Result<i64> {
-        if self.only_plans {
+    pub fn count(&self, frame: &Frame, place: Place) -> Result<i64> {
+        if let Some(dry_run) = &self.dry_run {
             self.last_named.replace(Some(frame.clone()));
-            return Ok(0);
+            dry_run.counted_at.set(dry_run.counted_at.get().or(Some(place)));
+            return Ok(dry_run.count);
         }
         self.start(frame)?;
         self.executor.count(&frame.plan)
@@ -130,8 +139,9 @@ impl Session {
     }
 
     pub fn show(&self, frame: &Frame, layout: Layout) -> Result<()> {
-        if self.only_plans {
-            return self.count(frame).map(drop);
+        if self.dry_run.is_some() {
+            self.last_named.replace(Some(frame.clone()));
+            return Ok(());
         }
         self.last_shown.replace(Some(frame.clone()));
         let most = MAX_OUTPUT_BYTES / (frame.fields.len() + 1);

@@ -6,7 +6,7 @@ mod operators;
 mod subquery;
 mod types;
 
-pub use functions::call;
+pub use functions::{aggregate_kind, call};
 use joinlens_core::{Code, DataType, Result};
 use joinlens_plan::{Expr, Op, Place, Plan, can_cast};
 pub use names::Layer;

@@ -8,8 +8,7 @@ use crate::column::{Col, Kind};
 use crate::frame::Field;
 use crate::problem::{did_you_mean, quoted};
 
-/// The message of the error for a name that only an enclosing query has. Where we can, we then try a join.
-pub(super) const CORRELATED: &str = "JoinLens runs a subquery that uses the outer query's columns only after IN or \
+const CORRELATED: &str = "JoinLens runs a subquery that uses the outer query's columns only after IN or \
     EXISTS, one level deep, as a plain SELECT with those columns in its WHERE.";
 
 /// Columns that can be named.
@@ -94,6 +93,7 @@ impl Binder<'_> {
 
     fn unresolved(&self, parts: &[String], place: Place) -> Error {
         if self.catalog.outer.borrow().iter().any(|field| answers_to(field, parts)) {
+            self.catalog.named_outer.set(true);
             return place.error(Code::Unsupported, CORRELATED);
         }
         let name = parts.join(".");

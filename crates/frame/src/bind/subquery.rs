@@ -1,9 +1,8 @@
 //! Subqueries. IN and EXISTS are joins: semi and anti joins where they filter, else joins that mark each row.
 
-use joinlens_core::{Code, DataType, JoinType, Result};
+use joinlens_core::{Code, DataType, Error, JoinType, Result};
 use joinlens_plan::{Datum, Expr, JoinKind, Op, Place, Plan};
 
-use super::names::CORRELATED;
 use super::{Binder, Bound, Layer, Style, call, is_aggregate, is_window};
 use crate::column::{Col, Kind, PlainSelect, Subquery, UNNAMED};
 use crate::frame::{Field, Frame, Joined};
@@ -17,6 +16,12 @@ struct Membership {
     correlation: Vec<Bound>,
     /// For IN: each outer value equals the subquery's.
     equalities: Vec<Bound>,
+}
+
+enum Attempt {
+    Made(Frame),
+    /// With the refusal to give if it cannot be made a join either.
+    Correlated(Error),
 }
 
 impl Col {
@@ -118,7 +123,8 @@ impl Frame {
             plan = plan.filter(vec![logical(Op::Not, vec![found])])?;
             text += ", where NULL matches everything (NOT IN)";
         }
-        self.filtered_by(&membership.rows, plan, Joined { how, conditions, text, by_name: false, is_plain }, test.place)
+        let joined = Joined { how, conditions, text, by_name: false, is_plain, written: None };
+        self.filtered_by(&membership.rows, plan, joined, test.place)
     }
 }
 
@@ -192,6 +198,16 @@ impl Binder<'_> {
         result
     }
 
+    /// Makes a subquery's frame on its own, unless it turns out to name a column of an outer query.
+    fn uncorrelated(&self, make: impl FnOnce() -> Result<Frame>) -> Result<Attempt> {
+        self.catalog.named_outer.set(false);
+        match self.inside(make) {
+            Ok(frame) => Ok(Attempt::Made(frame)),
+            Err(error) if self.catalog.named_outer.take() => Ok(Attempt::Correlated(error)),
+            Err(error) => Err(error),
+        }
+    }
+
     fn membership(&mut self, test: &Col) -> Result<Membership> {
         let (Kind::Exists(query) | Kind::InQuery(query)) = &test.kind else {
             return Err(unsupported(test.place, "this subquery"));
@@ -201,10 +217,9 @@ impl Binder<'_> {
             return Err(unsupported(test.place, "an aggregate or a window function on the left of IN"));
         }
         let width = self.plan().map_err(|error| test.place.locate(error))?.width();
-        let (rows, correlation, outputs) = match self.inside(|| query.frame(self.catalog)) {
-            Err(error) if error.message == CORRELATED => self.correlated(&**query, width)?.ok_or(error)?,
-            rows => {
-                let rows = rows?;
+        let (rows, correlation, outputs) = match self.uncorrelated(|| query.frame(self.catalog))? {
+            Attempt::Correlated(refusal) => self.correlated(&**query, width)?.ok_or(refusal)?,
+            Attempt::Made(rows) => {
                 let outputs = shifted(&rows.fields, width).iter().map(|field| Bound::of(field, test.place)).collect();
                 (rows, Vec::new(), outputs)
             }
@@ -234,9 +249,9 @@ impl Binder<'_> {
         };
         let mut outer_conditions = Vec::new();
         for condition in conditions {
-            match self.inside(|| rows.filter(self.catalog, &condition, condition.place)) {
-                Err(error) if error.message == CORRELATED => outer_conditions.push(condition),
-                filtered => rows = filtered?,
+            match self.uncorrelated(|| rows.filter(self.catalog, &condition, condition.place))? {
+                Attempt::Correlated(_) => outer_conditions.push(condition),
+                Attempt::Made(filtered) => rows = filtered,
             }
         }
         let own = [&rows.fields, &rows.hidden].map(|fields| shifted(fields, width));

@@ -37,8 +37,11 @@ impl Groups {
     }
 
     pub(super) fn frame(self, place: Place) -> Result<Frame> {
-        let operation =
-            Operation::Other("group", self.keys.iter().map(|key| key.name.as_str()).collect::<Vec<_>>().join(", "));
+        let operation = Operation::Group {
+            keys: self.keys.iter().map(|key| key.expr.clone()).collect(),
+            outputs: self.outputs.as_slice().into(),
+            text: self.keys.iter().map(|key| key.name.as_str()).collect::<Vec<_>>().join(", "),
+        };
         let input = self.input.clone();
         self.shape(Vec::new(), operation, &input, place)?.0.done()
     }
@@ -142,7 +145,7 @@ impl Frame {
         let bound = binder.condition(condition, Code::FilterNotBoolean)?;
         let mut groups = Groups::clone(groups);
         groups.having.push(bound.expr);
-        groups.shape(Vec::new(), Operation::Other("filter", bound.name), self, place)?.0.done()
+        groups.shape(Vec::new(), Operation::Having(bound.name), self, place)?.0.done()
     }
 
     /// The same groups, with a slot for each of these expressions.
@@ -151,7 +154,7 @@ impl Frame {
         let bound = cols.iter().map(|col| binder.bind(col)).collect::<Result<Vec<_>>>()?;
         let (shape, exprs) = groups.clone().shape(
             bound.iter().map(|bound| bound.expr.clone()).collect(),
-            Operation::Hint,
+            Operation::Internal,
             self,
             self.place,
         )?;

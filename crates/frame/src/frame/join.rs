@@ -31,6 +31,20 @@ pub struct Joined {
     pub by_name: bool,
     /// False for NOT IN, where a NULL matches everything.
     pub is_plain: bool,
+    /// `None` for a join by name, with no condition, or from a subquery.
+    pub written: Option<WrittenCondition>,
+}
+
+pub struct WrittenCondition {
+    pub condition: Col,
+    /// The columns that it can name, in the join's slots: the visible ones, then each side's hidden ones.
+    layers: [Vec<Field>; 3],
+}
+
+impl WrittenCondition {
+    pub fn binder<'a>(&'a self, catalog: &'a Catalog) -> Binder<'a> {
+        Binder::over(catalog, self.layers.iter().map(|fields| Layer::new(fields)).collect(), None).qualifying()
+    }
 }
 
 impl Frame {
@@ -38,6 +52,7 @@ impl Frame {
         catalog.spend((self.steps() + right.steps()) * self.fields.len())?;
         let [right_fields, right_hidden] = self.beside(right);
         let mut keys = Vec::new();
+        let mut written = None;
         let (conditions, text) = match on {
             On::Nothing => (Vec::new(), String::new()),
             On::Names(names) => {
@@ -53,23 +68,24 @@ impl Frame {
                 (keys.iter().map(equal).collect::<Result<_>>()?, names.join(", "))
             }
             On::Condition(condition, style) => {
-                let both = [&self.fields[..], &right_fields].concat();
-                let layers = vec![Layer::new(&both), Layer::new(&self.hidden), Layer::new(&right_hidden)];
-                let mut binder = Binder::over(catalog, layers, None).qualifying();
+                let layers = [[&self.fields[..], &right_fields].concat(), self.hidden.clone(), right_hidden.clone()];
+                let written = written.insert(WrittenCondition { condition: condition.clone(), layers });
                 let ours: HashSet<u64> = self.fields.iter().map(|field| field.id).collect();
-                let condition =
-                    match *style == Style::Frame && right.fields.iter().any(|field| ours.contains(&field.id)) {
-                        true => split_trivial(catalog, &binder, condition, [&self.fields, &right_fields])?,
-                        false => condition.clone(),
-                    };
-                let bound = binder.condition(&condition, Code::JoinConditionIsNotBooleanType)?;
+                if *style == Style::Frame && right.fields.iter().any(|field| ours.contains(&field.id)) {
+                    let sides = [&self.fields[..], &right_fields];
+                    written.condition = split_trivial(catalog, &written.binder(catalog), condition, sides)?;
+                }
+                let bound =
+                    written.binder(catalog).condition(&written.condition, Code::JoinConditionIsNotBooleanType)?;
                 if is_aggregate(&bound.expr) {
                     return Err(place.error(
                         Code::UnsupportedExprForOperator,
                         "A join condition cannot hold an aggregate. Group before the join.",
                     ));
                 }
-                (bound.expr.conjuncts(), bound.name)
+                let mut conditions = bound.expr.conjuncts();
+                conditions.retain(|condition| *condition != Expr::boolean(true, place));
+                (conditions, bound.name)
             }
         };
         let mut plan = self.plan.join(&right.plan, JoinKind::Rows(how), conditions.clone())?;
@@ -97,6 +113,7 @@ impl Frame {
             text,
             by_name: matches!(on, On::Names(_)),
             is_plain: true,
+            written,
         }));
         Shape { hidden, ..Shape::new(plan, fields, operation, vec![self.clone(), right.clone()], place) }.done()
     }

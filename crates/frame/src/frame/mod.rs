@@ -2,6 +2,7 @@
 
 mod group;
 mod join;
+mod operation;
 mod project;
 mod rows;
 
@@ -10,10 +11,10 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use group::GroupBy;
-pub use join::{Joined, On};
+pub use join::{Joined, On, WrittenCondition};
 use joinlens_core::{Code, DataType, Error, Result, Table, same_name};
 use joinlens_plan::{Expr, Op, Place, Plan};
-use joinlens_query::Analysed;
+pub use operation::{Hint, Literal, Operation, Projection};
 
 use crate::problem::{did_you_mean, quoted, too_much};
 
@@ -58,36 +59,6 @@ impl Field {
     pub fn full_name(&self) -> String {
         self.qualifier.as_ref().map_or_else(|| self.name.to_string(), |table| format!("{table}.{}", self.name))
     }
-}
-
-/// The strategy that a hint asks of the next join.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Hint {
-    Broadcast,
-    Merge,
-    ShuffleHash,
-}
-
-/// What made a frame from its inputs.
-#[derive(Clone)]
-pub enum Operation {
-    /// A loaded table, by name.
-    Table(String),
-    /// Rows written in the code.
-    Literal(&'static str),
-    /// Gives the frame a name, and changes no row.
-    Alias(String),
-    /// Changes nothing that a result shows.
-    Hint,
-    /// How the next join is to be carried out; or something else about that, which `explain` does not model.
-    Strategy(std::result::Result<Hint, &'static str>),
-    /// What `ANALYZE TABLE` had stored when the table was read.
-    Analysed(Analysed),
-    /// A condition, and its text.
-    Filter(Expr, String),
-    Join(Rc<Joined>),
-    /// Any other operator, with its arguments as text.
-    Other(&'static str, String),
 }
 
 #[derive(Clone)]
@@ -157,7 +128,7 @@ impl Frame {
     }
 
     pub fn range(start: i64, end: i64, step: i64, place: Place) -> Result<Self> {
-        Self::source(Plan::range(start, end, step)?, [("id", false)], Operation::Literal("range"), place)
+        Self::source(Plan::range(start, end, step)?, [("id", false)], Operation::Literal(Literal::Range), place)
     }
 
     pub fn id(&self) -> u64 {
@@ -172,6 +143,11 @@ impl Frame {
     /// Whether this frame, or any that it was made from, passes the test.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self) || self.inputs.iter().any(|input| input.any(test))
+    }
+
+    /// The same frame under the last part of a name like `shop.sales`, which is what Spark calls such a table.
+    pub fn under_last_part(self, parts: &[String], place: Place) -> Result<Self> {
+        if let [_, .., last] = parts { self.alias(last, place) } else { Ok(self) }
     }
 
     /// The next step, with the same columns until it says otherwise.
@@ -193,7 +169,7 @@ impl Frame {
 
     /// The same columns, with no way back to those that were dropped or hidden.
     pub fn sealed(&self) -> Result<Self> {
-        Shape::new(self.plan.clone(), self.fields.clone(), Operation::Hint, vec![self.clone()], self.place).done()
+        Shape::new(self.plan.clone(), self.fields.clone(), Operation::Internal, vec![self.clone()], self.place).done()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {

@@ -1,10 +1,12 @@
 //! The steps that choose, compute and rename columns.
 
+use std::rc::Rc;
+
 use joinlens_core::{Code, Result};
 use joinlens_plan::{Expr, Op, Place, Plan};
 
 use super::group::Groups;
-use super::{Field, Frame, Operation, Shape};
+use super::{Field, Frame, Operation, Projection, Shape};
 use crate::bind::{Binder, Bound, Style, is_aggregate};
 use crate::catalog::Catalog;
 use crate::column::{Col, Kind};
@@ -27,9 +29,15 @@ pub fn compute(plan: &Plan, mut exprs: Vec<Expr>) -> Result<(Plan, Vec<usize>)> 
 impl Frame {
     pub fn select(&self, catalog: &Catalog, cols: &[Col], style: Style, place: Place) -> Result<Self> {
         let mut binder = Binder::of(catalog, self);
-        let outputs = binder.outputs(cols, style)?;
-        let detail = outputs.iter().map(|output| output.name.as_str()).collect::<Vec<_>>().join(", ");
-        self.project(binder.plan()?, outputs, Operation::Other("select", detail), place)
+        let written = binder.expand(cols)?;
+        let outputs = binder.outputs(&written, style)?;
+        let text = outputs.iter().map(|output| output.name.as_str()).collect::<Vec<_>>().join(", ");
+        self.project(
+            binder.plan()?,
+            outputs,
+            Operation::Project { kind: Projection::Select, written: written.into(), text },
+            place,
+        )
     }
 
     fn project(&self, plan: Plan, outputs: Vec<Bound>, operation: Operation, place: Place) -> Result<Self> {
@@ -52,8 +60,13 @@ impl Frame {
         let cols = kept.chain(new.map(|(name, col)| col.aliased(name))).collect::<Result<Vec<_>>>()?;
         let mut binder = Binder::of(catalog, self);
         let outputs = binder.outputs(&cols, Style::Frame)?;
-        let detail = added.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
-        self.project(binder.plan()?, outputs, Operation::Other("withColumn", detail), place)
+        let text = added.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        self.project(
+            binder.plan()?,
+            outputs,
+            Operation::Project { kind: Projection::WithColumn, written: cols.into(), text },
+            place,
+        )
     }
 
     /// A renamed column is a new one.
@@ -65,7 +78,12 @@ impl Frame {
             Field::new(&names[names.len() - 1], field.slot, field.data_type, field.nullable)
         };
         let fields = self.fields.iter().map(&mut rename).collect();
-        Shape { fields, ..self.then(self.plan.clone(), Operation::Other("rename", names.join(", ")), place) }.done()
+        self.with_fields(fields, Projection::Rename, names.join(", "), place)
+    }
+
+    fn with_fields(&self, fields: Vec<Field>, kind: Projection, text: String, place: Place) -> Result<Self> {
+        let operation = Operation::Project { kind, written: Rc::default(), text };
+        Shape { fields, ..self.then(self.plan.clone(), operation, place) }.done()
     }
 
     pub fn with_names(&self, names: Vec<String>, place: Place) -> Result<Self> {
@@ -75,7 +93,7 @@ impl Frame {
         }
         let mut names = names.into_iter();
         let renamed = self.renamed(|_| names.next(), place)?;
-        Shape { operation: Operation::Hint, ..Shape::clone(&renamed) }.done()
+        Shape { operation: Operation::Internal, ..Shape::clone(&renamed) }.done()
     }
 
     /// A name drops every column that has it, and a column only itself. One that is not there is passed over.
@@ -93,6 +111,6 @@ impl Frame {
         let goes = |field: &Field| ids.contains(&field.id) || names.iter().any(|name| field.is_named(name));
         let (gone, fields): (Vec<_>, Vec<_>) = self.fields.iter().cloned().partition(goes);
         let detail = gone.iter().map(|field| &*field.name).collect::<Vec<_>>().join(", ");
-        Shape { fields, ..self.then(self.plan.clone(), Operation::Other("drop", detail), place) }.done()
+        self.with_fields(fields, Projection::Drop, detail, place)
     }
 }

@@ -39,7 +39,8 @@ impl Frame {
                 "A filter cannot hold an aggregate. Group first, and filter the groups (HAVING).",
             ));
         }
-        self.then(binder.plan()?.filter(vec![expr.clone()])?, Operation::Filter(expr, name), place).done()
+        let plan = binder.plan()?.filter(vec![expr.clone()])?;
+        self.then(plan, Operation::Filter { condition: expr, written: condition.clone(), text: name }, place).done()
     }
 
     pub fn sort(&self, catalog: &Catalog, cols: &[Col], place: Place) -> Result<Self> {
@@ -78,7 +79,7 @@ impl Frame {
             .iter()
             .zip(orders.clone())
             .map(|(key, order)| key.name.clone() + if order.descending { " DESC" } else { "" });
-        let operation = Operation::Other("sort", detail.collect::<Vec<_>>().join(", "));
+        let operation = Operation::Sort(detail.collect::<Vec<_>>().join(", "));
         let (plan, slots) = compute(&plan, bound.iter().map(|key| key.expr.clone()).collect())?;
         let keys = bound.iter().zip(slots).map(|(key, slot)| key.expr.stored_in(slot)).zip(orders);
         input.then(plan.sort(keys.collect())?, operation, place).done()
@@ -89,16 +90,14 @@ impl Frame {
             u64::try_from(number)
                 .map_err(|_| place.error(Code::NegativeLimit, format!("A number of rows cannot be {number}.")))
         };
-        let operation = rows.map_or_else(
-            || Operation::Other("offset", skip.to_string()),
-            |rows| Operation::Other("limit", rows.to_string()),
-        );
+        let operation =
+            rows.map_or_else(|| Operation::Offset(skip.to_string()), |rows| Operation::Limit(rows.to_string()));
         self.then(self.plan.limit(count(skip)?, rows.map_or(Ok(u64::MAX), count)?)?, operation, place).done()
     }
 
     pub fn distinct(&self, place: Place) -> Result<Self> {
         let plan = self.plan.deduplicate(self.fields.iter().map(|field| field.slot).collect())?;
-        self.then(plan, Operation::Other("distinct", String::new()), place).done()
+        self.then(plan, Operation::Distinct, place).done()
     }
 
     pub fn drop_duplicates(&self, names: &[String], place: Place) -> Result<Self> {
@@ -110,7 +109,7 @@ impl Frame {
                 return Err(self.no_such_name(Code::UnresolvedColumnAmongFieldNames, name, place));
             }
         }
-        self.then(self.plan.deduplicate(slots)?, Operation::Other("dropDuplicates", names.join(", ")), place).done()
+        self.then(self.plan.deduplicate(slots)?, Operation::DropDuplicates(names.join(", ")), place).done()
     }
 
     pub fn union(&self, other: &Self, place: Place) -> Result<Self> {
@@ -126,7 +125,7 @@ impl Frame {
                 .map(|side| (side.plan.clone(), side.fields.iter().map(|field| field.slot).collect()))
                 .into(),
         )?;
-        Shape::new(plan, fields, Operation::Other("union", String::new()), vec![left, right], place).done()
+        Shape::new(plan, fields, Operation::Union, vec![left, right], place).done()
     }
 
     pub fn union_by_name(&self, other: &Self, allow_missing: bool, place: Place) -> Result<Self> {
@@ -150,7 +149,7 @@ impl Frame {
             };
             Shape {
                 fields: names.iter().map(field).collect::<Result<_>>()?,
-                ..frame.then(plan, Operation::Hint, place)
+                ..frame.then(plan, Operation::Internal, place)
             }
             .done()
         };
@@ -176,7 +175,7 @@ impl Frame {
         Shape::new(
             kept.plan.clone(),
             kept.fields.iter().zip(&right.fields).map(field).collect(),
-            Operation::Hint,
+            Operation::Internal,
             vec![kept],
             place,
         )
@@ -209,7 +208,7 @@ impl Frame {
             };
             Shape {
                 fields: frame.fields.iter().zip(exprs).zip(slots).map(field).collect(),
-                ..frame.then(plan, Operation::Hint, place)
+                ..frame.then(plan, Operation::Internal, place)
             }
             .done()
         });

@@ -5,9 +5,10 @@ use joinlens_plan::{Datum, Expr, Op, Place, Plan, evaluate_constant};
 
 use super::args::names;
 use super::{Arg, Args};
+use crate::MAX_COLUMNS;
 use crate::script::{Interpreter, Items, Shape, TypeName, Val};
 use crate::sql;
-use joinlens_frame::frame::{Frame, Operation};
+use joinlens_frame::frame::{Frame, Literal, Operation};
 use joinlens_frame::number::decimal_type;
 use joinlens_frame::problem::unsupported;
 
@@ -50,7 +51,7 @@ pub fn field(args: Args) -> Result<Schema> {
 }
 
 pub fn schema_method(columns: &[(String, DataType, bool)], args: Args) -> Result<Val> {
-    if args.name != "add" || columns.len() >= joinlens_files::MAX_COLUMNS {
+    if args.name != "add" || columns.len() >= MAX_COLUMNS {
         return Err(unsupported(args.place, format!("{} on this schema", args.name)));
     }
     Ok(Val::Schema([columns, &field(args)?].concat().into()))
@@ -320,7 +321,7 @@ fn build(script: &Interpreter<'_>, schema: &Schema, rows: &[Vec<Val>], place: Pl
     Frame::source(
         plan,
         schema.iter().map(|(name, _, nullable)| (name.as_str(), *nullable)),
-        Operation::Literal(if script.is_python() { "createDataFrame" } else { "rows" }),
+        Operation::Literal(if script.is_python() { Literal::CreateDataFrame } else { Literal::Sequence }),
         place,
     )
 }

@@ -23,7 +23,10 @@ pub fn method(script: &mut Interpreter<'_>, frame: &Frame, mut args: Args) -> Re
             frame.join(session, args.take(["other right"])?[0].frame()?, JoinType::Cross, &On::Nothing, place)
         }
         ("alias", _) | ("as", false) => frame.alias(&args.take(["alias"])?[0].text()?, place),
-        ("cache" | "persist", _) => Ok(frame.clone()).inspect(|_| session.has_cache.set(true)),
+        ("cache" | "persist", _) => {
+            session.cached_at.set(Some(place));
+            Ok(frame.clone())
+        }
         ("unpersist", _) => Ok(frame.clone()),
         ("hint", _) => {
             let named = args.listed()?.first().map(Arg::text).transpose()?.unwrap_or_default();

@@ -6,6 +6,7 @@ use joinlens_core::{DataType, Result, Value};
 use joinlens_plan::Place;
 
 use super::{Arg, Args, builtins, create, functions};
+use crate::MAX_COLUMNS;
 use crate::script::{Interpreter, Shape, Val};
 use crate::sql;
 use joinlens_frame::column::{Col, name_parts};
@@ -94,9 +95,8 @@ pub fn call(script: &mut Interpreter<'_>, path: &str, args: Args) -> Result<Val>
         ("spark" | "spark.read", "table") => {
             let [name] = args.take(["tableName"])?;
             let text = name.text()?;
-            session
-                .table(&name_parts(&text).map_or_else(|| text.to_string(), |parts| parts.join(".")), name.place)
-                .map(Val::Frame)
+            let parts = name_parts(&text).unwrap_or_else(|| vec![text.to_string()]);
+            session.table(&parts.join("."), name.place)?.under_last_part(&parts, name.place).map(Val::Frame)
         }
         ("spark", "sql") => {
             let [query] = args.take(["sqlQuery sqlText"])?;
@@ -152,12 +152,9 @@ pub fn call(script: &mut Interpreter<'_>, path: &str, args: Args) -> Result<Val>
                     Err(field.wrong("a StructField"))
                 }
             };
-            let fields =
-                fields.given().map_or(Ok(Vec::new()), Arg::list)?.into_iter().take(joinlens_files::MAX_COLUMNS + 1);
+            let fields = fields.given().map_or(Ok(Vec::new()), Arg::list)?.into_iter().take(MAX_COLUMNS + 1);
             let fields = fields.map(field).collect::<Result<Vec<_>>>()?.concat();
-            joinlens_files::MAX_COLUMNS
-                .checked_sub(fields.len())
-                .ok_or_else(|| unsupported(place, "schemas this wide"))?;
+            MAX_COLUMNS.checked_sub(fields.len()).ok_or_else(|| unsupported(place, "schemas this wide"))?;
             Ok(Val::Schema(fields.into()))
         }
         ("StructType", "fromDDL") => {

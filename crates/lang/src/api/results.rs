@@ -7,6 +7,7 @@ use joinlens_plan::Place;
 
 use super::{Arg, Args, no_member};
 use crate::explain::explain;
+use crate::raise::no_control;
 use crate::script::{Interpreter, Shape, Val};
 use crate::show::{self, Layout};
 use joinlens_frame::frame::Frame;
@@ -40,9 +41,11 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Val
     let (name, place, session) = (args.name.clone(), args.place, script.session);
     let rows = |limit: usize| rows(script, frame, limit, place);
     match &*name {
-        "count" => return args.none().and_then(|()| Ok(Val::Plain(Value::BigInt(session.count(frame)?)))),
+        "count" => return args.none().and_then(|()| Ok(Val::Plain(Value::BigInt(session.count(frame, place)?)))),
         "isEmpty" => {
-            return args.none().and_then(|()| Ok(Val::boolean(session.count(&frame.limit(0, Some(1), place)?)? == 0)));
+            return args
+                .none()
+                .and_then(|()| Ok(Val::boolean(session.count(&frame.limit(0, Some(1), place)?, place)? == 0)));
         }
         "collect" => return args.none().and_then(|()| sequence(script, rows(usize::MAX)?, place)),
         "take" | "head" if !args.is_empty() => {
@@ -95,6 +98,9 @@ fn view_name(args: Args) -> Result<String> {
 }
 
 fn rows(script: &Interpreter<'_>, frame: &Frame, limit: usize, place: Place) -> Result<Vec<Val>> {
+    if script.session.dry_run.is_some() {
+        return Err(no_control(place, "rows taken into the program, as by collect, take or first"));
+    }
     let width = frame.fields.len() + 1;
     let (table, count) = script.session.take(frame, limit.min(MAX_COLLECTED / width + 1))?;
     Val::check_size(count * width, place)?;

@@ -3,16 +3,17 @@
 use joinlens_core::{Column, Result, Table, same_name};
 use joinlens_plan::{Place, Plan};
 use joinlens_planner::spark::Hint;
-use joinlens_scenario::Analysed;
+use joinlens_query::Analysed;
 use sqlparser::ast::Select;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
+use super::expr::name_parts;
 use super::{Reader, Scope};
 use crate::explain::{explain, hint_named};
 use crate::session::Session;
-use joinlens_frame::frame::{Frame, Operation};
+use joinlens_frame::frame::{Frame, Literal, Operation};
 use joinlens_frame::problem::{syntax, unsupported};
 
 impl Scope {
@@ -45,9 +46,9 @@ impl Scope {
     }
 }
 
-fn row(cells: &[(&str, &str)], step: &'static str, place: Place) -> Result<Frame> {
+fn row(cells: &[(&str, &str)], kind: Literal, place: Place) -> Result<Frame> {
     let table = Table::new(cells.iter().map(|&(name, text)| (name, Column::strings([text]))))?;
-    Frame::source(Plan::scan(table)?, cells.iter().map(|&(name, _)| (name, false)), Operation::Literal(step), place)
+    Frame::source(Plan::scan(table)?, cells.iter().map(|&(name, _)| (name, false)), Operation::Literal(kind), place)
 }
 
 impl Reader {
@@ -62,7 +63,7 @@ impl Reader {
 
     pub(super) fn analyse(&mut self, session: &Session, place: Place) -> Result<()> {
         self.read(|parser| parser.expect_keywords(&[Keyword::ANALYZE, Keyword::TABLE]))?;
-        let name = self.read(Parser::parse_identifier)?.value;
+        let name = name_parts(&self.read(|parser| parser.parse_object_name(false))?).join(".");
         let level = match &*self.words().join(" ").to_uppercase() {
             "COMPUTE STATISTICS" => Analysed::Table,
             "COMPUTE STATISTICS NOSCAN" => Analysed::Nothing,
@@ -92,7 +93,7 @@ impl Reader {
         }
         row(
             &[("key", &key), ("value", session.conf.borrow().get(&key, place)?)],
-            if sets { "SET" } else { "setting" },
+            if sets { Literal::Assignment } else { Literal::Setting },
             place,
         )
     }
@@ -109,7 +110,7 @@ impl Reader {
         let query = self.read(Parser::parse_query)?;
         row(
             &[("plan", &explain(session, &self.scope.query(session, &query)?, mode == "FORMATTED", place)?)],
-            "EXPLAIN",
+            Literal::Explanation,
             place,
         )
     }

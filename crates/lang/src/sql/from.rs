@@ -8,11 +8,11 @@ use super::Scope;
 use super::expr::name_parts;
 use joinlens_frame::Catalog;
 use joinlens_frame::bind::{Binder, Style, converted};
-use joinlens_frame::frame::{Frame, On, Operation};
+use joinlens_frame::frame::{Frame, Literal, On, Operation};
 use joinlens_frame::problem::{syntax, unsupported};
 
 pub fn no_columns(rows: i64, place: Place) -> Result<Frame> {
-    Frame::source(Plan::range(0, rows, 1)?, [], Operation::Literal("values"), place)
+    Frame::source(Plan::range(0, rows, 1)?, [], Operation::Literal(Literal::Values), place)
 }
 
 pub fn aliased(frame: Frame, alias: Option<&ast::TableAlias>) -> Result<Frame> {
@@ -72,12 +72,14 @@ impl Scope {
             TableFactor::Table { name, alias, args, version: None, sample: None, with_hints, .. }
                 if with_hints.is_empty() =>
             {
-                let (place, name) = (self.place(name), name_parts(name).join("."));
+                let place = self.place(name);
+                let parts = name_parts(name);
+                let name = parts.join(".");
                 let frame = match (args, self.ctes.iter().rfind(|(known, _)| same_name(known, &name))) {
                     (Some(args), _) if same_name(&name, "range") => self.range(catalog, &args.args, place)?,
                     (Some(_), _) => return Err(self.refuse(table)),
                     (_, Some((_, frame))) => frame.alias(&name, place)?,
-                    _ => catalog.table(&name, place)?,
+                    _ => catalog.table(&name, place)?.under_last_part(&parts, place)?,
                 };
                 aliased(frame, alias.as_ref())
             }
@@ -162,6 +164,6 @@ impl Scope {
         let table = Table::new((0..width).map(column).collect::<Result<Vec<_>>>()?)?;
         let columns =
             table.names().iter().enumerate().map(|(at, name)| (name.as_str(), rows.iter().any(|row| row[at].nullable)));
-        Frame::source(Plan::scan(table.clone())?, columns, Operation::Literal("values"), place)
+        Frame::source(Plan::scan(table.clone())?, columns, Operation::Literal(Literal::Values), place)
     }
 }

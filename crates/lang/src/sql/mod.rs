@@ -24,7 +24,7 @@ use tokens::{Spark, place_of};
 use crate::session::Session;
 use crate::show::Layout;
 use joinlens_frame::column::Col;
-use joinlens_frame::frame::{Frame, Operation};
+use joinlens_frame::frame::{Frame, Literal, Operation};
 use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 
 /// Words that start a statement in Spark.
@@ -180,9 +180,9 @@ pub fn run_script(session: &Session, text: &str) -> Result<()> {
     while !reader.at_end() {
         let Some(frame) = reader.statement(session)? else { continue };
         let shown = match (&frame.operation, frame.plan.scanned()) {
-            (Operation::Literal("SET"), _) => Ok(()),
+            (Operation::Literal(Literal::Assignment), _) => Ok(()),
             // `show` would cut these.
-            (Operation::Literal("EXPLAIN" | "setting"), Some(table)) => {
+            (Operation::Literal(Literal::Explanation | Literal::Setting), Some(table)) => {
                 let cells: Vec<_> = table.columns().iter().filter_map(|column| column.get(0).as_str()).collect();
                 session.print(&format!("{}\n", cells.join("\t").trim_end()))
             }
@@ -209,6 +209,15 @@ pub fn column(catalog: &Catalog, text: &str, origin: Origin) -> Result<Col> {
     let item = reader.read(Parser::parse_select_item)?;
     reader.expect_end()?;
     reader.scope.item(&item)
+}
+
+/// An expression alone: no `*`, and no name for it.
+pub fn expression(catalog: &Catalog, text: &str) -> Result<Col> {
+    catalog.spend(100 * text.len())?;
+    let mut reader = Reader::of_query(text, Origin::Verbatim(Place::START))?;
+    let expr = reader.read(Parser::parse_expr)?;
+    reader.expect_end()?;
+    reader.scope.column(&expr)
 }
 
 pub fn data_type(text: &str, origin: Origin) -> Result<DataType> {

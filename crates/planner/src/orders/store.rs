@@ -97,7 +97,7 @@ impl Store {
         for condition in &own.late_filters {
             let condition = self.lowering.column(condition, &own.scope)?;
             let filtered = frame.filter(&self.lowering.catalog, &condition, Place::START).map_err(Error::unplaced)?;
-            if matches!(&filtered.operation, Operation::Filter(condition, _) if rejects_nulls(condition, &slots)) {
+            if matches!(&filtered.operation, Operation::Filter { condition, .. } if rejects_nulls(condition, &slots)) {
                 return Ok(LateFilter::RejectsNull);
             }
         }

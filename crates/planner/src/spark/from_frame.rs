@@ -1,7 +1,7 @@
 //! A frame as Spark's logical plan.
 
 use joinlens_core::{Result, Table, same_name};
-use joinlens_frame::frame::{Field, Frame, Operation};
+use joinlens_frame::frame::{Field, Frame, Literal, Operation};
 use joinlens_frame::problem::{too_much, unsupported};
 use joinlens_plan::{Expr, Place};
 use joinlens_query::Analysed;
@@ -119,14 +119,14 @@ impl Translator<'_> {
                 let statistics = stated.map_or_else(|| Statistics::of(table), |(_, stated)| stated.clone());
                 return self.scan(frame, name, table, Some(statistics), analysed);
             }
-            (Operation::Literal("createDataFrame"), _, Some(table)) => {
+            (Operation::Literal(Literal::CreateDataFrame), _, Some(table)) => {
                 return self.scan(frame, "rows", table, None, analysed);
             }
             (&Operation::Analysed(level), [input], _) => self.translate(input, level.max(analysed))?,
             (&Operation::Strategy(Ok(hint)), [input], _) => {
                 Translated { hint: Some(hint), ..self.translate(input, analysed)? }
             }
-            (Operation::Filter(condition, _), [input], _) => {
+            (Operation::Filter { condition, .. }, [input], _) => {
                 let below = self.translate(input, analysed)?;
                 Translated {
                     node: below.node.filtered(self.conditions(&condition.clone().conjuncts(), &below.slots)?),
@@ -148,13 +148,9 @@ impl Translator<'_> {
                     hint: None,
                 }
             }
-            (
-                Operation::Alias(_)
-                | Operation::Hint
-                | Operation::Other("select" | "withColumn" | "drop" | "rename", _),
-                [input],
-                _,
-            ) => self.translate(input, analysed)?,
+            (Operation::Alias(_) | Operation::Internal | Operation::Project { .. }, [input], _) => {
+                self.translate(input, analysed)?
+            }
             _ if self.rows_of.is_some()
                 && !frame
                     .any(&mut |frame| matches!(frame.operation, Operation::Join(_) | Operation::Strategy(Err(_)))) =>
@@ -165,10 +161,7 @@ impl Translator<'_> {
                     |slot| frame.fields.iter().position(|field| field.slot == slot).map_or(0, |at| scanned.slots[at]);
                 return Ok(Translated { slots: (0..frame.plan.width()).map(attribute).collect(), ..scanned });
             }
-            (Operation::Literal(what) | Operation::Other(what, _) | Operation::Strategy(Err(what)), ..) => {
-                return Err(refusal(what));
-            }
-            _ => return Err(refusal("NOT IN")),
+            (other, ..) => return Err(refusal(other.name())),
         };
         let added = frame.plan.added_since(translated.slots.len()).ok_or_else(|| refusal("a window or a subquery"))?;
         let mut computed = Vec::new();

@@ -1,0 +1,143 @@
+//! What made a frame from its inputs. Each `String` beside an operator is its arguments as text, for people.
+
+use std::rc::Rc;
+
+use joinlens_plan::Expr;
+use joinlens_query::Analysed;
+
+use super::Joined;
+use crate::column::Col;
+
+#[derive(Clone)]
+pub enum Operation {
+    /// A loaded table, by name.
+    Table(String),
+    /// Rows that the code itself gives.
+    Literal(Literal),
+    /// Gives the frame a name, and changes no row.
+    Alias(String),
+    /// A part of another operation, which people do not think of as a step.
+    Internal,
+    /// How the next join is to be carried out; or the name of something else about that, which `explain` does not model.
+    Strategy(Result<Hint, &'static str>),
+    /// What `ANALYZE TABLE` had stored when the table was read.
+    Analysed(Analysed),
+    Filter {
+        condition: Expr,
+        written: Col,
+        text: String,
+    },
+    Join(Rc<Joined>),
+    /// With each column as it was written, unless it only drops or renames.
+    Project {
+        kind: Projection,
+        written: Rc<[Col]>,
+        text: String,
+    },
+    /// The expressions read the input's slots. There is one output for each column.
+    Group {
+        keys: Rc<[Expr]>,
+        outputs: Rc<[Expr]>,
+        text: String,
+    },
+    /// A filter that is part of a grouping, and may hold aggregates.
+    Having(String),
+    Sort(String),
+    Limit(String),
+    Offset(String),
+    Distinct,
+    DropDuplicates(String),
+    Union,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Literal {
+    /// From a Python list.
+    CreateDataFrame,
+    /// From a Scala sequence.
+    Sequence,
+    Range,
+    Values,
+    /// What `SET name = value` gives.
+    Assignment,
+    /// What `SET name` gives.
+    Setting,
+    /// What `EXPLAIN` gives.
+    Explanation,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Projection {
+    Select,
+    WithColumn,
+    Rename,
+    Drop,
+}
+
+/// The strategy that a hint asks of the next join.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Hint {
+    Broadcast,
+    Merge,
+    ShuffleHash,
+}
+
+impl Operation {
+    /// What people call it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Table(_) => "table",
+            Self::Literal(Literal::CreateDataFrame) => "createDataFrame",
+            Self::Literal(Literal::Sequence) => "rows",
+            Self::Literal(Literal::Range) => "range",
+            Self::Literal(Literal::Values) => "values",
+            Self::Literal(Literal::Assignment) => "SET",
+            Self::Literal(Literal::Setting) => "setting",
+            Self::Literal(Literal::Explanation) => "EXPLAIN",
+            Self::Alias(_) => "alias",
+            Self::Internal => "this step",
+            Self::Strategy(Ok(Hint::Broadcast)) => "a broadcast hint",
+            Self::Strategy(Ok(Hint::Merge)) => "a merge hint",
+            Self::Strategy(Ok(Hint::ShuffleHash)) => "a shuffle_hash hint",
+            Self::Strategy(Err(name)) => name,
+            Self::Analysed(_) => "ANALYZE TABLE",
+            Self::Filter { .. } | Self::Having(_) => "filter",
+            Self::Join(join) if !join.is_plain => "NOT IN",
+            Self::Join(_) => "join",
+            Self::Project { kind: Projection::Select, .. } => "select",
+            Self::Project { kind: Projection::WithColumn, .. } => "withColumn",
+            Self::Project { kind: Projection::Rename, .. } => "rename",
+            Self::Project { kind: Projection::Drop, .. } => "drop",
+            Self::Group { .. } => "group",
+            Self::Sort(_) => "sort",
+            Self::Limit(_) => "limit",
+            Self::Offset(_) => "offset",
+            Self::Distinct => "distinct",
+            Self::DropDuplicates(_) => "dropDuplicates",
+            Self::Union => "union",
+        }
+    }
+
+    /// Its arguments as text.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Join(join) => &join.text,
+            Self::Table(text)
+            | Self::Alias(text)
+            | Self::Filter { text, .. }
+            | Self::Project { text, .. }
+            | Self::Group { text, .. }
+            | Self::Having(text)
+            | Self::Sort(text)
+            | Self::Limit(text)
+            | Self::Offset(text)
+            | Self::DropDuplicates(text) => text,
+            Self::Literal(_)
+            | Self::Internal
+            | Self::Strategy(_)
+            | Self::Analysed(_)
+            | Self::Distinct
+            | Self::Union => "",
+        }
+    }
+}

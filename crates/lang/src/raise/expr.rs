@@ -1,0 +1,46 @@
+//! A column as written, as an expression of a query.
+
+use joinlens_core::Result;
+use joinlens_frame::bind::aggregate_kind;
+use joinlens_frame::column::{Col, Kind};
+use joinlens_query::{ColumnRef, Expr};
+
+use super::no_control;
+
+/// `resolve` says which column of the query a name or a field is.
+pub fn raise(col: &Col, resolve: &mut dyn FnMut(&Col) -> Result<ColumnRef>) -> Result<Expr> {
+    let refused = |what: &str| Err(no_control(col.place, what));
+    let mut args = || col.args.iter().map(|arg| raise(arg, resolve)).collect::<Result<Vec<_>>>();
+    match &col.kind {
+        Kind::Name(_) | Kind::Field(..) => Ok(Expr::Column(resolve(col)?)),
+        Kind::Literal(datum, data_type) => Ok(Expr::literal(datum.value(), *data_type)),
+        Kind::Alias(_) => raise(&col.args[0], resolve),
+        &Kind::Cast { to, lenient } => {
+            let inner = Box::new(raise(&col.args[0], resolve)?);
+            Ok(if lenient { Expr::TryCast(inner, to) } else { Expr::Cast(inner, to) })
+        }
+        Kind::Call { name, distinct } if *distinct || aggregate_kind(name).is_some() => {
+            refused(&format!("the aggregate {name} here"))
+        }
+        Kind::Call { name, .. } if name == "in" && col.args.len() < 2 => refused("isin with no values"),
+        Kind::Call { name, .. } => Ok(Expr::call(name, args()?)),
+        Kind::Case => Ok(Expr::Case(args()?)),
+        Kind::Star(_) | Kind::Fields => refused("* inside an expression"),
+        Kind::Order(_) => refused("asc or desc here"),
+        Kind::Over(_) => refused("this window function"),
+        Kind::Exists(_) | Kind::InQuery(_) | Kind::Scalar(_) => refused("a subquery inside an expression"),
+    }
+}
+
+/// The conditions joined with AND, if there are any.
+pub fn all(conditions: Vec<Expr>) -> Option<Expr> {
+    conditions.into_iter().reduce(|all, next| Expr::call("and", [all, next]))
+}
+
+/// The conditions that an expression joins with AND.
+pub fn conjuncts(condition: Expr) -> Vec<Expr> {
+    match condition {
+        Expr::Call(name, args) if name == "and" => args.into_iter().flat_map(conjuncts).collect(),
+        other => vec![other],
+    }
+}

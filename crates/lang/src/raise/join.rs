@@ -1,0 +1,120 @@
+//! A frame's join as a query's.
+
+use joinlens_core::{JoinType, Result, Side};
+use joinlens_frame::column::Col;
+use joinlens_frame::frame::{Frame, Joined, Operation};
+use joinlens_plan::{Equality, Expr, Place};
+use joinlens_query::{ColumnRef, Join, Key, Step};
+
+use super::columns::{Columns, Namesakes, shared_name};
+use super::walk::{Rows, Walk};
+use super::{expr, no_control};
+use crate::join_inputs::equal_keys;
+
+/// A join's condition, in the parts that a query has a place for.
+#[derive(Default)]
+struct Parts {
+    /// Equal columns.
+    keys: Vec<Equality>,
+    /// What can filter the right side before the join.
+    on_right: Vec<Col>,
+    /// What can filter the joined rows.
+    on_result: Vec<Col>,
+}
+
+impl Walk<'_> {
+    pub(super) fn join(&mut self, rows: &mut Rows, frame: &Frame, joined: &Joined) -> Result<()> {
+        let place = frame.place;
+        let [left_frame, right_frame] = &frame.inputs[..] else { return Err(no_control(place, "this join")) };
+        if right_frame.any(&mut |part| matches!(part.operation, Operation::Join(_))) {
+            return Err(no_control(place, "a join whose right side is itself a join"));
+        }
+        let split = left_frame.plan.width();
+        let parts = self.parts(joined, split, place)?;
+        rows.finish(left_frame, Namesakes::Copy)?;
+        let mut right = self.rows(right_frame)?;
+        right.settle(right_frame, Namesakes::Copy)?;
+        if let Some(filter) = self.filter_of(&parts.on_right, joined, &right.columns, split)? {
+            right.columns.push(filter);
+        }
+        right.finish(right_frame, Namesakes::Copy)?;
+        let input = right.query.from;
+        right.columns.scope = right.columns.scope.aliased(input.name());
+
+        let mut on = Vec::new();
+        for (position, key) in parts.keys.iter().enumerate() {
+            // Of several columns with one value, a join by name means the one that comes first in its result.
+            let name = frame.fields.get(position).filter(|_| joined.by_name).map_or("", |field| &field.name);
+            let column = |columns: &Columns, side: Side, offset: usize| {
+                let slot = key.operands[side].slot().ok_or_else(|| no_control(place, "a computed key"))?;
+                match columns.scope.find(&ColumnRef::bare(name)).filter(|_| joined.by_name) {
+                    Some(first) if first.tag == Some(slot - offset) => Ok(first.reference()),
+                    _ => columns.in_slot(slot - offset, name, place),
+                }
+            };
+            on.push(Key::new(column(&rows.columns, Side::Left, 0)?, &column(&right.columns, Side::Right, split)?.name));
+        }
+        let null_safe = parts.keys.iter().any(|key| key.null_safe);
+        let mut join = Join { right: input, null_safe, ..Join::new("", joined.how, on) };
+        let is_by_name = rows.columns.scope.joins_by_name(&join);
+        if joined.by_name && join.uses_keys() && !is_by_name {
+            return Err(shared_name(place));
+        }
+        join.keeps_both_keys = is_by_name && !joined.by_name;
+
+        for column in &mut right.columns.scope.columns {
+            column.tag = column.tag.map(|slot| slot + split);
+        }
+        rows.columns.scope = std::mem::take(&mut rows.columns.scope).joined(&join, right.columns.scope);
+        rows.columns.tag(frame.fields.iter().map(|field| field.slot));
+        rows.query.joins.push(join);
+        if let Some(filter) = self.filter_of(&parts.on_result, joined, &rows.columns, 0)? {
+            rows.columns.push(filter);
+        }
+        Ok(())
+    }
+
+    fn parts(&self, joined: &Joined, split: usize, place: Place) -> Result<Parts> {
+        let refusal = |place| no_control(place, "a join condition that is more than equal columns");
+        let plain_keys = |conditions: &[Expr]| {
+            let (keys, others) = equal_keys(conditions, split);
+            let is_plain =
+                others.is_empty() && keys.iter().flat_map(|key| &key.operands).all(|key| key.slot().is_some());
+            is_plain.then_some(keys)
+        };
+        let mut parts = Parts::default();
+        match &joined.written {
+            _ if joined.conditions.is_empty() => {}
+            _ if joined.how == JoinType::Cross => return Err(no_control(place, "a cross join with a condition")),
+            None => parts.keys = plain_keys(&joined.conditions).ok_or_else(|| refusal(place))?,
+            Some(written) => {
+                for part in written.condition.conjuncts() {
+                    let bound = written.binder(self.catalog).bind(&part)?.expr;
+                    let reads_left = bound.reads(|slot| slot < split);
+                    match plain_keys(&[bound]) {
+                        Some(keys) => parts.keys.extend(keys),
+                        None if !reads_left && !joined.how.keeps_unmatched(Side::Right) => parts.on_right.push(part),
+                        None if joined.how == JoinType::Inner => parts.on_result.push(part),
+                        None => return Err(refusal(part.place)),
+                    }
+                }
+            }
+        }
+        // As a filter after a join with no keys, it would be drawn as every pair of rows.
+        if let Some(part) = parts.on_result.first().filter(|_| parts.keys.is_empty()) {
+            return Err(refusal(part.place));
+        }
+        if parts.keys.iter().any(|key| key.null_safe != parts.keys[0].null_safe) {
+            return Err(no_control(place, "a join with some keys null-safe and others not"));
+        }
+        Ok(parts)
+    }
+
+    /// A filter of these parts of a join's condition, over columns whose slots start at `offset` in the join.
+    fn filter_of(&self, parts: &[Col], joined: &Joined, columns: &Columns, offset: usize) -> Result<Option<Step>> {
+        let Some(written) = &joined.written else { return Ok(None) };
+        let mut binder = written.binder(self.catalog);
+        let conditions = parts.iter().map(|part| columns.expr(part, &mut binder, offset));
+        Ok(expr::all(conditions.collect::<Result<_>>()?).map(Step::Filter))
+    }
+}

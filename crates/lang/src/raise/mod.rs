@@ -1,0 +1,140 @@
+//! Raises code to a query: the reverse of lowering.
+//!
+//! The code runs over tables with no rows. [`walk`] turns each operation of its last frame into steps and joins, and
+//! [`tidy`] moves filters to where the controls show them. Last, the query is lowered again and [`compare`]d with the
+//! code's own frame, so that what would differ is refused.
+
+mod columns;
+mod compare;
+mod expr;
+mod grouping;
+mod join;
+mod tidy;
+mod walk;
+
+use std::cell::Cell;
+
+use joinlens_core::{Code, Column, Error, Result, Table};
+use joinlens_frame::Lowering;
+use joinlens_frame::bind::{Binder, is_aggregate};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_plan::Place;
+use joinlens_planner::spark::{Settings, Statistics};
+use joinlens_query::{Analysed, ColumnRef, Expr, Input, Query, Step, Switches};
+
+use crate::session::{DryRun, Session};
+use crate::{Language, execute, last_frame, read_sql};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Raised {
+    pub query: Query,
+    pub switches: Switches,
+}
+
+pub(crate) fn no_control(place: Place, what: impl std::fmt::Display) -> Error {
+    place.error(Code::Unsupported, format!("There is no control for {what}, so this stays as code."))
+}
+
+/// The last DataFrame of the code as a query over `tables`, with the same rows, columns and plan; or a refusal that
+/// names what has no control. No row is read.
+///
+/// The code starts under `switches`, so those that it does not set stay as they are.
+pub fn raise(
+    source: &str,
+    language: Language,
+    tables: &[(String, Table)],
+    statistics: &[(String, Statistics)],
+    switches: Switches,
+) -> Result<Raised> {
+    let tables = without_rows(tables)?;
+    let attempt = |count: i64| {
+        let mut session = Session::new();
+        session.statistics = statistics.to_vec();
+        session.conf.get_mut().settings.switches = switches;
+        session.dry_run = Some(DryRun { count, counted_at: Cell::new(None) });
+        let raised = execute(&session, source, language, &tables).and_then(|()| raise_last(&session, &tables));
+        (raised.map_err(|error| Place::START.locate(error)), session.dry_run.and_then(|run| run.counted_at.get()))
+    };
+    // Counts are not known, so the query must come out the same for a small one and for a large one.
+    match attempt(1) {
+        (raised, Some(place)) if raised != attempt(i32::MAX.into()).0 => {
+            Err(no_control(place, "a program that depends on a count"))
+        }
+        (raised, _) => raised,
+    }
+}
+
+fn raise_last(session: &Session, tables: &[(String, Table)]) -> Result<Raised> {
+    let frame = last_frame(session)?;
+    let conf = session.conf.borrow();
+    if let Some(place) = session.cached_at.get() {
+        return Err(no_control(place, "cache or persist"));
+    }
+    if let Some(place) = conf.partitions_set_at.filter(|_| conf.settings.partitions != Settings::default().partitions) {
+        return Err(no_control(place, "spark.sql.shuffle.partitions"));
+    }
+    let lowering = Lowering::new(tables, read_sql)?;
+    let (query, levels) = walk::query(session, lowering.schemas(), &frame)?;
+    let switches = conf.settings.switches;
+    let switches = Switches { analysed: common_level(&levels, switches.analysed)?, ..switches };
+
+    let original = compare::Original::new(&frame, &session.statistics, &lowering);
+    original.require_same(&query)?;
+    let mut query = query;
+    for tidy in tidy::PASSES {
+        let tidied = tidy(query.clone(), lowering.schemas());
+        if tidied != query && original.require_same(&tidied).is_ok() {
+            query = tidied;
+        }
+    }
+    Ok(Raised { query, switches })
+}
+
+/// The one switch stands for every table.
+fn common_level(levels: &[(Analysed, Place)], at_start: Analysed) -> Result<Analysed> {
+    let highest = levels.iter().map(|&(level, _)| level).fold(at_start, Analysed::max);
+    match levels.iter().find(|&&(level, _)| level.max(at_start) < highest) {
+        Some(&(_, place)) => Err(no_control(place, "ANALYZE TABLE on some tables but not on this one")),
+        None => Ok(highest),
+    }
+}
+
+fn without_rows(tables: &[(String, Table)]) -> Result<Vec<(String, Table)>> {
+    let emptied = |(name, table): &(String, Table)| {
+        let columns = table.columns().iter().map(|column| Column::new(column.data_type()));
+        Ok((name.clone(), Table::new(table.names().iter().zip(columns))?))
+    };
+    tables.iter().map(emptied).collect()
+}
+
+/// A filter typed for one input, checked against that input's columns after its steps. A column may be written alone or
+/// after the input's name, and comes back with that name.
+pub fn raise_filter(text: &str, input: &Input, tables: &[(String, Table)]) -> Result<Expr> {
+    let lowering = Lowering::new(&without_rows(tables)?, read_sql)?;
+    let catalog = &lowering.catalog;
+    let frame = lowering.query(&Query { from: input.clone(), joins: Vec::new() })?;
+    let written = unqualified(&read_sql(catalog, text)?, input)?;
+    let condition = expr::raise(&written, &mut |column| {
+        let field = Binder::of(catalog, &frame).bind(column)?.field;
+        let field = field.ok_or_else(|| no_control(column.place, "this column"))?;
+        Ok(ColumnRef::of(input.name(), &field.name))
+    })?;
+    if is_aggregate(&Binder::of(catalog, &frame).condition(&written, Code::FilterNotBoolean)?.expr) {
+        return Err(no_control(written.place, "an aggregate in a filter"));
+    }
+    let filtered = Input { steps: vec![Step::Filter(condition.clone())], ..input.clone() };
+    Query { from: filtered, joins: Vec::new() }.check()?;
+    Ok(condition)
+}
+
+/// Without the input's name before its columns. For `shop.sales`, Spark takes `sales` too.
+fn unqualified(col: &Col, input: &Input) -> Result<Col> {
+    if let Kind::Name(parts) = &col.kind
+        && let [table @ .., name] = &parts[..]
+        && walk::is_name_of(&table.join("."), input.name())
+    {
+        return Ok(Col::leaf(Kind::Name(vec![name.clone()]), col.place));
+    }
+    let args = col.args.iter().map(|arg| unqualified(arg, input)).collect::<Result<_>>()?;
+    Col::new(col.kind.clone(), args, col.place)
+}

@@ -6,7 +6,7 @@ use joinlens_plan::Executor;
 use joinlens_query::{ColumnRef, Query, Step};
 
 use super::{Advice, Sizes};
-use crate::orders::LateFilter;
+use crate::orders::{LateFilter, has_twins};
 
 const SUM_WORK: u64 = 300_000_000;
 
@@ -67,7 +67,9 @@ impl Sizes<'_> {
             vertices.iter().flat_map(|vertex| &vertex.equalities).all(|equality| equality.left.table != child);
         let names_parent =
             !own.equalities.is_empty() && own.equalities.iter().all(|equality| equality.left.table == parent);
-        vertices[parent].is_free && own.how.pairs_rows() && names_parent && is_leaf
+        // An aggregate names its columns, so no two may share a name.
+        let can_aggregate = !has_twins(&self.chain.inputs[child].scope);
+        can_aggregate && vertices[parent].is_free && own.how.pairs_rows() && names_parent && is_leaf
     }
 
     fn multiplies(&self, parent: usize, child: usize) -> Result<bool> {

@@ -48,6 +48,7 @@ impl<'a> Context<'a> {
 
     /// Fails where the query itself would.
     pub fn measure<T>(&self, query: &Query, read: impl FnOnce(&Sizes<'_>) -> Result<T>) -> Result<T> {
+        orders::check_size(query)?;
         query.check()?;
         self.store.lowering.query(query)?;
         let workload = self.workload;

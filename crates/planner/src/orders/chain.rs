@@ -3,13 +3,14 @@
 //! Tables move only within their **segment**. One ends at a right or full join, and at steps after a join. The
 //! exception is a **late filter**, which reads one table alone straight after its join, and moves with that table.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use joinlens_core::{Code, Error, JoinType, Result, same_name};
 use joinlens_query::{ColumnRef, Expr, Join, Key, MAX_INPUTS, Query, Schema, Scope, ScopeColumn, Step};
 
 use super::graph::{Equality, Graph, KeyColumn, TableSet, Vertex};
-use super::reads::{mentions, references, sql_texts, sql_texts_of};
+use super::reads::{mentions, references, sql_texts};
 
 pub struct Chain<'a> {
     pub query: &'a Query,
@@ -204,17 +205,14 @@ fn key_column(inputs: &mut [ChainInput], table: usize, name: &str) -> KeyColumn 
 /// Whether, after the first of these segments, a name could mean another column if its tables moved.
 fn depends_on_order(query: &Query, inputs: &[ChainInput], segments: &[Segment]) -> bool {
     let Segment { tables, joined, closing } = &segments[0];
-    let closing_steps = || segments.iter().flat_map(|segment| &segment.closing);
-    let has_sql = closing_steps().any(|step| !sql_texts_of(step).is_empty());
+    let has_sql = segments.iter().flat_map(|segment| &segment.closing).any(Step::has_sql);
 
     let shares_name = |made: &ScopeColumn| {
         inputs[tables.clone()].iter().any(|input| input.scope.find(&ColumnRef::bare(&made.name)).is_some())
     };
-    let has_namesake = |(at, column): (usize, &ScopeColumn)| {
-        let is_twin = |other: &ScopeColumn| other.input == column.input && same_name(&other.name, &column.name);
-        joined.columns[..at].iter().any(is_twin) || (column.input.is_none() && shares_name(column))
-    };
-    let is_ambiguous = joined.columns.iter().enumerate().any(has_namesake);
+    let is_ambiguous = inputs[tables.clone()].iter().any(|input| has_twins(&input.scope))
+        || has_twins(joined)
+        || joined.columns.iter().any(|column| column.input.is_none() && shares_name(column));
 
     // A select that restores the columns loses the keys that joins by name merged away.
     let filters = leading_filters(closing);
@@ -222,6 +220,12 @@ fn depends_on_order(query: &Query, inputs: &[ChainInput], segments: &[Segment]) 
     let is_hidden = |column: &ColumnRef| joined.find(column).is_some_and(|found| joined.hidden.contains(found));
     let reads_hidden = !matches!(closing.get(filters), Some(Step::Select(_))) && later.iter().any(is_hidden);
     tables.len() > 1 && (has_sql || is_ambiguous || reads_hidden)
+}
+
+/// Whether no reference can tell some two columns apart.
+pub fn has_twins(scope: &Scope) -> bool {
+    let mut references = HashSet::new();
+    !scope.columns.iter().all(|column| references.insert((&column.input, column.name.to_lowercase())))
 }
 
 pub fn leading_filters(steps: &[Step]) -> usize {

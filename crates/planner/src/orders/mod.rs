@@ -17,7 +17,7 @@ mod reorder;
 mod store;
 mod tree;
 
-pub(crate) use chain::Chain;
+pub(crate) use chain::{Chain, check_size, has_twins};
 pub(crate) use count::Counter;
 pub(crate) use estimate::{Estimator, stated_distinct};
 pub(crate) use graph::TableSet;
@@ -107,7 +107,7 @@ pub fn compare(query: &Query, tables: &[(String, Table)]) -> Result<Vec<Order>> 
 
 /// `compareOrders` takes distinct tables, connected by inner, left, semi and anti joins.
 fn check_comparable(query: &Query) -> Result<()> {
-    chain::check_size(query)?;
+    check_size(query)?;
     for (earlier, join) in query.joins.iter().enumerate() {
         let name = &join.right.table;
         if query.inputs().take(earlier + 1).any(|input| same_name(&input.table, name)) {

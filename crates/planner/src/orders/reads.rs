@@ -11,7 +11,7 @@ pub fn sql_texts(expr: &Expr) -> Vec<&str> {
     }
 }
 
-pub fn sql_texts_of(step: &Step) -> Vec<&str> {
+fn sql_texts_of(step: &Step) -> Vec<&str> {
     match step {
         Step::Filter(expr) | Step::Compute { value: expr, .. } => sql_texts(expr),
         _ => Vec::new(),
@@ -27,16 +27,13 @@ pub fn mentions(sql: &str, name: &str) -> bool {
     sql.char_indices().any(|(at, _)| sql[at..].starts_with(&name) && stands_alone(at))
 }
 
-/// The columns that a step names.
+/// The columns that a step reads, replaces or renames.
 pub fn references(step: &Step) -> Vec<ColumnRef> {
-    let mut step = step.clone();
-    match step {
-        Step::Filter(_) | Step::Select(_) => step.columns_mut().into_iter().map(|column| column.clone()).collect(),
-        Step::Compute { column, value } => {
-            value.columns().into_iter().cloned().chain([ColumnRef::bare(&column)]).collect()
-        }
-        _ => step.names_mut().into_iter().map(|name| ColumnRef::bare(name)).collect(),
+    let mut columns = step.reads();
+    if let Step::Compute { column, .. } | Step::Rename { column, .. } = step {
+        columns.push(ColumnRef::bare(column));
     }
+    columns
 }
 
 /// Whether a step names a column of this name, of whichever table.

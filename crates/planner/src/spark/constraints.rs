@@ -9,15 +9,47 @@ use super::pushdown::push_filters;
 /// Enough for any chain that people write, and a bound on the work for others.
 const MAX_FACTS: usize = 300;
 
+/// Whether Spark counts on the operator to give NULL for any NULL argument.
+fn propagates_null(op: &Op) -> bool {
+    match op {
+        Op::Cast { .. }
+        | Op::Arithmetic(_)
+        | Op::Negate
+        | Op::Abs
+        | Op::Round(_)
+        | Op::Compare(_)
+        | Op::Not
+        | Op::Trim { .. }
+        | Op::Lower
+        | Op::Upper
+        | Op::Length
+        | Op::PadLeft
+        | Op::Replace
+        | Op::Like
+        | Op::ParseDate { .. }
+        | Op::AddDays { .. } => true,
+        Op::Slot(_)
+        | Op::Literal(_)
+        | Op::NullSafeEqual
+        | Op::And
+        | Op::Or
+        | Op::IsNull
+        | Op::In
+        | Op::Case
+        | Op::Coalesce
+        | Op::Concat
+        | Op::Aggregate { .. }
+        | Op::RowNumber { .. } => false,
+    }
+}
+
 /// `isnotnull` of each attribute whose being NULL would make the condition NULL.
 pub fn not_null_tests(condition: &Expr) -> Vec<Expr> {
     fn strict(expr: &Expr) -> Vec<&Expr> {
         match expr.op {
             Op::Slot(_) => vec![expr],
-            Op::NullSafeEqual | Op::And | Op::Or | Op::IsNull | Op::In | Op::Case | Op::Coalesce | Op::Concat => {
-                Vec::new()
-            }
-            _ => expr.args.iter().flat_map(strict).collect(),
+            _ if propagates_null(&expr.op) => expr.args.iter().flat_map(strict).collect(),
+            _ => Vec::new(),
         }
     }
     let test = |op, arg| Expr::new(op, vec![arg], DataType::Boolean, condition.place);
@@ -55,7 +87,9 @@ fn closure(mut facts: Vec<Expr>) -> Vec<Expr> {
                                 .iter()
                                 .any(|fact| is_equality(&fact) && fact.args.iter().eq(new.args.iter().rev()))))
             };
-            facts.extend(Some(new).filter(|new| !is_known(new)));
+            if !is_known(&new) {
+                facts.push(new);
+            }
         }
         next += 1;
     }
@@ -77,12 +111,14 @@ fn infer(node: Node) -> (Node, Vec<Expr>) {
             (Node::Filter(new.chain(conditions.clone()).collect(), input), facts)
         }
         Node::Join(mut join) => {
-            let (how, all) = (join.how, closure([&known[0][..], &known[1], &join.on].concat()));
+            let how = join.how;
+            let known = [&known[0], &known[1]];
+            let all = closure([&known[Side::Left][..], known[Side::Right], &join.on].concat());
             for side in Side::BOTH.into_iter().filter(|&side| !how.keeps_unmatched(side)) {
                 let output = join.inputs[side].output();
                 let new = all
                     .iter()
-                    .filter(|fact| reads_only(fact, &output) && !known[side as usize].contains(fact))
+                    .filter(|fact| reads_only(fact, &output) && !known[side].contains(fact))
                     .cloned()
                     .collect();
                 join.inputs[side] = join.inputs[side].clone().filtered(new);
@@ -90,7 +126,8 @@ fn infer(node: Node) -> (Node, Vec<Expr>) {
             let facts = match Side::BOTH.map(|side| how.keeps_unmatched(side)) {
                 [false, false] => all,
                 [true, true] => Vec::new(),
-                [_, keeps_right] => known.swap_remove(keeps_right.into()),
+                [true, false] => known[Side::Left].clone(),
+                [false, true] => known[Side::Right].clone(),
             };
             (Node::Join(join), facts)
         }

@@ -3,6 +3,7 @@
 use joinlens_core::{Code, Error, Result, Side};
 use joinlens_plan::{Executor, Expr, JoinKind, Op, Plan};
 
+use super::logical::renumbered;
 use super::{JoinRun, LogicalPlan, Node, Operator, Settings};
 use crate::Amount;
 
@@ -21,13 +22,8 @@ struct Executable {
 
 /// The expression over slots that hold these attributes.
 fn placed(expr: &Expr, attributes: &[usize]) -> Result<Expr> {
-    let slot_of = |attribute: usize| attributes.iter().position(|&own| own == attribute);
-    let op = match expr.slot().map(slot_of) {
-        None => expr.op.clone(),
-        Some(Some(slot)) => Op::Slot(slot),
-        Some(None) => return Err(Error::new(Code::Unsupported, "The plan reads a column that its input lacks.")),
-    };
-    Ok(Expr { op, args: all_placed(&expr.args, attributes)?, ..*expr })
+    renumbered(expr, &|attribute| attributes.iter().position(|&own| own == attribute))
+        .ok_or_else(|| Error::new(Code::Unsupported, "The plan reads a column that its input lacks."))
 }
 
 fn all_placed(exprs: &[Expr], attributes: &[usize]) -> Result<Vec<Expr>> {

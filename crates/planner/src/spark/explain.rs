@@ -56,10 +56,8 @@ impl Printer<'_> {
     }
 
     fn words(&self, operator: &Operator<'_>) -> Words {
-        let (logical, input) = (
-            self.logical,
-            operator.inputs.first().map(|input| counted("Input", &self.names(input.node))).unwrap_or_default(),
-        );
+        let logical = self.logical;
+        let input = operator.inputs.first().map(|input| counted("Input", &self.names(input.node))).unwrap_or_default();
         let with_arguments = |title: &str, arguments: String| Words {
             line: format!("{title} {arguments}"),
             title: title.to_owned(),
@@ -103,12 +101,14 @@ impl Printer<'_> {
                 )
             }
             (&Kind::Join(strategy), Node::Join(join)) => {
-                let (pairs, others, name, how) =
-                    (join.compared_keys(), join.keys().1, strategy.name(), join_name(join.how));
+                let pairs = join.compared_keys();
+                let (_, others) = join.keys();
+                let name = strategy.name();
+                let how = join_name(join.how);
                 let keys =
                     Side::BOTH.map(|side| pairs.iter().map(|pair| logical.text(&pair[side], true)).collect::<Vec<_>>());
-                let (condition, built) =
-                    (logical.conjunction(&others, true), strategy.built().map(|side| format!("Build{side:?}")));
+                let condition = logical.conjunction(&others, true);
+                let built = strategy.built().map(|side| format!("Build{side:?}"));
                 let listed = keys.each_ref().map(|keys| Some(format!("[{}]", keys.join(", "))));
                 let arguments = match strategy {
                     Strategy::Cartesian => vec![condition.clone()],
@@ -159,7 +159,8 @@ impl Printer<'_> {
                 }
             }
             (_, node) => {
-                let (relation, names) = (&logical.relations[node.relations()[0]], self.names(node));
+                let relation = &logical.relations[node.relations()[0]];
+                let names = self.names(node);
                 let title = relation.statistics.as_ref().map_or("Scan ExistingRDD".to_owned(), |_| {
                     format!("Scan parquet spark_catalog.default.{}", relation.name)
                 });

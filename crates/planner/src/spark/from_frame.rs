@@ -1,11 +1,12 @@
 //! A frame as Spark's logical plan.
 
-use joinlens_core::{Result, Table, same_name};
+use joinlens_core::{Error, Result, Table, same_name};
 use joinlens_frame::frame::{Field, Frame, Literal, Operation};
 use joinlens_frame::problem::{too_much, unsupported};
 use joinlens_plan::{Expr, Place};
 use joinlens_query::Analysed;
 
+use super::logical::renumbered;
 use super::{Attribute, Hint, Join, LogicalPlan, Node, Relation, Statistics};
 
 const MAX_RELATIONS: usize = 12;
@@ -17,8 +18,8 @@ pub type RowsOf<'a> = &'a dyn Fn(&Frame) -> Result<Table>;
 
 struct Translated {
     node: Node,
-    /// The attribute in each of the frame's slots.
-    slots: Vec<usize>,
+    /// The attribute in each of the frame's slots, if the plan has it.
+    slots: Vec<Option<usize>>,
     /// For the next join.
     hint: Option<Hint>,
 }
@@ -53,6 +54,10 @@ impl LogicalPlan {
     }
 }
 
+fn dropped_column(place: Place) -> Error {
+    unsupported(place, "explain for a plan that reads a column after a step has dropped it")
+}
+
 impl Translator<'_> {
     fn attribute(&mut self, attribute: Attribute, size: usize) -> usize {
         self.logical.attributes.push(attribute);
@@ -60,7 +65,7 @@ impl Translator<'_> {
         self.sizes.len() - 1
     }
 
-    fn placed(&self, expr: &Expr, slots: &[usize]) -> Result<(Expr, usize)> {
+    fn placed(&self, expr: &Expr, slots: &[Option<usize>]) -> Result<(Expr, usize)> {
         fn size(expr: &Expr, sizes: &[usize]) -> usize {
             expr.args
                 .iter()
@@ -69,7 +74,7 @@ impl Translator<'_> {
         if expr.reads(|slot| slot >= slots.len()) {
             return Err(unsupported(expr.place, "explain with a window or a subquery in an expression"));
         }
-        let placed = expr.clone().map_slots(&|slot| slots[slot]);
+        let placed = renumbered(expr, &|slot| slots[slot]).ok_or_else(|| dropped_column(expr.place))?;
         match size(&placed, &self.sizes) {
             parts @ ..=MAX_EXPRESSION_PARTS => Ok((placed, parts)),
             _ => Err(too_much(
@@ -79,7 +84,7 @@ impl Translator<'_> {
         }
     }
 
-    fn conditions(&self, conditions: &[Expr], slots: &[usize]) -> Result<Vec<Expr>> {
+    fn conditions(&self, conditions: &[Expr], slots: &[Option<usize>]) -> Result<Vec<Expr>> {
         conditions.iter().map(|condition| Ok(self.placed(condition, slots)?.0)).collect()
     }
 
@@ -103,7 +108,11 @@ impl Translator<'_> {
         };
         let slots: Vec<usize> =
             frame.fields.iter().enumerate().map(attribute).map(|attribute| self.attribute(attribute, 1)).collect();
-        Ok(Translated { node: Node::Scan(relation, slots.clone()), slots, hint: None })
+        Ok(Translated {
+            node: Node::Scan(relation, slots.clone()),
+            slots: slots.into_iter().map(Some).collect(),
+            hint: None,
+        })
     }
 
     fn translate(&mut self, frame: &Frame, analysed: Analysed) -> Result<Translated> {
@@ -134,7 +143,8 @@ impl Translator<'_> {
                 }
             }
             (Operation::Join(joined), [left, right], _) if joined.is_plain => {
-                let (left, right) = (self.translate(left, analysed)?, self.translate(right, analysed)?);
+                let left = self.translate(left, analysed)?;
+                let right = self.translate(right, analysed)?;
                 let both = [&left.slots[..], &right.slots].concat();
                 let join = Join {
                     how: joined.how,
@@ -157,8 +167,11 @@ impl Translator<'_> {
             {
                 let rows_of = self.rows_of.ok_or_else(|| refusal("this step"))?;
                 let scanned = self.scan(frame, "rows", &rows_of(frame)?, None, analysed)?;
-                let attribute =
-                    |slot| frame.fields.iter().position(|field| field.slot == slot).map_or(0, |at| scanned.slots[at]);
+                // Only the frame's own columns are in the table of its rows.
+                let attribute = |slot| {
+                    let position = frame.fields.iter().position(|field| field.slot == slot)?;
+                    scanned.slots[position]
+                };
                 return Ok(Translated { slots: (0..frame.plan.width()).map(attribute).collect(), ..scanned });
             }
             (other, ..) => return Err(refusal(other.name())),
@@ -166,27 +179,30 @@ impl Translator<'_> {
         let added = frame.plan.added_since(translated.slots.len()).ok_or_else(|| refusal("a window or a subquery"))?;
         let mut computed = Vec::new();
         for expr in added {
-            let (slot, (expr, size)) = (translated.slots.len(), self.placed(expr, &translated.slots)?);
+            let slot = translated.slots.len();
+            let (expr, size) = self.placed(expr, &translated.slots)?;
             let name = frame
                 .fields
                 .iter()
                 .find(|field| field.slot == slot)
                 .map_or(String::new(), |field| field.name.to_string());
-            translated.slots.push(self.attribute(Attribute { name, data_type: expr.data_type, source: None }, size));
-            computed.push((translated.slots[slot], expr));
+            let attribute = self.attribute(Attribute { name, data_type: expr.data_type, source: None }, size);
+            translated.slots.push(Some(attribute));
+            computed.push((attribute, expr));
         }
         let mut items = Vec::new();
         for field in &frame.fields {
-            let own = translated.slots[field.slot];
+            let own = translated.slots[field.slot].ok_or_else(|| dropped_column(frame.place))?;
             items.push(match computed.iter().find(|(attribute, _)| *attribute == own) {
                 Some((_, expr)) => (own, Some(expr.clone())),
                 None if same_name(&self.logical.attributes[own].name, &field.name) => (own, None),
                 None => {
-                    translated.slots[field.slot] = self.attribute(
+                    let renamed = self.attribute(
                         Attribute { name: field.name.to_string(), data_type: field.data_type, source: None },
                         self.sizes[own],
                     );
-                    (translated.slots[field.slot], Some(self.logical.attribute(own)))
+                    translated.slots[field.slot] = Some(renamed);
+                    (renamed, Some(self.logical.attribute(own)))
                 }
             });
         }

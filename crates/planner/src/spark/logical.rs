@@ -2,7 +2,7 @@
 
 use joinlens_core::{DataType, JoinType, Side, Table, Value, parse};
 pub use joinlens_frame::frame::Hint;
-use joinlens_plan::{Comparison, Datum, Expr, Op, Place};
+use joinlens_plan::{Datum, Equality, Expr, Op, Place, split_equalities};
 use joinlens_query::Analysed;
 
 use super::Statistics;
@@ -67,30 +67,24 @@ pub fn substituted(expr: &Expr, replacement: &impl Fn(usize) -> Option<Expr>) ->
     expr.slot().and_then(replacement).unwrap_or_else(rebuilt)
 }
 
+/// The expression over other slots, or `None` if one that it reads has no new number.
+pub fn renumbered(expr: &Expr, number: &impl Fn(usize) -> Option<usize>) -> Option<Expr> {
+    let op = match expr.slot() {
+        Some(slot) => Op::Slot(number(slot)?),
+        None => expr.op.clone(),
+    };
+    Some(Expr { op, args: expr.args.iter().map(|arg| renumbered(arg, number)).collect::<Option<_>>()?, ..*expr })
+}
+
 impl Join {
     pub fn is_inner(&self) -> bool {
         matches!(self.how, JoinType::Inner | JoinType::Cross)
     }
 
-    /// The equalities between the two sides, left first, each with whether it is null-safe; and the other conditions.
-    pub fn keys(&self) -> (Vec<([Expr; 2], bool)>, Vec<Expr>) {
-        let (outputs, mut keys, mut others) = (self.inputs.each_ref().map(Node::output), Vec::new(), Vec::new());
-        for condition in &self.on {
-            let is_equality = matches!(condition.op, Op::Compare(Comparison::Equal) | Op::NullSafeEqual);
-            let fits = |order: &[usize; 2]| {
-                Side::BOTH.into_iter().all(|side| {
-                    let operand = &condition.args[order[side]];
-                    operand.reads(|_| true) && reads_only(operand, &outputs[side])
-                })
-            };
-            match [[0, 1], [1, 0]].into_iter().filter(|_| is_equality).find(fits) {
-                Some(order) => {
-                    keys.push((order.map(|at| condition.args[at].clone()), condition.op == Op::NullSafeEqual))
-                }
-                None => others.push(condition.clone()),
-            }
-        }
-        (keys, others)
+    /// The equalities between the two sides, and the other conditions.
+    pub fn keys(&self) -> (Vec<Equality>, Vec<Expr>) {
+        let outputs = self.inputs.each_ref().map(Node::output);
+        split_equalities(&self.on, |side, attribute| outputs[side].contains(&attribute))
     }
 
     /// What is hashed or sorted. A null-safe key becomes two: its value or a default, and whether it is NULL.
@@ -100,11 +94,11 @@ impl Join {
                 .into_iter()
                 .find_map(|text| parse(text, key.data_type).ok())
                 .unwrap_or(Value::Null);
-            let (data_type, place) = (key.data_type, key.place);
+            let Expr { data_type, place, .. } = key;
             Expr::new(Op::Coalesce, vec![key, Expr::literal(Datum::owned(default), data_type, place)], data_type, place)
         };
         let is_null = |key: Expr| Expr::new(Op::IsNull, vec![key], DataType::Boolean, Place::START);
-        let compared = |(pair, null_safe): ([Expr; 2], bool)| {
+        let compared = |Equality { operands: pair, null_safe }| {
             if null_safe { vec![pair.clone().map(or_default), pair.map(is_null)] } else { vec![pair] }
         };
         self.keys().0.into_iter().flat_map(compared).collect()
@@ -123,9 +117,8 @@ impl Node {
             Self::Scan(_, attributes) => attributes.clone(),
             Self::Filter(_, input) => input.output(),
             Self::Project(items, _) => items.iter().map(|item| item.0).collect(),
-            Self::Join(join) => {
-                join.inputs[..1 + usize::from(join.how.pairs_rows())].iter().flat_map(Self::output).collect()
-            }
+            Self::Join(join) if join.how.pairs_rows() => join.inputs.iter().flat_map(Self::output).collect(),
+            Self::Join(join) => join.inputs[Side::Left].output(),
         }
     }
 
@@ -160,7 +153,9 @@ impl Node {
             _ if conditions.is_empty() => self,
             Self::Filter(mut earlier, input) => {
                 for condition in conditions {
-                    earlier.extend(Some(condition).filter(|condition| !earlier.contains(condition)));
+                    if !earlier.contains(&condition) {
+                        earlier.push(condition);
+                    }
                 }
                 Self::Filter(earlier, input)
             }

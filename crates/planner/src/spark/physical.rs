@@ -55,8 +55,8 @@ fn strategy(logical: &LogicalPlan, join: &Join, settings: &Settings) -> Strategy
     let bytes = join.inputs.each_ref().map(|input| statistics::estimate(logical, input, settings).bytes);
     let smaller = if bytes[1] <= bytes[0] { Side::Right } else { Side::Left };
     let choose = |test: &dyn Fn(Side) -> bool| [smaller, smaller.other()].into_iter().find(|&side| test(side));
-    let (has, is_small) =
-        (|side: Side, hint| join.hints[side] == Some(hint), |side: Side| bytes[side] <= settings.switches.threshold);
+    let has = |side: Side, hint| join.hints[side] == Some(hint);
+    let is_small = |side: Side| bytes[side] <= settings.switches.threshold;
     if join.keys().0.is_empty() {
         let preferred = if join.is_inner() || join.how == JoinType::Full {
             smaller
@@ -104,7 +104,8 @@ impl<'a> Operator<'a> {
                 inputs.first().map(|input| (input.partitioned.clone(), input.sorted.clone())).unwrap_or_default();
             return Self { kind: Kind::Plain, node, inputs, partitioned, sorted };
         };
-        let (strategy, mut pairs) = (strategy(logical, join, settings), join.compared_keys());
+        let strategy = strategy(logical, join, settings);
+        let mut pairs = join.compared_keys();
         // Spark takes the keys in the order in which a side is partitioned already.
         for (side, known) in inputs
             .iter()
@@ -133,13 +134,14 @@ impl<'a> Operator<'a> {
         };
         let inputs: Vec<Self> = Side::BOTH.into_iter().zip(inputs).map(prepare).collect();
         // A side that is padded with NULLs, or left out, no longer tells where a row is.
-        let telling = Side::BOTH
-            .into_iter()
-            .filter(|&side| !join.how.keeps_unmatched(side.other()) && (side == Side::Left || join.how.pairs_rows()));
+        let telling = Side::BOTH.into_iter().zip(&inputs).filter(|&(side, _)| {
+            !join.how.keeps_unmatched(side.other()) && (side == Side::Left || join.how.pairs_rows())
+        });
         let kept = |pick: fn(&Self) -> &Vec<Vec<Expr>>| {
-            telling.clone().flat_map(|side| pick(&inputs[side as usize]).clone()).collect::<Vec<_>>()
+            telling.clone().flat_map(|(_, input)| pick(input).clone()).collect::<Vec<_>>()
         };
-        let (mut partitioned, mut sorted) = (kept(|input| &input.partitioned), kept(|input| &input.sorted));
+        let mut partitioned = kept(|input| &input.partitioned);
+        let mut sorted = kept(|input| &input.sorted);
         match strategy {
             Strategy::BroadcastHash(built) if join.is_inner() => {
                 let twin = |key: &Expr| {

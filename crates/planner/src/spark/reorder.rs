@@ -15,7 +15,9 @@ fn is_movable(join: &Join) -> bool {
 }
 
 pub fn avoid_products(node: Node) -> Node {
-    let (mut first, mut rest, mut conditions) = (node, Vec::new(), Vec::new());
+    let mut first = node;
+    let mut rest = Vec::new();
+    let mut conditions = Vec::new();
     while let Node::Join(join) = &first
         && is_movable(join)
     {
@@ -66,7 +68,8 @@ struct Candidate {
 
 pub fn by_cost(logical: &LogicalPlan, settings: &Settings) -> Node {
     fn visit(node: Node, logical: &LogicalPlan, settings: &Settings) -> Node {
-        let (mut items, mut conditions) = (Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut conditions = Vec::new();
         flatten(&node, &mut items, &mut conditions);
         if (3..=MAX_REORDERED).contains(&items.len())
             && items.iter().all(|item| statistics::estimate(logical, item, settings).rows.is_some())

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use joinlens_core::{Column, DataType, Grouping, JoinType, Table, Value};
-use joinlens_plan::{Comparison, Expr, Op, evaluate_constant};
+use joinlens_plan::{Comparison, Equality, Expr, Op, evaluate_constant};
 use joinlens_query::Analysed;
 
 use super::Settings;
@@ -77,10 +77,8 @@ impl ColumnStatistics {
     }
 
     fn of(column: &Arc<Column>) -> Self {
-        let (groups, nulls) = (
-            Grouping::new(vec![column.clone()], column.len()).first_rows.len(),
-            column.iter().filter(|value| *value == Value::Null).count(),
-        );
+        let groups = Grouping::new(vec![column.clone()], column.len()).first_rows.len();
+        let nulls = column.iter().filter(|value| *value == Value::Null).count();
         let range = column
             .iter()
             .filter_map(as_number)
@@ -125,8 +123,9 @@ fn row_bytes(logical: &LogicalPlan, attributes: &[usize], known: &HashMap<usize,
 
 pub fn estimate(logical: &LogicalPlan, node: &Node, settings: &Settings) -> Estimate {
     let mut inputs = node.inputs().iter().map(|input| estimate(logical, input, settings));
-    let (mut first, second, output) =
-        (inputs.next().unwrap_or_default(), inputs.next().unwrap_or_default(), node.output());
+    let mut first = inputs.next().unwrap_or_default();
+    let second = inputs.next().unwrap_or_default();
+    let output = node.output();
     let plain_width = |attributes: &[usize]| row_bytes(logical, attributes, &HashMap::new());
     let (bytes, rows) = match node {
         Node::Scan(at, _) => {
@@ -166,8 +165,9 @@ pub fn estimate(logical: &LogicalPlan, node: &Node, settings: &Settings) -> Esti
 
 /// With no statistics for any key, Spark assumes the product. `left` takes on the result's columns.
 fn joined_rows(join: &Join, left: &mut Estimate, right: Estimate) -> Option<f64> {
-    let (sizes, keys) = ([left.rows?, right.rows?], join.keys().0);
-    let known = |([a, b], _): &([Expr; 2], bool)| {
+    let sizes = [left.rows?, right.rows?];
+    let (keys, _) = join.keys();
+    let known = |Equality { operands: [a, b], .. }: &Equality| {
         Some([(a.slot()?, *left.columns.get(&a.slot()?)?), (b.slot()?, *right.columns.get(&b.slot()?)?)])
     };
     let known: Vec<_> = keys.iter().filter_map(known).collect();
@@ -202,7 +202,8 @@ fn joined_rows(join: &Join, left: &mut Estimate, right: Estimate) -> Option<f64>
 
 /// `None` where Spark has no estimate, and assumes that all rows pass.
 fn passing_share(condition: &Expr, columns: &HashMap<usize, ColumnStatistics>) -> Option<f64> {
-    let (column, share) = (|expr: &Expr| columns.get(&expr.slot()?), |expr: &Expr| passing_share(expr, columns));
+    let column = |expr: &Expr| columns.get(&expr.slot()?);
+    let share = |expr: &Expr| passing_share(expr, columns);
     if let Some(subject) = not_null_subject(condition) {
         return Some(1.0 - column(subject)?.null_share);
     }

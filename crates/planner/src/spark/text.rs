@@ -1,21 +1,30 @@
 //! Expressions and logical plans as text.
 
 use joinlens_core::{DataType, JoinType};
-use joinlens_plan::{Expr, Op, evaluate_constant, spark_text};
+use joinlens_plan::{Arithmetic, Comparison, Expr, Op, evaluate_constant, spark_text};
 
 use super::constraints::not_null_subject;
 use super::logical::{LogicalPlan, Node};
 
 pub fn join_name(how: JoinType) -> &'static str {
-    ["Inner", "LeftOuter", "RightOuter", "FullOuter", "LeftSemi", "LeftAnti", "Cross"][how as usize]
+    match how {
+        JoinType::Inner => "Inner",
+        JoinType::Left => "LeftOuter",
+        JoinType::Right => "RightOuter",
+        JoinType::Full => "FullOuter",
+        JoinType::Semi => "LeftSemi",
+        JoinType::Anti => "LeftAnti",
+        JoinType::Cross => "Cross",
+    }
 }
 
 /// Lines with their inputs under them, drawn as Spark does.
 pub fn tree(line: String, inputs: Vec<String>) -> String {
     let last = inputs.len().saturating_sub(1);
     let indented = inputs.iter().enumerate().flat_map(|(at, input)| {
-        let marks = if at == last { ["+- ", "   "] } else { [":- ", ":  "] };
-        input.lines().enumerate().map(move |(row, line)| format!("{}{line}\n", marks[usize::from(row > 0)]))
+        let [first_mark, later_mark] = if at == last { ["+- ", "   "] } else { [":- ", ":  "] };
+        let marks = [first_mark].into_iter().chain(std::iter::repeat(later_mark));
+        marks.zip(input.lines()).map(|(mark, line)| format!("{mark}{line}\n"))
     });
     [line + "\n"].into_iter().chain(indented).collect()
 }
@@ -24,21 +33,30 @@ impl LogicalPlan {
     /// With `ids`, as in Spark's plans; without, as SQL.
     pub fn text(&self, expr: &Expr, ids: bool) -> String {
         if let Some(constant) = (!expr.reads(|_| true)).then(|| evaluate_constant(expr).ok()).flatten() {
-            let (text, is_bare) = (
-                spark_text(constant.value()),
-                ids || constant.is_null() || expr.data_type.is_numeric() || expr.data_type == DataType::Boolean,
-            );
+            let text = spark_text(constant.value());
+            let is_bare =
+                ids || constant.is_null() || expr.data_type.is_numeric() || expr.data_type == DataType::Boolean;
             return if is_bare { text } else { format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'")) };
         }
         let args: Vec<String> = expr.args.iter().map(|arg| self.text(arg, ids)).collect();
-        let (infix, call) = (
-            |sign: &str| format!("({})", args.join(&format!(" {sign} "))),
-            |name: &str| format!("{name}({})", args.join(", ")),
-        );
+        let infix = |sign: &str| format!("({})", args.join(&format!(" {sign} ")));
+        let call = |name: &str| format!("{name}({})", args.join(", "));
         match &expr.op {
             Op::Slot(attribute) => self.name(*attribute, ids),
-            Op::Compare(comparison) => infix(["=", "<", "<=", ">", ">="][*comparison as usize]),
-            Op::Arithmetic(operator) => infix(["+", "-", "*", "/", "%"][*operator as usize]),
+            Op::Compare(comparison) => infix(match comparison {
+                Comparison::Equal => "=",
+                Comparison::Less => "<",
+                Comparison::LessOrEqual => "<=",
+                Comparison::Greater => ">",
+                Comparison::GreaterOrEqual => ">=",
+            }),
+            Op::Arithmetic(operator) => infix(match operator {
+                Arithmetic::Add => "+",
+                Arithmetic::Subtract => "-",
+                Arithmetic::Multiply => "*",
+                Arithmetic::Divide => "/",
+                Arithmetic::Remainder => "%",
+            }),
             Op::NullSafeEqual => infix("<=>"),
             Op::And => infix("AND"),
             Op::Or => infix("OR"),
@@ -131,8 +149,10 @@ impl LogicalPlan {
         match node {
             Node::Scan(relation, _) => self.relations[*relation].name.clone(),
             Node::Join(join) => {
-                let how = ["join", "left join", "right join", "full join", "semi join", "anti join", "cross join"]
-                    [join.how as usize];
+                let how = match join.how {
+                    JoinType::Inner => "join".to_owned(),
+                    other => format!("{} join", other.name()),
+                };
                 format!("({} {how} {})", self.shape(&join.inputs[0]), self.shape(&join.inputs[1]))
             }
             other => self.shape(&other.inputs()[0]),

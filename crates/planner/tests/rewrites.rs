@@ -3,7 +3,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 use joinlens_core::{Column, Table};
-use joinlens_lang::{Language, planned};
+use joinlens_lang::{Language, answer};
 use joinlens_planner::spark::REWRITES;
 
 const COSTS_ON: &str = r#"
@@ -35,7 +35,7 @@ fn each_rewrite_changes_its_plan_as_recorded() {
     let mut printed = String::new();
     for (position, (setup, frame)) in PROGRAMS.into_iter().enumerate() {
         let (mut plan, settings) =
-            planned(&format!("{setup}result = {frame}"), Language::PySpark, &tables, &[]).unwrap();
+            answer(&format!("{setup}result = {frame}"), Language::PySpark, &tables).unwrap().plan.unwrap();
         for earlier in &REWRITES[..position] {
             plan.rewrite(earlier, &settings);
         }

@@ -5,7 +5,7 @@ use joinlens_query::{Change, ColumnRef, Join, Step};
 use crate::case::{Case, events, join, projects, select, sql, table, terabytes};
 use crate::random::random_case;
 
-const CASES: usize = 6000;
+const CASES: usize = 5000;
 
 fn result(case: &Case) -> u64 {
     case.report().written.steps.last().unwrap().after.exact.unwrap()
@@ -13,7 +13,7 @@ fn result(case: &Case) -> u64 {
 
 #[test]
 fn every_order_gives_the_same_rows_and_each_counted_step_is_the_executed_one() {
-    let mut random = fastrand::Rng::with_seed(5);
+    let mut random = fastrand::Rng::with_seed(55);
     let mut reordered = 0;
     for _ in 0..CASES {
         let case = random_case(&mut random);

@@ -1,7 +1,7 @@
 //! What would make a query cheaper or safer. Each figure for "after" is measured on the query that is proposed.
 
 use joinlens_core::{JoinType, Result, Side, Table, free_name, same_name};
-use joinlens_query::{Input, Query, Step};
+use joinlens_query::{Input, Query, ScopeColumn, Step};
 
 use super::sizes::Source;
 use super::{Advice, Flow, Sizes};
@@ -75,28 +75,30 @@ impl Sizes<'_> {
         }))
     }
 
-    fn membership(&self, table: usize) -> Result<Option<Advice>> {
-        let Some(join) = self.chain.query.join_of(table) else { return Ok(None) };
-        let mut columns = self.chain.inputs[table].scope.columns.iter();
-        let has_only_keys = columns.clone().all(|column| join.on.iter().any(|key| same_name(&key.right, &column.name)));
-        let only_tests = join.how == JoinType::Inner && join.uses_keys() && (join.only_tests || has_only_keys);
-        // After these, a repeated row need not reach the result once for each copy.
-        let hides_repeats = self.chain.query.joins[table..].iter().any(|later| later.how.keeps_unmatched(Side::Right))
-            || self
-                .steps_after(table)
-                .any(|step| matches!(step, Step::Distinct | Step::Latest { .. } | Step::Aggregate { .. }));
-        // A join by name merges such a key away, so a name alone means the other side's.
-        let is_merged = |name: &str| {
-            let hidden = self.chain.segments.iter().flat_map(|segment| &segment.joined.hidden);
-            let is_hidden = hidden
-                .clone()
-                .any(|column| column.reference().is_of(join.right.name()) && same_name(&column.name, name));
-            is_hidden && !self.names_input(table)
+    /// Whether a table is inner-joined, and nothing needs a column of it.
+    fn only_tests(&self, table: usize) -> bool {
+        let Some(join) = self.chain.query.join_of(table) else { return false };
+        let columns = &self.chain.inputs[table].scope.columns;
+        let is_key = |column: &ScopeColumn| join.on.iter().any(|key| same_name(&key.right, &column.name));
+        // Where a join by name merged a key away, its name alone means the other side's.
+        let is_merged = |column: &ScopeColumn| {
+            let mut hidden = self.chain.segments.iter().flat_map(|segment| &segment.joined.hidden);
+            hidden.any(|other| other.reference() == column.reference()) && !self.is_named_later(table)
         };
-        if !only_tests
-            || hides_repeats
-            || columns.any(|column| self.is_read_later(table, &column.name) && !is_merged(&column.name))
-        {
+        let is_needed = |column: &ScopeColumn| self.is_read_later(table, &column.name) && !is_merged(column);
+        let is_said_to = join.only_tests || columns.iter().all(is_key);
+        join.how == JoinType::Inner && join.uses_keys() && is_said_to && !columns.iter().any(is_needed)
+    }
+
+    /// Whether each copy of a row of this table adds the same rows to the result.
+    fn passes_repeats_on(&self, table: usize) -> bool {
+        let merges_rows = |step: &Step| matches!(step, Step::Distinct | Step::Latest { .. } | Step::Aggregate { .. });
+        let pads_left = self.chain.query.joins[table..].iter().any(|later| later.how.keeps_unmatched(Side::Right));
+        !pads_left && !self.steps_after(table).any(merges_rows)
+    }
+
+    fn membership(&self, table: usize) -> Result<Option<Advice>> {
+        if !self.only_tests(table) || !self.passes_repeats_on(table) {
             return Ok(None);
         }
         let mut changed = self.filtering_early(self.chain.query.clone(), table);
@@ -117,7 +119,7 @@ impl Sizes<'_> {
     }
 
     /// Whether a later key or step could name a column by this table.
-    fn names_input(&self, table: usize) -> bool {
+    fn is_named_later(&self, table: usize) -> bool {
         let name = self.chain.name(table);
         self.chain.inputs.iter().flat_map(|input| &input.keys).any(|key| key.left.is_of(name))
             || self.steps_after(table).any(|step| orders::names_input(step, name))

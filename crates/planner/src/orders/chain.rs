@@ -207,8 +207,9 @@ fn depends_on_order(query: &Query, inputs: &[ChainInput], segments: &[Segment]) 
     let Segment { tables, joined, closing } = &segments[0];
     let has_sql = segments.iter().flat_map(|segment| &segment.closing).any(Step::has_sql);
 
+    // A column that a step made has no input to tell it from a namesake.
     let shares_name = |made: &ScopeColumn| {
-        inputs[tables.clone()].iter().any(|input| input.scope.find(&ColumnRef::bare(&made.name)).is_some())
+        joined.columns.iter().chain(&joined.hidden).filter(|column| same_name(&column.name, &made.name)).count() > 1
     };
     let is_ambiguous = inputs[tables.clone()].iter().any(|input| has_twins(&input.scope))
         || has_twins(joined)

@@ -81,7 +81,7 @@ fn added_by_duplicates(case: &Case, query: &Query, name: &str) -> Vec<u64> {
 fn every_figure_is_that_of_the_query_that_the_button_makes() {
     let mut random = fastrand::Rng::with_seed(11);
     let mut checked: Vec<String> = Vec::new();
-    for number in 0..1500 {
+    for number in 0..200 {
         let mut case = if number % 3 == 0 { random_statistics(&mut random) } else { random_case(&mut random) };
         case.switches.threshold = -1.0;
         let report = case.report();

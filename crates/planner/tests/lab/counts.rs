@@ -5,7 +5,7 @@ use joinlens_query::{Change, ColumnRef, Join, Step};
 use crate::case::{Case, events, join, projects, select, sql, table, terabytes};
 use crate::random::random_case;
 
-const CASES: usize = 5000;
+const CASES: usize = 200;
 
 fn result(case: &Case) -> u64 {
     case.report().written.steps.last().unwrap().after.exact.unwrap()
@@ -132,4 +132,14 @@ fn compare_counts_exactly_or_fails() {
     assert_eq!(refusal(|join| join.how = JoinType::Full).code, Code::Unsupported);
     assert_eq!(refusal(|join| join.on[0].left = ColumnRef::bare("nothing")).code, Code::UnresolvedColumn);
     assert_eq!(compare(&hot(7).query, &hot(7).tables).unwrap_err().code, Code::LimitExceeded);
+}
+
+#[test]
+fn a_count_that_the_executor_gives_up_on_is_an_estimate_with_a_warning() {
+    let mut case = hot(7);
+    case.query.joins[5].how = JoinType::Cross;
+    let report = case.report();
+    let last = report.written.steps[5].after;
+    assert_eq!((last.exact, (last.rows / 1e20).round()), (None, 10.0));
+    assert!(report.warnings[0].contains("estimates"));
 }

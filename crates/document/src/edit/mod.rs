@@ -1,0 +1,177 @@
+//! Every change that can be made to a document.
+
+mod inputs;
+mod keys;
+mod tables;
+
+use std::rc::Rc;
+
+use joinlens_core::{DataType, Result};
+use joinlens_query::{InputFilter, JoinEdit, KeyStatistics, Language, Query, Step, Switches, TableSize};
+
+use crate::{Document, Sheet, SheetEdit};
+
+/// Tables go by the position of an input that reads them. An edit that points at nothing changes nothing.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Edit {
+    Sheet(usize, SheetEdit),
+    RenameTable(usize, String),
+    ReplaceTable(usize, Rc<Sheet>),
+    /// The same table, read from its file in another way.
+    Reread(usize, Rc<Sheet>),
+    /// Of a table of statistics.
+    SetSize(usize, TableSize),
+    SetColumns(usize, Vec<(String, DataType)>),
+    /// Each is inner-joined on a likely key.
+    AddTables(Vec<Rc<Sheet>>),
+    RemoveInput(usize),
+    /// One of [`Document::aside`].
+    BringBack(usize),
+    SetFilter(usize, Option<InputFilter>),
+    SetBroadcast(usize, bool),
+    /// By the join's position.
+    Join(usize, JoinEdit),
+    SetOnlyTests(usize, bool),
+    SetKeyStatistics {
+        join: usize,
+        key: usize,
+        statistics: KeyStatistics,
+    },
+    /// Takes out a step that follows a join.
+    RemoveLaterStep {
+        join: usize,
+        step: usize,
+    },
+    /// Of the first join. The right table waits meanwhile, with its keys and steps.
+    SetSelfJoin(bool),
+    /// Exchanges the sides of the first join, with their keys and steps. The join type stays.
+    Swap,
+    /// Another query over the same tables. A table that it lacks is set aside.
+    SetQuery(Rc<Query>),
+    SetSwitches(Switches),
+    /// With no text, the controls write this language's code again.
+    SetCode(Language, Option<Rc<str>>),
+    SetName(String),
+    SetNote(String),
+    /// Everything at once, as when another tab has changed it.
+    Become(Rc<Document>),
+}
+
+impl Document {
+    /// The document after an edit, or why the edit is refused.
+    pub fn edited(&self, edit: &Edit) -> Result<Self> {
+        let mut next = self.clone();
+        if !edit.points_into(self) {
+            return Ok(next);
+        }
+        match *edit {
+            Edit::Sheet(input, ref edit) => next.edit_sheet(input, edit)?,
+            Edit::RenameTable(input, ref name) => next.rename_table(input, name)?,
+            Edit::ReplaceTable(input, ref sheet) => next.replace_table(input, sheet),
+            Edit::Reread(input, ref sheet) => next.reread(input, Sheet::clone(sheet)),
+            Edit::SetSize(input, size) => next.sheet_mut(input).size = Some(size),
+            Edit::SetColumns(input, ref columns) => next.set_columns(input, columns)?,
+            Edit::AddTables(ref sheets) => next.add_tables(sheets),
+            Edit::RemoveInput(input) => next.remove_input(input),
+            Edit::BringBack(aside) => next.bring_back(aside),
+            Edit::SetFilter(input, ref filter) => next.query_mut().set_filter(input, filter.clone()),
+            Edit::SetBroadcast(input, on) => next.query_mut().input_mut(input).broadcast = on,
+            Edit::Join(join, ref edit) => next.query_mut().edit_join(join, edit, &self.left_scope(join)),
+            Edit::SetOnlyTests(join, on) => next.query_mut().joins[join].only_tests = on,
+            Edit::SetKeyStatistics { join, key, statistics } => {
+                next.query_mut().joins[join].on[key].statistics = Some(statistics);
+            }
+            Edit::RemoveLaterStep { join, step } => drop(next.query_mut().joins[join].then.remove(step)),
+            Edit::SetSelfJoin(on) if on == self.is_self_join() => {}
+            Edit::SetSelfJoin(true) => next.start_self_join(),
+            Edit::SetSelfJoin(false) => next.end_self_join(),
+            Edit::Swap => next.swap(),
+            Edit::SetQuery(ref query) => next.set_query(query)?,
+            Edit::SetSwitches(switches) => next.switches = switches,
+            Edit::SetCode(language, ref text) => next.programs.set(language, text.clone()),
+            Edit::SetName(ref name) => next.name.clone_from(name),
+            Edit::SetNote(ref note) => next.note.clone_from(note),
+            Edit::Become(ref other) => return Ok(Self::clone(other)),
+        }
+        if !Rc::ptr_eq(&next.query, &self.query) {
+            next.complete_statistics(self);
+            next.query.check()?;
+        }
+        Ok(next)
+    }
+
+    /// Whether an edit throws away something that the user made. Undo does not outlast a reload, so the document as
+    /// it was must then stay saved.
+    pub(crate) fn loses_work_to(&self, edit: &Edit) -> bool {
+        match *edit {
+            _ if !edit.points_into(self) => false,
+            Edit::ReplaceTable(input, _) | Edit::RemoveInput(input) => {
+                let has_fixes = self.query.input(input).steps.iter().any(|step| *step != Step::Distinct);
+                self.sheet(input).modified || (has_fixes && self.sheet(input).left_out.is_none())
+            }
+            Edit::Reread(input, _) => self.sheet(input).modified,
+            Edit::SetCode(language, None) => self.code(language).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Once an earlier version holds the user's tables, replacing them here loses nothing more.
+    pub(crate) fn forget_modifications(&mut self) {
+        for sheet in self.tables.iter_mut().filter(|sheet| sheet.modified) {
+            Rc::make_mut(sheet).modified = false;
+        }
+    }
+
+    fn query_mut(&mut self) -> &mut Query {
+        Rc::make_mut(&mut self.query)
+    }
+
+    /// Runs a change of names on the query and on the joins that are aside, which follow the query's own.
+    fn rename_everywhere(&mut self, rename: impl FnOnce(&mut Query)) {
+        let mut aside = std::mem::take(&mut self.aside);
+        let query = self.query_mut();
+        let own = query.joins.len();
+        query.joins.append(&mut aside);
+        rename(query);
+        self.aside = query.joins.split_off(own);
+    }
+}
+
+impl Edit {
+    /// The edits of one join that make a fix.
+    pub fn of_join(join: usize, edits: &[JoinEdit]) -> Vec<Self> {
+        edits.iter().map(|edit| Self::Join(join, edit.clone())).collect()
+    }
+
+    /// A control may have been drawn for an earlier version of the document.
+    fn points_into(&self, document: &Document) -> bool {
+        let joins = &document.query.joins;
+        match *self {
+            Self::Sheet(input, _)
+            | Self::RenameTable(input, _)
+            | Self::ReplaceTable(input, _)
+            | Self::Reread(input, _)
+            | Self::SetSize(input, _)
+            | Self::SetColumns(input, _)
+            | Self::SetFilter(input, _)
+            | Self::SetBroadcast(input, _) => input <= joins.len(),
+            Self::RemoveInput(input) => input <= joins.len() && joins.len() > 1,
+            Self::BringBack(aside) => aside < document.aside.len(),
+            Self::Join(join, JoinEdit::RemoveStep(side, step)) => {
+                join < joins.len() && step < document.query.steps_before(join, side).len()
+            }
+            Self::Join(join, _) | Self::SetOnlyTests(join, _) => join < joins.len(),
+            Self::SetKeyStatistics { join, key, .. } => joins.get(join).is_some_and(|join| key < join.on.len()),
+            Self::RemoveLaterStep { join, step } => joins.get(join).is_some_and(|join| step < join.then.len()),
+            Self::SetSelfJoin(_) => joins.len() == 1,
+            Self::AddTables(_)
+            | Self::Swap
+            | Self::SetQuery(_)
+            | Self::SetSwitches(_)
+            | Self::SetCode(..)
+            | Self::SetName(_)
+            | Self::SetNote(_)
+            | Self::Become(_) => true,
+        }
+    }
+}

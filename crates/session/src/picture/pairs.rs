@@ -2,16 +2,18 @@
 
 use std::cmp::Reverse;
 
-use joinlens_core::{Condition, Join, JoinType, Lineage, Result, Side, Table, Value};
+use joinlens_core::{Condition, Join, JoinType, Lineage, Result, Side, Value};
 use joinlens_plan::Matches;
 
-use crate::page::picture::{SHOWN_KEYS, source};
-use crate::page::{KeyLine, Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, WINDOW_ROWS};
+use super::gather::source;
+use crate::build::BuiltSheet;
+use super::{SHOWN_KEYS, KeyLine, Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, WINDOW_ROWS};
 
-pub fn picture(request: &PictureRequest, tables: &[Table; 2], matches: &Matches) -> Result<Picture> {
-    let how = request.scene.join.how;
+pub fn picture(request: &PictureRequest, sides: &[BuiltSheet; 2], matches: &Matches) -> Result<Picture> {
+    let how = request.scene.join().how;
+    let tables = sides.each_ref().map(|side| &side.table);
     // The product has the same columns, and reads the same cells for a pair.
-    let product = Join::new(&tables[0], &tables[1], &Condition::Always)?.view(how);
+    let product = Join::new(tables[0], tables[1], &Condition::Always)?.view(how);
     let result_row = |lineage: Lineage| {
         let key = Side::BOTH.into_iter().find_map(|side| Some(matches.key_of(side, lineage.row(side)?)))?;
         Some(ResultRow { lineage, key, cells: product.values(lineage).into_iter().map(Value::text).collect() })
@@ -28,10 +30,11 @@ pub fn picture(request: &PictureRequest, tables: &[Table; 2], matches: &Matches)
         row_count: size(how),
         relationship: matches.relationship(),
         sides: Side::BOTH.map(|side| matches.side(side)),
-        repeats: [0; 2],
+        removed: [0; 2],
+ key_types: Vec::new(),
         key_count: keys.len() as u32,
         keys: keys.iter().take(SHOWN_KEYS).map(line).collect(),
-        pairs: first_rows.copied().collect(),
+        pairs: Some(first_rows.copied().collect()),
         columns: product.columns().to_vec(),
         offset: request.result_offset,
         rows: matches
@@ -43,9 +46,9 @@ pub fn picture(request: &PictureRequest, tables: &[Table; 2], matches: &Matches)
     };
     Ok(Picture {
         sources: Side::BOTH
-            .map(|side| source(request, side, Some(&tables[side]), |row| Part::Keyed(matches.key_of(side, row)))),
+            .map(|side| source(request, side, &sides[side], |row| Part::Keyed(matches.key_of(side, row)))),
         suggestions: Vec::new(),
-        sizes: JoinType::ALL.map(|how| Some(size(how))).into(),
+        sizes: JoinType::ALL.map(|how| (how, size(how))).into(),
         outcome: Ok(outcome),
     })
 }

@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use joinlens_core::{KeyCount, Result, Side, grouped};
-use joinlens_scenario::{Cell, visible};
+use joinlens_core::{KeyCount, Result, Side, grouped, visible};
+use joinlens_document::Cell;
 
-use crate::page::{Outcome, Page, Part, Picture, PictureRequest, Scene};
+use crate::picture::{KEY_COLOURS, Outcome, Part, Picture, PictureRequest, key_colour};
+use crate::{Origin, Scene, Session};
 
-const COLOURS: [&str; 8] = ["#1f58c7", "#9c4300", "#08693f", "#7d35bd", "#ad1f63", "#006575", "#695c00", "#ab2a20"];
+const COLOURS: [&str; KEY_COLOURS] = ["#1f58c7", "#9c4300", "#08693f", "#7d35bd", "#ad1f63", "#006575", "#695c00", "#ab2a20"];
 const GREY: &str = "#565e6e";
 /// In pixels. The font has a fixed width, so that columns can be measured without it.
 const CHARACTER: usize = 8;
@@ -20,7 +21,7 @@ const MAX_ROWS: u32 = 40;
 const MAX_KEYS: usize = 15;
 
 fn colour(key: Option<KeyCount>) -> &'static str {
-    key.filter(|key| !key.has_null).map_or(GREY, |key| COLOURS[key.id as usize % COLOURS.len()])
+    key.and_then(key_colour).map_or(GREY, |colour| COLOURS[colour])
 }
 
 fn shown(cell: Option<&str>) -> String {
@@ -105,7 +106,7 @@ impl Canvas {
                     .map(|at| shown(if let Cell::Text(text) = row.cell(at) { Some(text) } else { None }));
                 (
                     cells
-                        .chain([format!("×{}", key.map_or(0, |key| scene.join.how.copies(side, key.matches(side))))])
+                        .chain([format!("×{}", key.map_or(0, |key| scene.join().how.copies(side, key.matches(side))))])
                         .collect(),
                     key,
                 )
@@ -123,26 +124,22 @@ impl Canvas {
             outcome.columns.iter().map(|column| visible(&column.name)).collect(),
             &rows.collect(),
         );
-        let keyed = |side: Side| {
-            picture.sources[side]
-                .rows
-                .iter()
-                .enumerate()
-                .filter_map(|(at, row)| if let Part::Keyed(key) = row.part { Some((at, key)) } else { None })
-        };
-        for (left, key) in keyed(Side::Left).filter(|(_, key)| key.can_match) {
-            keyed(Side::Right)
-                .filter(|(_, other)| other.id == key.id)
-                .for_each(|(right, _)| self.line(edges[0], [left, right], key));
+        for left in 0..scene.sheets[Side::Left].row_count() {
+            let Some(key) = picture.key_of(Side::Left, left) else { continue };
+            for right in picture.partners(Side::Left, left) {
+                self.line(edges[0], [left as usize, right as usize], key);
+            }
         }
         for (at, row) in outcome.rows.iter().enumerate() {
-            row.lineage.right.into_iter().for_each(|right| self.line(edges[1], [right as usize, at], row.key));
+            if let Some(right) = row.lineage.right {
+                self.line(edges[1], [right as usize, at], row.key);
+            }
         }
     }
 
     fn keys(&mut self, scene: &Scene, outcome: &Outcome) {
         let keys = &outcome.keys[..outcome.keys.len().min(MAX_KEYS)];
-        let output = |key: KeyCount| key.output(scene.join.how);
+        let output = |key: KeyCount| key.output(scene.join().how);
         let rows = keys.iter().map(|key| {
             let name = key.values.iter().map(|value| shown(value.as_deref())).collect::<Vec<_>>().join(", ");
             (
@@ -169,11 +166,17 @@ impl Canvas {
     }
 }
 
-pub fn drawing(page: &mut Page, scene: Scene) -> Result<String> {
-    let request = PictureRequest { scene, source_offsets: [0; 2], result_offset: 0 };
-    let (picture, scene, mut canvas) = (page.picture(&request)?, &request.scene, Canvas::default());
-    let (outcome, [left, right]) = (picture.outcome.as_ref().map_err(Clone::clone)?, &scene.sheets);
-    let how = format!("{:?}", scene.join.how).to_lowercase();
+impl Session {
+    pub fn drawing(&mut self, scene: &Scene) -> Result<String> {
+        drawing(scene, &self.picture(&PictureRequest::of(scene.clone()))?)
+    }
+}
+
+fn drawing(scene: &Scene, picture: &Picture) -> Result<String> {
+    let outcome = picture.outcome.as_ref().map_err(Clone::clone)?;
+    let [left, right] = Side::BOTH.map(|side| picture.sources[side].computed.as_ref().unwrap_or(&scene.sheets[side]));
+    let how = scene.join().how.name();
+    let mut canvas = Canvas::default();
     let title = format!(
         "{} {how} join {}: {} → {} rows",
         visible(&left.name),
@@ -182,7 +185,7 @@ pub fn drawing(page: &mut Page, scene: Scene) -> Result<String> {
         grouped(outcome.row_count)
     );
     canvas.text([MARGIN, 36], &title, "#1a1e27", true);
-    let is_prepared = |&side: &Side| scene.join.distinct()[side] || !scene.join.prepare[side].is_empty();
+    let is_prepared = |&side: &Side| !scene.input(side).steps.is_empty();
     let prepared: Vec<_> =
         Side::BOTH.into_iter().filter(is_prepared).map(|side| visible(&scene.sheets[side].name)).collect();
     if !prepared.is_empty() {
@@ -190,9 +193,10 @@ pub fn drawing(page: &mut Page, scene: Scene) -> Result<String> {
         canvas.text([MARGIN, 54], &note, GREY, false);
     }
     if outcome.row_count <= u64::from(MAX_ROWS)
-        && scene.sheets.iter().all(|sheet| sheet.file.is_none() && sheet.row_count() <= MAX_ROWS)
+        && scene.origin == Origin::Tables
+ && scene.sheets.iter().all(|sheet| sheet.file.is_none() && sheet.row_count() <= MAX_ROWS)
     {
-        canvas.tables(scene, &picture, outcome);
+        canvas.tables(scene, picture, outcome);
     } else {
         canvas.keys(scene, outcome);
     }

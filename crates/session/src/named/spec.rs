@@ -1,8 +1,10 @@
 //! The JS API's requests and answers. `www/js/types.ts` has their public form.
 
-use joinlens_core::{DataType, Relationship, Value};
-use joinlens_scenario::Language;
+use joinlens_core::DataType;
+use joinlens_query::Language;
 use serde::{Deserialize, Serialize};
+
+use crate::report::Scalar;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 pub struct Load {
@@ -56,7 +58,7 @@ pub struct EditRow {
 pub struct JoinSpec {
     pub left: String,
     pub right: String,
-    pub on: Option<Vec<Key>>,
+    pub on: Option<Vec<KeySpec>>,
     pub how: Option<String>,
     pub null_safe: Option<bool>,
     pub distinct_left: Option<bool>,
@@ -65,12 +67,12 @@ pub struct JoinSpec {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, expecting = "a key is a column name, or a pair of a left and a right name")]
-pub enum Key {
+pub enum KeySpec {
     Name(String),
     Pair(String, String),
 }
 
-impl Key {
+impl KeySpec {
     pub fn names(&self) -> [&str; 2] {
         match self {
             Self::Name(name) => [name, name],
@@ -87,32 +89,6 @@ pub struct FindingReport {
     pub message: String,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-pub struct Report {
-    pub rows: u64,
-    pub relationship: Relationship,
-    pub left: SideReport,
-    pub right: SideReport,
-    pub keys: Vec<KeyReport>,
-}
-
-#[derive(Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct SideReport {
-    pub rows: u64,
-    pub unmatched: u64,
-    pub multiplied: u64,
-    pub null_keys: u64,
-}
-
-#[derive(Debug, PartialEq, Serialize)]
-pub struct KeyReport {
-    pub key: Vec<Scalar>,
-    pub left: u64,
-    pub right: u64,
-    pub rows: u64,
-}
-
 #[derive(Debug, Clone, Deserialize)]
 pub struct RowWindow {
     pub spec: JoinSpec,
@@ -127,7 +103,7 @@ pub struct Rows {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-pub struct Program {
+pub struct Script {
     pub code: String,
     pub language: Language,
 }
@@ -138,26 +114,3 @@ pub struct Printed {
     pub notes: Vec<String>,
 }
 
-/// A cell as JavaScript holds it.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Scalar {
-    Null,
-    Boolean(bool),
-    Number(f64),
-    BigInt(i64),
-    Text(String),
-}
-
-impl From<Value<'_>> for Scalar {
-    fn from(value: Value<'_>) -> Self {
-        match value {
-            Value::Null => Self::Null,
-            Value::Boolean(truth) => Self::Boolean(truth),
-            Value::Int(number) => Self::Number(number.into()),
-            Value::Double(number) => Self::Number(number),
-            Value::BigInt(number) => Self::BigInt(number),
-            other => Self::Text(other.to_string()),
-        }
-    }
-}

@@ -1,20 +1,44 @@
 //! What the code panel asks, and what it gets to draw. Only the full engine answers.
 
+#[cfg(feature = "full")]
+mod runner;
+
 use std::rc::Rc;
 
 use joinlens_core::Error;
-use joinlens_scenario::{Chain, Language, Sheet};
+use joinlens_document::{Document, Sheet};
+use joinlens_query::{Language, Query};
+#[cfg(feature = "full")]
+pub(crate) use runner::Runner;
 use serde::{Deserialize, Serialize};
+
+/// Code, and the tables that it can read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub code: Rc<str>,
+    pub language: Language,
+    pub tables: Vec<Rc<Sheet>>,
+    /// For tables of statistics: the query whose keys say how many distinct values their columns have.
+    pub estimated_by: Option<Rc<Query>>,
+}
+
+impl Program {
+    /// A large file that the query does not use is only read if the code names it.
+    pub fn in_document(document: &Document, code: Rc<str>, language: Language) -> Self {
+        let used = document.sheets_in(document.query());
+        let is_wanted = |sheet: &&Rc<Sheet>| {
+            sheet.file.is_none() || used.contains(sheet) || code.to_lowercase().contains(&sheet.name.to_lowercase())
+        };
+        let tables = document.tables().iter().filter(is_wanted).cloned().collect();
+        Self { code, language, tables, estimated_by: document.is_estimated().then(|| document.query().clone()) }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunRequest {
     /// By which later requests name this run.
     pub id: String,
-    pub sheets: Vec<Rc<Sheet>>,
-    /// In the lab: the chain of these sheets, which may state their sizes.
-    pub chain: Option<Rc<Chain>>,
-    pub code: Rc<str>,
-    pub language: Language,
+    pub program: Program,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

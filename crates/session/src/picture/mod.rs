@@ -1,53 +1,28 @@
 //! What the playground asks, and what it gets to draw.
 
+mod gather;
+#[cfg(feature = "full")]
+mod pairs;
+mod suggest;
+
 use std::rc::Rc;
 
-use joinlens_core::{Code, Error, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts};
-use joinlens_scenario::{JoinStep, Scenario, Sheet};
+#[cfg(feature = "full")]
+pub(crate) use gather::computed_sheet;
+use joinlens_core::{DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts};
+use joinlens_document::Sheet;
 use serde::{Deserialize, Serialize};
+pub(crate) use suggest::Suggester;
 
-use super::StageRef;
+use crate::Scene;
 
+pub(crate) const SHOWN_KEYS: usize = 100;
+/// The styles and the SVG each have so many colours for keys.
+pub const KEY_COLOURS: usize = 8;
 /// The rows of each side whose matches an [`Outcome`] lists.
 pub const PAIRED_ROWS: u32 = u64::BITS;
 /// Rows in each window of a [`Picture`].
 pub const WINDOW_ROWS: u32 = 144;
-
-/// The code of the error that asks for a scene's file to be opened (again). Its message is the file's id.
-pub const FILE_NOT_OPEN: Code = Code::FileNotOpen;
-
-/// One join of a scenario.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Scene {
-    pub sheets: [Rc<Sheet>; 2],
-    pub join: JoinStep,
-    /// Where it is in the last run of code, if it is not the scenario's own.
-    pub stage: Option<StageRef>,
-    /// As text, if it is more than equal keys.
-    pub condition: Option<String>,
-}
-
-impl Scene {
-    pub fn of(scenario: &Scenario) -> Self {
-        let sheets = Side::BOTH.map(|side| scenario.sheet(side).clone());
-        Self { sheets, join: scenario.join().clone(), stage: None, condition: None }
-    }
-
-    /// Whether anything decides what matches.
-    pub fn has_condition(&self) -> bool {
-        self.join.uses_keys() || self.condition.is_some()
-    }
-
-    pub fn needs_full_engine(&self) -> bool {
-        self.sheets.iter().any(|sheet| sheet.file.is_some()) || self.join.prepare.iter().any(|steps| !steps.is_empty())
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct OpenFile {
-    pub id: String,
-    pub name: String,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PictureRequest {
@@ -60,8 +35,8 @@ pub struct PictureRequest {
 pub struct Picture {
     pub sources: [Source; 2],
     pub suggestions: Vec<KeySuggestion>,
-    /// The result's size under each of `JoinType::ALL`, where that join is possible.
-    pub sizes: Vec<Option<u64>>,
+    /// The result's size under each join type that is possible.
+    pub sizes: Vec<(JoinType, u64)>,
     /// The tables are drawn even when they cannot be joined.
     pub outcome: Result<Outcome, Error>,
 }
@@ -70,7 +45,9 @@ pub struct Picture {
 pub struct Source {
     pub offset: u32,
     pub rows: Vec<SourceRow>,
-    pub misfits: Vec<Misfits>,
+    pub invalid: Vec<InvalidCells>,
+    /// In place of the scene's sheet, for a side that the engine made.
+    pub computed: Option<Rc<Sheet>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -85,14 +62,14 @@ pub struct SourceRow {
 pub enum Part {
     Keyed(KeyCount),
     /// A step or distinct removed it.
-    Repeat,
+    Removed,
     /// The join failed.
     Unknown,
 }
 
 /// A column's cells that don't fit its type. The join reads them as NULL.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Misfits {
+pub struct InvalidCells {
     pub column: u32,
     pub count: u32,
     pub first_row: u32,
@@ -105,12 +82,14 @@ pub struct Outcome {
     pub relationship: Relationship,
     pub sides: [SideCounts; 2],
     /// Rows that steps or distinct removed from each side.
-    pub repeats: [u32; 2],
+    pub removed: [u32; 2],
     pub key_count: u32,
+    /// In which each part of the key is compared.
+    pub key_types: Vec<Option<DataType>>,
     /// The keys with the most result rows, largest first.
     pub keys: Vec<KeyLine>,
     /// Under a scene's `condition`, which no key explains: the matches among the first rows.
-    pub pairs: Vec<[u32; 2]>,
+    pub pairs: Option<Vec<[u32; 2]>>,
     pub columns: Vec<OutputColumn>,
     pub offset: u64,
     pub rows: Vec<ResultRow>,
@@ -130,25 +109,34 @@ pub struct ResultRow {
     pub cells: Vec<Option<String>>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ExportRequest {
-    pub scene: Scene,
-    pub offset: u64,
+impl PictureRequest {
+    /// With every table scrolled to its top.
+    pub fn of(scene: Scene) -> Self {
+        Self { scene, source_offsets: [0; 2], result_offset: 0 }
+    }
 }
 
-/// The counts of a join with a fix made.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Preview {
-    pub rows: u64,
-    /// Of the left rows.
-    pub unmatched: u64,
-    pub multiplied: u64,
+impl Picture {
+    pub fn source_row(&self, side: Side, row: u32) -> Option<&SourceRow> {
+        let source = &self.sources[side];
+        source.rows.get(row.checked_sub(source.offset)? as usize)
+    }
+
+    pub fn key_of(&self, side: Side, row: u32) -> Option<KeyCount> {
+        if let Part::Keyed(key) = self.source_row(side, row)?.part { Some(key) } else { None }
+    }
+
+    /// Those of the other side's first [`PAIRED_ROWS`] rows that a source row matches.
+    pub fn partners(&self, side: Side, row: u32) -> Vec<u32> {
+        if let Ok(Outcome { pairs: Some(pairs), .. }) = &self.outcome {
+            return pairs.iter().filter(|pair| pair[side] == row).map(|pair| pair[side.other()]).collect();
+        }
+        let Some(key) = self.key_of(side, row).filter(|key| key.can_match) else { return Vec::new() };
+        (0..PAIRED_ROWS).filter(|&other| self.key_of(side.other(), other).is_some_and(|own| own.id == key.id)).collect()
+    }
 }
 
-/// Some lines of the result as CSV; the first batch starts with the header.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ExportBatch {
-    pub text: String,
-    pub next_offset: u64,
-    pub row_count: u64,
+/// Which of the [`KEY_COLOURS`] a key has. One that cannot match has none.
+pub fn key_colour(key: KeyCount) -> Option<usize> {
+    key.can_match.then_some(key.id as usize % KEY_COLOURS)
 }

@@ -1,0 +1,57 @@
+//! Findings, verdicts and previews of fixes.
+
+use joinlens_core::{Join, Result, Side, Table};
+use joinlens_diagnose::{Finding, Fix, Setup, Verdict};
+use joinlens_query::{JoinEdit, Scope};
+
+use crate::joiner::Joined;
+use crate::report::Preview;
+use crate::{Origin, Scene, Session};
+
+/// The join, or the error that it gave.
+pub(crate) fn core_join(joined: &Result<Joined>) -> Result<&Join> {
+    joined.as_ref().map(|joined| joined.view.join()).map_err(Clone::clone)
+}
+
+impl Session {
+    /// The findings of one of diagnose's checks.
+    pub fn check(&mut self, scene: &Scene, check: usize) -> Result<Vec<Finding>> {
+        let mut findings = self.study(scene, |setup, join| joinlens_diagnose::check(setup, join, check))?;
+        if let Origin::Earlier(earlier) = &scene.origin {
+            let schemas: Vec<_> = earlier.tables.iter().map(|sheet| sheet.schema()).collect();
+            let left = Scope::of_query(&earlier.query, &schemas);
+            findings.iter_mut().for_each(|finding| finding.fixes.retain(|fix| names_left_plainly(fix, &left)));
+        }
+        Ok(findings)
+    }
+
+    pub fn verdicts(&mut self, scene: &Scene) -> Result<Vec<Verdict>> {
+        self.study(scene, |setup, join| Ok(joinlens_diagnose::verdicts(setup, join?)))
+    }
+
+    pub fn preview(&mut self, scene: &Scene) -> Result<Preview> {
+        let tables = self.side_tables(scene)?;
+        let view = self.previewer.join_scene(scene, tables.each_ref(), scene.join().how)?.view;
+        let left = view.join().ledger().side(Side::Left);
+        let multiplied = left.fate(view.how(), Side::Left).multiplied;
+        Ok(Preview { rows: view.rows(), unmatched: left.unmatched, multiplied })
+    }
+
+    fn study<T>(&mut self, scene: &Scene, study: impl FnOnce(Setup<'_>, Result<&Join>) -> Result<T>) -> Result<T> {
+        let sources = self.side_tables(scene)?;
+        let inputs = self.joiner.prepared(sources.each_ref(), &scene.query)?;
+        let joined = self.joiner.join_scene(scene, sources.each_ref(), scene.join().how);
+        let names = scene.sheets.each_ref().map(|sheet| sheet.name.as_str());
+        let tables: [&Table; 2] = inputs.each_ref().map(|input| input.table());
+        study(Setup { names, tables, join: scene.join() }, core_join(&joined))
+    }
+}
+
+/// A step names its columns with no table, so it cannot mean one of several that share a name.
+fn names_left_plainly(fix: &Fix, left: &Scope) -> bool {
+    let is_plain = |name: &String| left.columns.iter().filter(|column| column.name == *name).count() == 1;
+    fix.edits.iter().all(|edit| match edit.clone() {
+        JoinEdit::AddStep(Side::Left, mut step) => step.names_mut().into_iter().all(|name| is_plain(name)),
+        _ => true,
+    })
+}

@@ -1,0 +1,94 @@
+use std::rc::Rc;
+
+use joinlens_core::{Condition, Distinct, GroupCache, Join, JoinType, JoinView, Result, Side, Table};
+use joinlens_query::{Query, Step};
+
+use crate::preparer::{Prepared, Preparer};
+
+/// Makes joins, and remembers enough that scrolling, switching the join type and editing one side redo little.
+#[derive(Default)]
+pub(crate) struct Joiner {
+    preparer: Preparer,
+    groups: GroupCache,
+    distinct: [Option<(Table, Rc<Distinct>)>; 2],
+    /// The newest last. A cross join in the page needs two: its own, and the keyed one for the other sizes.
+    views: Vec<(Condition, Rc<JoinView>)>,
+}
+
+/// One side as the join gets it, and how its rows came from the source's.
+#[derive(Clone)]
+pub(crate) struct JoinInput {
+    source: Table,
+    prepared: Option<Rc<Prepared>>,
+    distinct: Option<Rc<Distinct>>,
+}
+
+pub(crate) struct Joined {
+    pub view: Rc<JoinView>,
+    pub inputs: [JoinInput; 2],
+}
+
+impl JoinInput {
+    pub fn table(&self) -> &Table {
+        match (&self.distinct, &self.prepared) {
+            (Some(distinct), _) => distinct.table(),
+            (None, Some(prepared)) => &prepared.table,
+            (None, None) => &self.source,
+        }
+    }
+
+    /// The source rows that a step or distinct removed, or merged into others.
+    pub fn removed_rows(&self) -> u32 {
+        (self.source.rows() - self.table().rows()) as u32
+    }
+
+    /// Where a source row is now, unless it was removed.
+    pub fn kept_as(&self, mut row: u32) -> Option<u32> {
+        if let Some(prepared) = &self.prepared {
+            row = prepared.source_rows.binary_search(&row).ok()? as u32;
+        }
+        self.distinct.as_ref().map_or(Some(row), |distinct| distinct.kept_as(row))
+    }
+
+    pub fn source_row(&self, row: u32) -> u32 {
+        let row = self.distinct.as_ref().map_or(row, |distinct| distinct.source_row(row));
+        self.prepared.as_ref().map_or(row, |prepared| prepared.source_rows[row as usize])
+    }
+}
+
+impl Joiner {
+    /// The two sides of a query's first join, after their steps.
+    pub fn prepared(&mut self, tables: [&Table; 2], query: &Query) -> Result<[JoinInput; 2]> {
+        let [left, right] = Side::BOTH.map(|side| {
+            let mut input = [&query.from, &query.joins[0].right][side].clone();
+            // The core's own distinct is quicker than a plan, and is in the light session too.
+            let is_distinct = input.steps.pop_if(|last| *last == Step::Distinct).is_some();
+            let prepared = self.preparer.prepare(side, tables[side], input)?;
+            let table = prepared.as_ref().map_or(tables[side], |prepared| &prepared.table);
+            let distinct = self.distinct(side, is_distinct.then_some(table));
+            Ok(JoinInput { source: tables[side].clone(), prepared, distinct })
+        });
+        Ok([left?, right?])
+    }
+
+    pub fn join(&mut self, inputs: [JoinInput; 2], on: &Condition, how: JoinType) -> Result<Joined> {
+        let tables = inputs.each_ref().map(JoinInput::table);
+        self.views.retain(|(_, view)| Side::BOTH.into_iter().all(|side| view.join().table(side).is_same(tables[side])));
+        let view = match self.views.iter().position(|(known, _)| known == on).map(|at| self.views.remove(at).1) {
+            Some(view) if view.how() == how => view,
+            Some(view) => Rc::new(view.join().view(how)),
+            None => Rc::new(Join::with_cache(tables[Side::Left], tables[Side::Right], on, &mut self.groups)?.view(how)),
+        };
+        self.views.drain(..self.views.len().saturating_sub(1));
+        self.views.push((on.clone(), view.clone()));
+        Ok(Joined { view, inputs })
+    }
+
+    fn distinct(&mut self, side: Side, table: Option<&Table>) -> Option<Rc<Distinct>> {
+        let known = self.distinct[side].take();
+        let table = table?;
+        let known = known.filter(|(source, _)| source.is_same(table));
+        let entry = known.unwrap_or_else(|| (table.clone(), Rc::new(Distinct::new(table))));
+        Some(self.distinct[side].insert(entry).1.clone())
+    }
+}

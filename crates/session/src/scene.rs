@@ -1,0 +1,142 @@
+//! What a request is about: a whole query, or one join.
+
+use std::rc::Rc;
+
+use joinlens_core::{DataType, Side};
+use joinlens_document::{Document, Sheet};
+use joinlens_query::{ColumnRef, Input, Join, Key, Query, Step, Switches};
+use serde::{Deserialize, Serialize};
+
+use crate::runs::StageRef;
+
+/// The name of the left side of a later join.
+const ROWS_SO_FAR: &str = "the rows so far";
+
+/// A query with its tables, and none of the rest of its document.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Dataset {
+    pub tables: Vec<Rc<Sheet>>,
+    pub query: Rc<Query>,
+    pub switches: Switches,
+}
+
+/// One join with its two sides.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    /// A computed side has its columns here. A picture tells its rows.
+    pub sheets: [Rc<Sheet>; 2],
+    /// Of the two sheets, with exactly one join.
+    pub query: Rc<Query>,
+    pub origin: Origin,
+    /// As text, if it is more than equal keys.
+    pub condition: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    /// Both sides are tables of the document.
+    Tables,
+    /// The left side is the result of earlier joins.
+    Earlier(Dataset),
+    /// Both sides are steps of the last run of code.
+    Run(StageRef),
+}
+
+impl Dataset {
+    pub fn of(document: &Document) -> Self {
+        Self::with_query(document, document.query().clone())
+    }
+
+    pub fn with_query(document: &Document, query: Rc<Query>) -> Self {
+        Self { tables: document.sheets_in(&query), query, switches: document.switches() }
+    }
+
+    pub fn is_estimated(&self) -> bool {
+        self.tables.iter().any(|sheet| sheet.size.is_some())
+    }
+}
+
+impl Scene {
+    /// The join at this position in the document's query.
+    pub fn of(document: &Document, position: usize) -> Self {
+        let whole = document.query();
+        let mut join = Join { then: Vec::new(), ..whole.joins[position].clone() };
+        let right = document.sheet(position + 1).clone();
+        if position == 0 {
+            let query = Rc::new(Query { from: whole.from.clone(), joins: vec![join] });
+            return Self { sheets: [document.sheet(0).clone(), right], query, origin: Origin::Tables, condition: None };
+        }
+
+        let scope = document.left_scope(position);
+        let by_name = scope.joins_by_name(&join);
+        join.keeps_both_keys = !by_name;
+        let mut labels = scope.labels();
+        for Key { left, .. } in &mut join.on {
+            let first = scope.find(&ColumnRef::bare(&left.name)).filter(|_| by_name);
+            let label = scope.label_of(&first.map_or_else(|| left.clone(), |first| first.reference()));
+            // A key that an earlier join merged away is shown again.
+            if !labels.contains(&label) && scope.find(left).is_some() {
+                labels.push(label.clone());
+            }
+            *left = ColumnRef::bare(&label);
+        }
+        let left = Sheet::with_columns(ROWS_SO_FAR, labels.iter().map(|label| (label.as_str(), DataType::String)));
+        let earlier = Dataset::with_query(document, Rc::new(whole.before(position)));
+        Self {
+            sheets: [Rc::new(left), right],
+            query: Rc::new(Query { from: Input::of(ROWS_SO_FAR), joins: vec![join] }),
+            origin: Origin::Earlier(Dataset { switches: Switches::default(), ..earlier }),
+            condition: None,
+        }
+    }
+
+    pub fn join(&self) -> &Join {
+        &self.query.joins[0]
+    }
+
+    pub fn input(&self, side: Side) -> &Input {
+        match side {
+            Side::Left => &self.query.from,
+            Side::Right => &self.join().right,
+        }
+    }
+
+    pub fn is_distinct(&self, side: Side) -> bool {
+        self.query.is_distinct(0, side)
+    }
+
+    /// Whether a side has steps other than a last distinct.
+    pub fn has_steps(&self, side: Side) -> bool {
+        !matches!(self.input(side).steps[..], [] | [Step::Distinct])
+    }
+
+    pub fn is_computed(&self, side: Side) -> bool {
+        match self.origin {
+            Origin::Tables => false,
+            Origin::Earlier(_) => side == Side::Left,
+            Origin::Run(_) => true,
+        }
+    }
+
+    /// Whether anything decides what matches.
+    pub fn has_condition(&self) -> bool {
+        self.join().uses_keys() || self.condition.is_some()
+    }
+
+    /// The document's tables that it is made from.
+    pub fn tables(&self) -> Vec<Rc<Sheet>> {
+        match &self.origin {
+            Origin::Tables => self.sheets.to_vec(),
+            Origin::Earlier(earlier) => [&earlier.tables[..], &self.sheets[1..]].concat(),
+            Origin::Run(_) => Vec::new(),
+        }
+    }
+
+    pub fn has_large_file(&self) -> bool {
+        self.tables().iter().any(|sheet| sheet.file.is_some())
+    }
+
+    pub fn needs_full_engine(&self) -> bool {
+        self.origin != Origin::Tables || self.has_large_file() || Side::BOTH.into_iter().any(|side| self.has_steps(side))
+    }
+}

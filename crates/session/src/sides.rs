@@ -1,0 +1,69 @@
+//! A scene's two sides as tables, and their join.
+
+use std::rc::Rc;
+
+use joinlens_core::{Code, Condition, Error, JoinType, Result, Side, Table, same_name};
+use joinlens_document::Sheet;
+
+use crate::build::BuiltSheet;
+use crate::joiner::{Joined, Joiner};
+use crate::{Origin, Scene, Session};
+
+impl Session {
+    pub(crate) fn sides(&mut self, scene: &Scene) -> Result<[BuiltSheet; 2]> {
+        let [left, right] = &scene.sheets;
+        match &scene.origin {
+            Origin::Tables => {
+                self.store.want(&scene.sheets);
+                Ok([self.build(left)?, self.build(right)?])
+            }
+            #[cfg(feature = "full")]
+            Origin::Earlier(earlier) => {
+                self.store.want(&scene.tables());
+                require_rows(&earlier.tables)?;
+                Ok([BuiltSheet::computed(self.earlier_rows(earlier, left)?), self.build(right)?])
+            }
+            #[cfg(feature = "full")]
+            Origin::Run(stage) => Ok(self.runner.inputs(stage)?.tables.clone().map(BuiltSheet::computed)),
+            #[cfg(not(feature = "full"))]
+            _ => Err(crate::preparer::needs_full_engine()),
+        }
+    }
+
+    pub(crate) fn side_tables(&mut self, scene: &Scene) -> Result<[Table; 2]> {
+        Ok(self.sides(scene)?.map(|side| side.table))
+    }
+}
+
+impl Joiner {
+    /// The scene's join, as if it had this type.
+    pub fn join_scene(&mut self, scene: &Scene, tables: [&Table; 2], how: JoinType) -> Result<Joined> {
+        require_rows(&scene.sheets)?;
+        let inputs = self.prepared(tables, &scene.query)?;
+        if how == JoinType::Cross {
+            return self.join(inputs, &Condition::Always, how);
+        }
+        require_keys(scene, inputs.each_ref().map(|input| input.table()))?;
+        self.join(inputs, &scene.join().key_condition(), how)
+    }
+}
+
+pub(crate) fn require_rows(sheets: &[Rc<Sheet>]) -> Result<()> {
+    let Some(sheet) = sheets.iter().find(|sheet| sheet.left_out.is_some()) else { return Ok(()) };
+    let message = format!("{} was too large to include in the link. Open its file to see the join.", sheet.name);
+    Err(Error::new(Code::TableLeftOut, message))
+}
+
+/// The page knows the tables by name, so it can say more plainly than the core which one lacks a key.
+fn require_keys(scene: &Scene, tables: [&Table; 2]) -> Result<()> {
+    for key in &scene.join().on {
+        for side in Side::BOTH {
+            if !tables[side].names().iter().any(|name| same_name(name, key.name(side))) {
+                let table = &scene.sheets[side].name;
+                let message = format!("{table} has no column “{}”. Choose another key.", key.name(side));
+                return Err(Error::new(Code::UnresolvedUsingColumnForJoin, message));
+            }
+        }
+    }
+    Ok(())
+}

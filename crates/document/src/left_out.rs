@@ -31,6 +31,10 @@ impl Sheet {
         self.file = None;
     }
 
+    pub fn is_filled_by(&self, file: &Self) -> bool {
+        self.filled_from(file).is_some()
+    }
+
     /// A file's rows under this table's own columns and types, if this table was left out and that is its file.
     pub(crate) fn filled_from(&self, file: &Self) -> Option<Self> {
         let has_same_rows = self.left_out? == file.row_count();

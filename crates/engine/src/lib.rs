@@ -1,19 +1,12 @@
-//! Converts and forwards: requests in, answers out, and no join logic of its own.
+//! Requests in, answers out, and no join logic of its own.
 //!
-//! [`api`] serves the JS API, whose tables are loaded by name. [`page`] serves the playground, which sends its
-//! scenario with every request. Both count through one [`joiner::Joiner`].
+//! [`protocol`] is what the page asks, in JSON. With the feature `full`, `Engine` answers that and the JS API.
 
-pub mod api;
 #[cfg(feature = "full")]
 pub mod bindings;
 #[cfg(feature = "full")]
-pub mod code;
+mod dispatch;
+pub mod protocol;
+
 #[cfg(feature = "full")]
-pub mod drawing;
-#[cfg(feature = "full")]
-pub mod findings;
-mod joiner;
-#[cfg(feature = "full")]
-pub mod lab;
-pub mod page;
-mod preparer;
+pub use dispatch::Engine;

@@ -8,7 +8,8 @@ mod progress;
 
 use std::rc::Rc;
 
-use joinlens_scenario::{Chain, Language, Sheet};
+use joinlens_document::{Document, Sheet};
+use joinlens_query::Language;
 pub use progress::{Progress, StepProgress};
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +35,7 @@ pub struct Step {
     pub title: String,
     pub explanation: Prose,
     /// The tables, and the join that is pictured.
-    pub chain: Rc<Chain>,
+    pub document: Rc<Document>,
     pub question: Prose,
     pub options: Vec<Prose>,
     pub right_option: usize,

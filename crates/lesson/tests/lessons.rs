@@ -8,7 +8,7 @@ use joinlens_lang::{Language, run};
 use joinlens_lesson::check::check;
 use joinlens_lesson::markdown::{plain, read};
 use joinlens_lesson::{Attempt, Feedback, Progress, Step};
-use joinlens_scenario::{Cell, Sheet};
+use joinlens_document::{Cell, Sheet};
 
 const RECORDED: [&str; 2] = ["join-cardinality", "join-order"];
 

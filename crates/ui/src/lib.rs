@@ -1,10 +1,21 @@
-//! Draws and dispatches. Components work in a shadow root under a strict CSP: only [`site`] touches the
-//! document, the URL or storage.
+//! Draws and dispatches. Components work in a shadow root under a strict CSP: only [`site`] touches the document, the
+//! URL or storage.
+//!
+//! The crate is linked twice. `bin/small.rs` is the default element, and `bin/whole.rs` has everything.
 
 pub mod client;
+mod code;
+pub mod element;
+mod findings;
+mod lab;
+mod learn;
+pub mod panels;
 pub mod playground;
+mod profile;
+pub mod services;
+mod share;
+mod signal;
 pub mod site;
 pub mod store;
-pub mod view;
-pub mod widgets;
-pub mod words;
+mod widgets;
+mod words;

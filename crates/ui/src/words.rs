@@ -1,30 +1,28 @@
 //! Counts and joins in plain words.
 
-use joinlens_core::{JoinType, Side};
-use joinlens_engine::page::{Outcome, Scene};
-use joinlens_scenario::JoinStep;
+use joinlens_core::{JoinType, Side, listed};
+pub use joinlens_core::counted;
+use joinlens_query::{Join, Key};
+use joinlens_session::Scene;
+use joinlens_session::picture::Outcome;
 
 /// `1234567` as `1,234,567`.
 pub fn number(count: impl Into<u64>) -> String {
     joinlens_core::grouped(count.into())
 }
 
-pub fn counted(count: impl Into<u64>, noun: &str) -> String {
-    let count = count.into();
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
-}
-
-pub fn join_name(how: JoinType) -> &'static str {
-    ["Inner", "Left", "Right", "Full", "Semi", "Anti", "Cross"][how as usize]
+pub fn join_name(how: JoinType) -> String {
+    let (first, rest) = how.name().split_at(1);
+    first.to_uppercase() + rest
 }
 
 /// "Inner join on customer_id".
-pub fn join_title(join: &JoinStep) -> String {
-    let key = |[left, right]: &[String; 2]| if left == right { left.clone() } else { format!("{left} = {right}") };
+pub fn join_title(join: &Join) -> String {
+    let key = |Key { left, right, .. }: &Key| if left.name == *right { right.clone() } else { format!("{} = {right}", left.name) };
     match join.how {
         JoinType::Cross => "Cross join".to_owned(),
         how if join.on.is_empty() => format!("{} join with no key", join_name(how)),
-        how => format!("{} join on {}", join_name(how), list(join.on.iter().map(key).collect())),
+        how => format!("{} join on {}", join_name(how), listed(join.on.iter().map(key))),
     }
 }
 
@@ -32,21 +30,15 @@ pub fn scene_title(scene: &Scene) -> String {
     scene
         .condition
         .as_ref()
-        .map_or_else(|| join_title(&scene.join), |on| format!("{} join on {on}", join_name(scene.join.how)))
-}
-
-/// "a, b and c".
-pub fn list(mut items: Vec<String>) -> String {
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+        .map_or_else(|| join_title(scene.join()), |on| format!("{} join on {on}", join_name(scene.join().how)))
 }
 
 /// What the join did, in one sentence. Dropped and multiplied rows are always counted apart.
 pub fn sentence(scene: &Scene, outcome: &Outcome) -> String {
-    let (how, [left, right]) = (scene.join.how, outcome.sides);
+    let (how, [left, right]) = (scene.join().how, outcome.sides);
     let [left_name, right_name] = scene.sheets.each_ref().map(|sheet| &sheet.name);
     let rows = |side: Side| {
-        counted(outcome.sides[side].rows, if scene.join.distinct()[side] { "distinct row" } else { "row" })
+        counted(outcome.sides[side].rows, if scene.is_distinct(side) { "distinct row" } else { "row" })
     };
     if !scene.has_condition() && how.pairs_rows() && left.rows > 0 && right.rows > 0 {
         let (left, right) = (rows(Side::Left), rows(Side::Right));
@@ -60,7 +52,7 @@ pub fn sentence(scene: &Scene, outcome: &Outcome) -> String {
     };
     let matched = left.rows - left.unmatched;
     let nulls = match left.null_keys {
-        count if count == 0 || scene.join.null_safe => String::new(),
+        count if count == 0 || scene.join().null_safe => String::new(),
         count => format!(" ({} with a NULL key)", number(count)),
     };
     let unmatched =
@@ -86,7 +78,7 @@ pub fn sentence(scene: &Scene, outcome: &Outcome) -> String {
     };
     let main = match left.rows {
         0 => format!("There are no rows in {left_name}"),
-        _ => format!("Of the {} in {left_name}, {}", rows(Side::Left), list(clauses.into_iter().flatten().collect())),
+        _ => format!("Of the {} in {left_name}, {}", rows(Side::Left), listed(clauses.into_iter().flatten())),
     };
     let added =
         clause(right.unmatched, "unmatched row", "unmatched rows", "").filter(|_| how.keeps_unmatched(Side::Right));
@@ -95,16 +87,18 @@ pub fn sentence(scene: &Scene, outcome: &Outcome) -> String {
 
 #[cfg(test)]
 mod tests {
-    use joinlens_engine::page::{Page, PictureRequest};
-    use joinlens_scenario::Edit;
+    use joinlens_document::Edit;
+    use joinlens_query::JoinEdit;
+    use joinlens_session::Session;
+    use joinlens_session::picture::PictureRequest;
 
     use super::*;
     use crate::site::EXAMPLES;
 
     fn said(example: usize, edits: &[Edit]) -> String {
-        let scenario = edits.iter().fold(EXAMPLES[example].scenario(), |scenario, edit| scenario.edited(edit).unwrap());
-        let request = PictureRequest { scene: Scene::of(&scenario), source_offsets: [0, 0], result_offset: 0 };
-        sentence(&request.scene, &Page::default().picture(&request).unwrap().outcome.unwrap())
+        let document = edits.iter().fold(EXAMPLES[example].document(), |document, edit| document.edited(edit).unwrap());
+        let request = PictureRequest::of(Scene::of(&document, 0));
+        sentence(&request.scene, &Session::default().picture(&request).unwrap().outcome.unwrap())
     }
 
     #[test]
@@ -116,10 +110,10 @@ mod tests {
             (JoinType::Semi, "3 are kept once for having a match and 3 are dropped for having no match in customers."),
             (JoinType::Anti, "3 are dropped for having a match and 3 are kept for having no match in customers."),
         ] {
-            assert_eq!(said(0, &[Edit::SetHow(how)]), format!("{start}{rest}"));
+            assert_eq!(said(0, &[Edit::Join(0, JoinEdit::SetHow(how))]), format!("{start}{rest}"));
         }
         assert_eq!(
-            said(0, &[Edit::SetHow(JoinType::Cross)]),
+            said(0, &[Edit::Join(0, JoinEdit::SetHow(JoinType::Cross))]),
             "With no key, every row pairs with every row: 6 rows of orders × 3 rows of customers."
         );
     }

@@ -4,11 +4,11 @@
 use std::rc::Rc;
 
 use gloo::utils::{body, document};
-use joinlens_scenario::History;
-use joinlens_ui::client::Client;
-use joinlens_ui::playground::Playground;
-use joinlens_ui::site::EXAMPLES;
-use joinlens_ui::store::Store;
+use joinlens_document::History;
+use crate::client::Client;
+use crate::playground::Playground;
+use crate::site::EXAMPLES;
+use crate::store::Store;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use web_sys::{

@@ -3,9 +3,13 @@
 use std::rc::Rc;
 
 use joinlens_core::{Error, JoinType, Result};
-use joinlens_scenario::{Chain, Member, Sheet, Tie};
+use joinlens_document::{Document, Edit, Sheet};
+use joinlens_query::{ColumnRef, Join, Key, Query, Switches};
 
 use super::blocks::{Block, Section, malformed};
+
+const HOW_TO_WRITE_A_JOIN: &str =
+    "Write a table's name first, and then lines such as “inner join customers on customer_id”.";
 
 /// The tables so far, visible and further. A step keeps those of the steps before it.
 #[derive(Default)]
@@ -30,52 +34,58 @@ impl Tables {
     }
 
     /// From lines such as `orders` and `left join customers on customer_id`.
-    pub fn chain(&self, lines: &[String], line: u32) -> Result<Chain> {
-        let mut chain = Chain::new(Vec::new());
-        for (line, text) in (line..).zip(lines) {
-            let located = |error: Error| malformed(line, error.message);
-            let (how, name, keys) = match &text.split([' ', ',']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..]
-            {
-                ["broadcast", "threshold", "off"] => {
-                    chain.switches.threshold = -1.0;
-                    continue;
+    pub fn document(&self, lines: &[String], first_line: u32) -> Result<Document> {
+        let mut switches = Switches::default();
+        let mut sheets: Vec<Rc<Sheet>> = Vec::new();
+        let mut query = None::<Query>;
+        for (line, text) in (first_line..).zip(lines) {
+            let words: Vec<&str> = text.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+            match (&words[..], &mut query) {
+                (["broadcast", "threshold", "off"], _) => switches.threshold = -1.0,
+                ([name], None) => {
+                    sheets.push(self.visible(name, line)?);
+                    query = Some(Query::of(name));
                 }
-                [name] => (JoinType::Inner, *name, Vec::new()),
-                [how, "join", name, "on", keys @ ..] => (how.parse().map_err(located)?, *name, keys.to_vec()),
-                _ => {
-                    return Err(malformed(
-                        line,
-                        "Write a table's name first, and then lines such as “inner join customers on customer_id”.",
-                    ));
+                ([how, "join", name, "on", columns @ ..], Some(query)) if !columns.is_empty() => {
+                    let how: JoinType = how.parse().map_err(|error: Error| malformed(line, error.message))?;
+                    let sheet = self.visible(name, line)?;
+                    let keys = columns.iter().map(|column| shared_key(&sheets, &sheet, column, line));
+                    query.push(Join::new(name, how, keys.collect::<Result<_>>()?));
+                    sheets.push(sheet);
                 }
-            };
-            let sheet = self.get(name, false).ok_or_else(|| {
-                malformed(line, format!("There is no “### Table {name}” in this step or an earlier one."))
-            })?;
-            let tie = |key: &&str| {
-                let holder = chain.members.iter().find(|member| member.sheet.column_named(key).is_some());
-                let holder =
-                    holder.ok_or_else(|| malformed(line, format!("No table before {name} has the column {key}.")))?;
-                Ok(Tie { table: holder.name().to_owned(), columns: [*key; 2].map(str::to_owned), keys: None })
-            };
-            let on = keys.iter().map(tie).collect::<Result<_>>()?;
-            chain.members.push(Member { how, on, ..Member::new(sheet) });
+                _ => return Err(malformed(line, HOW_TO_WRITE_A_JOIN)),
+            }
         }
-        chain.graph().map(|_| chain).map_err(|error| malformed(line, error.message))
+        Document::new(sheets, query.ok_or_else(|| malformed(first_line, HOW_TO_WRITE_A_JOIN))?)
+            .and_then(|document| document.edited(&Edit::SetSwitches(switches)))
+            .map_err(|error| malformed(first_line, error.message))
+    }
+
+    fn visible(&self, name: &str, line: u32) -> Result<Rc<Sheet>> {
+        let missing = || malformed(line, format!("There is no “### Table {name}” in this step or an earlier one."));
+        self.get(name, false).ok_or_else(missing)
     }
 
     /// With the columns and types of the visible tables.
-    pub fn further(&self, chain: &Chain, line: u32) -> Result<Vec<Rc<Sheet>>> {
-        let further = |member: &Member| {
+    pub fn further(&self, document: &Document, line: u32) -> Result<Vec<Rc<Sheet>>> {
+        let further = |visible: &Rc<Sheet>| {
             let names = |sheet: &Sheet| sheet.columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>();
-            let found = self.get(member.name(), true).filter(|sheet| names(sheet) == names(&member.sheet));
+            let found = self.get(&visible.name, true).filter(|sheet| names(sheet) == names(visible));
             let message =
-                format!("This step needs “### Further {}”, with the columns of the visible table.", member.name());
-            Ok(Rc::new(Sheet {
-                rows: found.ok_or_else(|| malformed(line, message))?.rows.clone(),
-                ..Sheet::clone(&member.sheet)
-            }))
+                format!("This step needs “### Further {}”, with the columns of the visible table.", visible.name);
+            let rows = found.ok_or_else(|| malformed(line, message))?.rows.clone();
+            Ok(Rc::new(Sheet { rows, ..Sheet::clone(visible) }))
         };
-        chain.members.iter().map(further).collect()
+        document.tables().iter().map(further).collect()
     }
+}
+
+/// The key between a table and the first earlier one that has the column.
+fn shared_key(earlier: &[Rc<Sheet>], own: &Sheet, column: &str, line: u32) -> Result<Key> {
+    if own.column_named(column).is_none() {
+        return Err(malformed(line, format!("{} has no column {column}.", own.name)));
+    }
+    let holder = earlier.iter().find(|sheet| sheet.column_named(column).is_some());
+    let missing = || malformed(line, format!("No table before {} has the column {column}.", own.name));
+    Ok(Key::new(ColumnRef::of(&holder.ok_or_else(missing)?.name, column), column))
 }

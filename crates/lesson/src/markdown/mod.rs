@@ -89,7 +89,7 @@ fn step(sections: &[Section], tables: &mut Tables) -> Result<Step> {
     let one = |title| all(title).next().ok_or_else(|| malformed(head.line, format!("This step needs “### {title}”.")));
 
     let (lines, line) = one("Join")?.lines()?;
-    let chain = tables.chain(&lines, line)?;
+    let document = tables.document(&lines, line)?;
     let predict = one("Predict")?;
     let ticked = |(at, (_, block)): (usize, &(u32, Block))| match block {
         Block::List(_, items) if items.len() > 1 && items.iter().filter(|item| item.0 == Some(true)).count() == 1 => {
@@ -128,14 +128,14 @@ fn step(sections: &[Section], tables: &mut Tables) -> Result<Step> {
         starters: one("Starter")?.in_each_language()?,
         hints: one("Hint").map(|_| all("Hint").map(|part| prose(&part.blocks)).collect())?,
         exercise: Exercise {
-            data: [chain.sheets(), tables.further(&chain, head.line)?],
+            data: [document.tables().to_vec(), tables.further(&document, head.line)?],
             solution: solutions[0].clone(),
             mistakes,
             goals,
         },
         corrections: all("Mistake").map(words).collect(),
         claims: all("Claims").map(|part| part.code(FENCES[0]).map(|code| code.to_string())).collect::<Result<_>>()?,
-        chain: Rc::new(chain),
+        document: Rc::new(document),
         solutions,
     })
 }

@@ -1,25 +1,23 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo::file::{Blob, ObjectUrl};
-use gloo::timers::callback::Timeout;
+use gloo::file::Blob;
 use joinlens_core::{Code, Error, Result};
-use joinlens_engine::page::{ExportRequest, Scene};
-use wasm_bindgen::JsCast;
-use web_sys::{BlobPropertyBag, Element, HtmlAnchorElement};
+use joinlens_session::{ExportRequest, Scene};
+use web_sys::BlobPropertyBag;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::shown::explain;
-use crate::client::{Client, Progress};
-use crate::widgets::{Notice, ProgressBar, icon};
+use crate::client::{Client, Progress, explain};
+use crate::widgets::{Notice, ProgressBar, icon, save_file};
 
 const MAX_BYTES: usize = 1 << 30;
 
 #[derive(Properties, PartialEq)]
 pub struct DownloadProps {
     pub client: Rc<Client>,
-    pub scene: Option<Scene>,
+    pub scene: Scene,
+    pub is_possible: bool,
 }
 
 #[derive(Clone)]
@@ -31,7 +29,7 @@ enum State {
 
 #[component]
 pub fn Download(props: &DownloadProps) -> Html {
-    let (state, button) = (use_state(|| State::Idle), use_node_ref());
+    let state = use_state(|| State::Idle);
     let running = use_memo((), |()| Cell::new(false));
     // A failure was about the result that was on show then.
     use_effect_with(props.scene.clone(), {
@@ -43,27 +41,19 @@ pub fn Download(props: &DownloadProps) -> Html {
         }
     });
     let onclick = {
-        let (client, scene) = (props.client.clone(), props.scene.clone());
-        let (state, button, running) = (state.clone(), button.clone(), running.clone());
+        let client = props.client.clone();
+        let scene = props.scene.clone();
+        let state = state.setter();
+        let running = running.clone();
         move |_| {
-            let Some(scene) = scene.clone().filter(|_| !matches!(*state, State::Writing(_))) else { return };
-            let (client, state, button, running) = (client.clone(), state.setter(), button.clone(), running.clone());
-            running.set(true);
-            spawn_local(async move {
-                let name = format!("{}-{}.csv", scene.sheets[0].name, scene.sheets[1].name);
-                let report =
-                    |fraction| state.set(State::Writing(Progress { label: format!("Writing {name}"), fraction }));
-                let written = write(&client, scene, &running, report).await;
-                state.set(written.as_ref().map_or_else(|error| State::Failed(explain(error)), |_| State::Idle));
-                if let (Ok(Some(blob)), Some(button)) = (written, button.cast::<Element>()) {
-                    save(&button, blob, &name);
-                }
-            });
+            if !running.replace(true) {
+                spawn_local(download(client.clone(), scene.clone(), running.clone(), state.clone()));
+            }
         }
     };
     html! {
         <>
-            <button class="quiet end" ref={button} disabled={props.scene.is_none()} {onclick}>
+            <button class="quiet end" disabled={!props.is_possible} {onclick}>
                 { icon("M8 2v8M5 7l3 3 3-3M3 13h10") }{ "Download CSV" }
             </button>
             <div class="toasts">
@@ -77,10 +67,23 @@ pub fn Download(props: &DownloadProps) -> Html {
     }
 }
 
+async fn download(client: Rc<Client>, scene: Scene, running: Rc<Cell<bool>>, state: UseStateSetter<State>) {
+    let name = format!("{}-{}.csv", scene.sheets[0].name, scene.sheets[1].name);
+    let report = |fraction| state.set(State::Writing(Progress { label: format!("Writing {name}"), fraction }));
+    let written = write(&client, scene, &running, report).await;
+    running.set(false);
+    state.set(written.as_ref().map_or_else(|error| State::Failed(explain(error)), |_| State::Idle));
+    if let Ok(Some(file)) = written {
+        save_file(&name, file.into());
+    }
+}
+
 /// The whole result as a file, or `None` if `running` was cleared first.
 async fn write(client: &Client, scene: Scene, running: &Cell<bool>, report: impl Fn(f64)) -> Result<Option<Blob>> {
-    let (mut request, parts) = (ExportRequest { scene, offset: 0 }, js_sys::Array::new());
-    let (mut bytes, mut ascii) = (0, true);
+    let mut request = ExportRequest { scene, offset: 0 };
+    let parts = js_sys::Array::new();
+    let mut bytes = 0;
+    let mut ascii = true;
     report(0.0);
     loop {
         let batch = client.export(&request).await?;
@@ -108,14 +111,4 @@ async fn write(client: &Client, scene: Scene, running: &Cell<bool>, report: impl
     let file = web_sys::Blob::new_with_blob_sequence_and_options(&parts, &options);
     file.map(|file| Some(file.into()))
         .map_err(|_| Error::new(Code::LimitExceeded, "The browser has no room for the file."))
-}
-
-fn save(near: &Element, blob: Blob, name: &str) {
-    let Some(link) = near.owner_document().and_then(|document| document.create_element("a").ok()) else { return };
-    let (link, url) = (link.unchecked_into::<HtmlAnchorElement>(), ObjectUrl::from(blob));
-    link.set_href(&url);
-    link.set_download(name);
-    link.click();
-    // The browser reads the address some time after the click.
-    Timeout::new(60_000, move || drop(url)).forget();
 }

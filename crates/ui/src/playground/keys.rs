@@ -1,65 +1,85 @@
 //! The controls for the join's keys.
 
+use std::rc::Rc;
+
 use joinlens_core::{JoinType, Side, same_name};
-use joinlens_scenario::{Edit, Scenario};
+use joinlens_document::Edit;
+use joinlens_query::{JoinEdit, Query, Schema, Scope};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::shown::Shown;
+use crate::store::Store;
 use crate::widgets::{CLOSE_ICON, Select, icon};
 
+/// A left and a right column, by their labels.
 type Pair = [String; 2];
 
-pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<Edit>) -> Html {
-    let keys = &scenario.join().on;
-    let set_aside = scenario.join().how == JoinType::Cross;
+/// No cell is among these, so typing in one seldom draws the keys again.
+#[derive(Properties, PartialEq)]
+pub struct KeyControlsProps {
+    pub store: Store,
+    pub position: usize,
+    pub query: Rc<Query>,
+    pub schemas: Vec<Schema>,
+    pub suggestions: Vec<Pair>,
+}
+
+#[component]
+pub fn KeyControls(KeyControlsProps { store, position, query, schemas, suggestions }: &KeyControlsProps) -> Html {
+    let position = *position;
+    let join = &query.joins[position];
+    let scopes = [Scope::of_query(&query.before(position), schemas), Scope::of_input(&join.right, schemas)];
+    let labels = scopes.each_ref().map(Scope::labels);
+    let keys: Vec<Pair> = join.on.iter().map(|key| [scopes[0].label_of(&key.left), key.right.clone()]).collect();
+    let is_cross = join.how == JoinType::Cross;
+    let onchange = store.on_edit(move |keys| Edit::Join(position, JoinEdit::SetKeys(keys)));
     let set_keys = |keys: Vec<Pair>| {
-        edit.reform(move |event: MouseEvent| {
+        onchange.reform(move |event: MouseEvent| {
             keep_focus(&event);
-            Edit::SetKeys(keys.clone())
+            keys.clone()
         })
     };
-    let names = |side: Side| scenario.sheet(side).columns.iter().map(|column| column.name.clone());
 
-    let key = |(at, pair): (usize, &Pair)| {
-        let select = |side: Side| {
-            let (keys, other) = (keys.clone(), scenario.sheet(side.other()).clone());
-            let onchange = edit.reform(move |name: String| {
-                let mut keys = keys.clone();
-                // A key that had one name on both sides keeps that, where the other table allows it.
-                let follows = side == Side::Left && same_name(&keys[at][0], &keys[at][1]);
-                if let Some(twin) = other.column_named(&name).filter(|_| follows) {
-                    keys[at][side.other()] = other.columns[twin].name.clone();
-                }
-                keys[at][side] = name;
-                Edit::SetKeys(keys)
-            });
-            let missing = scenario.sheet(side).column_named(&pair[side]).is_none();
-            html! {
-                <span class={classes!("choice", missing.then_some("missing"))}>
-                    <Select label={format!("{} key {}", ["Left", "Right"][side], at + 1)} value={pair[side].clone()}
-                        options={names(side).collect::<Vec<_>>()} disabled={set_aside} {onchange} />
-                </span>
-            }
-        };
+    let select = |at: usize, side: Side| {
+        let label = format!("{} key {}", ["Left", "Right"][side], at + 1);
+        let value = keys[at][side].clone();
+        let is_missing = scopes[side].find(&scopes[side].labelled(&value)).is_none();
+        let old = keys.clone();
+        let right_labels = labels[Side::Right].clone();
+        let onchange = onchange.reform(move |label| with_column(&old, at, side, label, &right_labels));
+        html! {
+            <span class={classes!("choice", is_missing.then_some("missing"))}>
+                <Select {label} {value} options={labels[side].clone()} disabled={is_cross} {onchange} />
+            </span>
+        }
+    };
+    let key = |at: usize| {
         let mut without = keys.clone();
         without.remove(at);
         html! {
             <span class="key">
                 <span class="word">{ if at == 0 { "on" } else { "and" } }</span>
-                { select(Side::Left) }
-                <span class="word">{ if scenario.join().null_safe { "<=>" } else { "=" } }</span>
-                { select(Side::Right) }
+                { select(at, Side::Left) }
+                <span class="word">{ if join.null_safe { "<=>" } else { "=" } }</span>
+                { select(at, Side::Right) }
                 <button class="quiet" aria-label={format!("Remove key {}", at + 1)} title="Remove this key"
-                    disabled={set_aside} onclick={set_keys(without)}>{ icon(CLOSE_ICON) }</button>
+                    disabled={is_cross} onclick={set_keys(without)}>{ icon(CLOSE_ICON) }</button>
             </span>
         }
     };
 
-    let suggested = shown.iter().flat_map(|shown| &shown.picture.suggestions).map(|suggestion| &suggestion.columns);
-    let unused: Vec<&Pair> = suggested.filter(|pair| !keys.contains(pair)).collect();
-    let added = unused.first().map(|&pair| pair.clone()).or_else(|| free_pair(scenario));
+    let unused: Vec<&Pair> = suggestions.iter().filter(|pair| !keys.contains(pair)).collect();
+    let add = {
+        let suggested = unused.first().map(|&pair| pair.clone());
+        let store = store.clone();
+        let keys = keys.clone();
+        onchange.reform(move |_| {
+            let added = suggested.clone().or_else(|| store.document().unused_key(position));
+            keys.iter().cloned().chain(added).collect()
+        })
+    };
+    let can_add = !is_cross && keys.len() < labels[0].len() * labels[1].len();
     let suggestion = |pair: &Pair| {
         let label = if pair[0] == pair[1] { pair[0].clone() } else { pair.join(" = ") };
         html! {
@@ -69,9 +89,9 @@ pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<
     };
     html! {
         <div class="keys" role="group" aria-label="Keys">
-            { keys.iter().enumerate().map(key).collect::<Html>() }
-            <button class="quiet" aria-label="Add key" disabled={set_aside || added.is_none()} onclick={set_keys([&keys[..], added.as_slice()].concat())}>{ "+ Key" }</button>
-            if set_aside {
+            { (0..keys.len()).map(key).collect::<Html>() }
+            <button class="quiet" aria-label="Add key" disabled={!can_add} onclick={add}>{ "+ Key" }</button>
+            if is_cross {
                 <span class="word">{ "A cross join uses no keys" }</span>
             } else if !unused.is_empty() {
                 <span class="word">{ "Suggested:" }</span>
@@ -81,23 +101,17 @@ pub fn key_controls(scenario: &Scenario, shown: Option<&Shown>, edit: &Callback<
     }
 }
 
-/// A pair that is no key yet; if it can be, of one type, and of columns that no key uses.
-fn free_pair(scenario: &Scenario) -> Option<Pair> {
-    let ([left, right], mut best) = (Side::BOTH.map(|side| scenario.sheet(side)), None);
-    for a in &left.columns {
-        for b in &right.columns {
-            let used = scenario.join().on.iter().map(|key| u8::from(key[0] == a.name) + u8::from(key[1] == b.name));
-            let used = used.max().unwrap_or(0);
-            let flaws = used + 2 * u8::from(a.data_type != b.data_type);
-            if used < 2 && best.as_ref().is_none_or(|(least, _)| flaws < *least) {
-                best = Some((flaws, [a.name.clone(), b.name.clone()]));
-            }
-        }
-        if let Some((0, _)) = best {
-            break;
-        }
+/// A key that had one name on both sides keeps that, where the right table allows it.
+fn with_column(keys: &[Pair], at: usize, side: Side, label: String, right_labels: &[String]) -> Vec<Pair> {
+    let mut keys = keys.to_vec();
+    if side == Side::Left
+        && same_name(&keys[at][Side::Left], &keys[at][Side::Right])
+        && let Some(twin) = right_labels.iter().find(|own| same_name(own, &label))
+    {
+        keys[at][Side::Right].clone_from(twin);
     }
-    best.map(|(_, pair)| pair)
+    keys[at][side] = label;
+    keys
 }
 
 /// The pressed button may be about to go; the one that adds a key never does.

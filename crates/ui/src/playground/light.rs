@@ -1,7 +1,7 @@
 //! What lights up when a row or a key is pointed at, and the colour of each key.
 
 use joinlens_core::{KeyCount, Lineage, Side};
-use joinlens_engine::page::ResultRow;
+use joinlens_session::picture::{self, KEY_COLOURS, ResultRow};
 use yew::prelude::*;
 
 use super::shown::Shown;
@@ -91,7 +91,10 @@ impl Light {
             Spot::Source(side, row) => only(side, row),
             Spot::Result(row) => shown.result_row(row)?.lineage,
         };
-        let partners = |side: Side| Rows::Among(lineage.row(side).map_or(0, |row| shown.partners(side, row)));
+        let partners = |side: Side| {
+            let rows = lineage.row(side).into_iter().flat_map(|row| shown.picture.partners(side, row));
+            Rows::Among(rows.fold(0, |bits, row| bits | 1 << row))
+        };
         Some(Self {
             key: None,
             rows: Side::BOTH.map(|side| lineage.row(side).map_or_else(|| partners(side.other()), Rows::One)),
@@ -124,6 +127,6 @@ pub fn row_classes(key: KeyCount, rows: Lineage, light: Option<Light>) -> Classe
 }
 
 pub fn key_colour(key: KeyCount) -> &'static str {
-    const COLOURS: [&str; 8] = ["k0", "k1", "k2", "k3", "k4", "k5", "k6", "k7"];
-    if key.can_match { COLOURS[key.id as usize % COLOURS.len()] } else { "k-null" }
+    const CLASSES: [&str; KEY_COLOURS] = ["k0", "k1", "k2", "k3", "k4", "k5", "k6", "k7"];
+    picture::key_colour(key).map_or("k-null", |colour| CLASSES[colour])
 }

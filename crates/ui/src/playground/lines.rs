@@ -27,10 +27,7 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
     let keyed = |side: Side| {
         (0..shown.scene.sheets[side].row_count()).filter_map(move |row| Some((row, shown.key_of(side, row)?)))
     };
-    let partners = |left: u32| {
-        let bits = shown.partners(Side::Left, left);
-        (0..u64::BITS).filter(move |right| bits >> right & 1 == 1)
-    };
+    let partners = |left: u32| shown.picture.partners(Side::Left, left).into_iter();
     // The "no match" row under the right table.
     let nobody = (right_rows.end - right_rows.start) as f32 + 0.5;
     let line = |key: KeyCount, rows: Lineage, path: String, style: Option<&'static str>| {
@@ -43,7 +40,7 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
         let (from, on_screen) = (height(left.into(), left_rows), left_rows.contains(&u64::from(left)));
         for right in partners(left).filter(|&right| on_screen || right_rows.contains(&u64::from(right))) {
             let rows = Lineage { left: Some(left), right: Some(right) };
-            let style = (shown.scene.join.how.copies(Side::Left, 1) == 0 || !on_screen).then_some("faint");
+            let style = (shown.scene.join().how.copies(Side::Left, 1) == 0 || !on_screen).then_some("faint");
             matches.push(line(key, rows, curve(from, height(right.into(), right_rows)), style));
         }
         if on_screen && key.matches(Side::Left) == 0 {

@@ -1,4 +1,4 @@
-//! The playground: two tables, the join's controls, and the picture of what it does.
+//! The playground: one join of the document, with its controls and the picture of what it does.
 
 mod controls;
 mod download;
@@ -11,74 +11,89 @@ mod result;
 mod shown;
 mod source;
 mod stage;
+mod steps;
+mod strip;
 mod summary;
 mod viewer;
 
 use std::rc::Rc;
 
 use controls::Controls;
-use joinlens_engine::page::Scene;
-use joinlens_scenario::Action;
+use joinlens_document::{Action, Document};
+use joinlens_session::Scene;
 pub use open_files::files_of;
-pub use shown::{Shown, explain};
-use source::Editing;
-use stage::{Stage, use_stage};
+pub use shown::Shown;
+use stage::{Purpose, Stage, use_stage};
+pub use steps::{later_steps, step_buttons};
 use summary::Summary;
 pub use viewer::Viewer;
 use yew::prelude::*;
 
 use crate::client::Client;
-use crate::store::{Store, handle_undo_keys};
+use crate::store::{Store, use_document};
 use crate::widgets::{Notice, ProgressBar};
 
 #[derive(Properties, PartialEq)]
 pub struct PlaygroundProps {
-    pub store: UseReducerHandle<Store>,
+    pub store: Store,
     pub client: Rc<Client>,
     /// The join can still be changed.
     #[prop_or_default]
     pub readonly: bool,
+    /// Whether the lab round it has the undo buttons and shows what was refused.
+    #[prop_or_default]
+    pub is_in_lab: bool,
     /// For each new count.
     #[prop_or_default]
     pub onshown: Callback<Shown>,
+    /// With the position of each join that is selected.
+    #[prop_or_default]
+    pub onselect: Callback<usize>,
 }
 
 #[component]
-pub fn Playground(PlaygroundProps { store, client, readonly, onshown }: &PlaygroundProps) -> Html {
-    let scenario = store.scenario();
-    let dispatch = use_callback(store.dispatcher(), |action, store| store.dispatch(action));
-    let opener = open_files::use_opener(client, store, &dispatch);
-    let editing = Editing { dispatch: dispatch.clone(), onreplace: opener.open.clone() };
-    let Stage { answer, classes, html } = use_stage(client, Scene::of(scenario), Some(editing).filter(|_| !readonly));
+pub fn Playground(props: &PlaygroundProps) -> Html {
+    let PlaygroundProps { store, client, readonly, is_in_lab, .. } = props;
+    let document = use_document(store);
+    let selected = use_state_eq(|| 0);
+    let join = (*selected).min(document.query().joins.len() - 1);
+    let onselect = props.onselect.clone();
+    use_effect_with(join, move |&join| onselect.emit(join));
+
+    let opener = open_files::use_opener(client, store);
+    let purpose = match readonly {
+        true => Purpose::Reading,
+        false => Purpose::Editing { store: store.clone(), join, onopen: opener.open.clone() },
+    };
+    let Stage { answer, classes, html } = use_stage(client, Scene::of(&document, join), purpose);
     let shown = answer.shown.as_ref();
+    let onshown = props.onshown.clone();
+    let latest = answer.shown.clone();
+    use_effect_with(shown.map(|shown| shown.scene.clone()), move |_| {
+        if let Some(shown) = latest {
+            onshown.emit(shown);
+        }
+    });
+
     // Between the two files of a pair, the keys need not exist.
     let is_opening = opener.progress.is_some();
-    let (onshown, latest) = (onshown.clone(), answer.shown.clone());
-    use_effect_with(shown.map(|shown| shown.scene.clone()), move |_| {
-        latest.into_iter().for_each(|shown| onshown.emit(shown))
-    });
-    let cancel = {
-        let client = client.clone();
-        Callback::from(move |()| client.cancel())
-    };
-    let onkeydown = {
-        let dispatch = dispatch.clone();
-        move |event: KeyboardEvent| handle_undo_keys(&event, &dispatch)
-    };
-
+    let summarised = shown.filter(|shown| !is_opening || shown.outcome().is_some());
+    let cancel = client.clone();
+    let keys = store.clone();
     html! {
-        <div class={classes!(classes, store.is_typing().then_some("typing"))} {onkeydown} ondrop={Some(opener.ondrop.clone()).filter(|_| !readonly)}>
-            <Controls scenario={scenario.clone()} shown={shown.cloned()} dispatch={dispatch.clone()}
-                can_undo={store.can_undo()} can_redo={store.can_redo()} />
-            <Summary shown={shown.filter(|shown| !is_opening || shown.outcome().is_some()).cloned()} busy={answer.busy || is_opening} />
+        <div class={classes!(classes, store.history().is_typing().then_some("typing"))}
+            onkeydown={move |event: KeyboardEvent| keys.handle_undo_keys(&event)}
+            ondrop={(!readonly).then(|| opener.ondrop.clone())}>
+            { strip::strip(document.query(), join, Callback::from(move |join| selected.set(join))) }
+            <Controls store={store.clone()} {join} shown={shown.cloned()} has_undo={!is_in_lab} />
+            <Summary shown={summarised.cloned()} busy={answer.is_busy || is_opening} />
+            { later_steps(store, &document, join, 0) }
             <div class="toasts">
                 if let Some(progress) = opener.progress.clone().or(answer.progress.clone()) {
-                    <ProgressBar {progress} oncancel={cancel} />
+                    <ProgressBar {progress} oncancel={move |()| cancel.cancel()} />
                 }
-                if let Some(refusal) = store.refusal() {
-                    <Notice message={refusal.message.clone()} ondismiss={dispatch.reform(|()| Action::DismissRefusal)} />
-                }
-                if let Some(message) = opener.failure.clone() {
+                if !is_in_lab { { refusal(store) } }
+                if let Some(message) = opener.message.clone() {
                     <Notice {message} ondismiss={opener.dismiss.clone()} />
                 }
                 if let Some(message) = answer.failure.clone() {
@@ -87,5 +102,44 @@ pub fn Playground(PlaygroundProps { store, client, readonly, onshown }: &Playgro
             </div>
             { html }
         </div>
+    }
+}
+
+/// Why the last edit changed nothing.
+pub fn refusal(store: &Store) -> Html {
+    let message = store.history().refusal().map(|error| error.message.clone());
+    html! {
+        if let Some(message) = message { <Notice {message} ondismiss={store.on_action(|()| Action::DismissRefusal)} /> }
+    }
+}
+
+pub fn undo_buttons(store: &Store) -> Html {
+    // Not `disabled`: the last undo would lose the focus.
+    let button = |label: &'static str, path, is_enabled: bool, action: Action| {
+        html! {
+            <button class="quiet" aria-label={label} title={label} aria-disabled={(!is_enabled).to_string()}
+                onclick={store.on_action(move |_| action.clone())}>{ crate::widgets::icon(path) }</button>
+        }
+    };
+    let history = store.history();
+    html! {
+        <span class="end">
+            { button("Undo", "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7", history.can_undo(), Action::Undo) }
+            { button("Redo", "M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 0 0 0 7H9", history.can_redo(), Action::Redo) }
+        </span>
+    }
+}
+
+/// The document's name and note, if it has any.
+pub fn about(document: &Document) -> Html {
+    let name = document.name().trim();
+    let note = document.note().trim();
+    html! {
+        if !(name.is_empty() && note.is_empty()) {
+            <section class="about" aria-label="About this document">
+                if !name.is_empty() { <h2>{ name }</h2> }
+                if !note.is_empty() { <p>{ note }</p> }
+            </section>
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use joinlens_core::{JoinType, KeyCount};
-use joinlens_engine::page::KeyLine;
+use joinlens_session::picture::KeyLine;
 use yew::prelude::*;
 
 use super::light::{Light, Pointer, Spot, key_colour};
@@ -26,7 +26,7 @@ pub struct PerKeyProps {
 pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
     let expanded = use_state(|| false);
     let Some(outcome) = shown.outcome() else { return Html::default() };
-    let how = shown.scene.join.how;
+    let how = shown.scene.join().how;
     let keys = &outcome.keys[..outcome.keys.len().min(if *expanded { usize::MAX } else { FIRST_KEYS })];
 
     let card = |line: &KeyLine| {
@@ -50,7 +50,7 @@ pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
     let (title, unit) = if shown.scene.condition.is_some() { ("Per left row", "row") } else { ("Per key", "key") };
     let [left, right] = shown.scene.sheets.each_ref().map(|sheet| &sheet.name);
     html! {
-        <section class="per-key card" part="keys" aria-label={format!("{title}{}", if shown.scene.stage.is_some() { " of the step" } else { "" })}>
+        <section class="per-key card" part="keys" aria-label={format!("{title}{}", if shown.is_step { " of the step" } else { "" })}>
             <header>
                 <h2>{ title }</h2>
                 <p>{ format!("rows in {left} × rows in {right}; a dot is a result row") }</p>

@@ -1,14 +1,10 @@
-use std::rc::Rc;
-
 use joinlens_core::{Origin, OutputColumn, Side, same_name};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::download::Download;
 use super::light::{Light, Pointer, Spot, row_classes};
 use super::shown::Shown;
-use crate::client::Client;
 use crate::widgets::{RowWindow, Scroller, cell_text};
 use crate::words::{counted, number};
 
@@ -19,8 +15,8 @@ pub struct ResultTableProps {
     pub light: Option<Light>,
     pub pointer: Pointer,
     pub onscroll: Callback<u64>,
-    /// With one, the result can be downloaded.
-    pub client: Option<Rc<Client>>,
+    /// The buttons in its header.
+    pub tools: Html,
 }
 
 #[component]
@@ -65,13 +61,11 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
 
     let joined = shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?)));
     html! {
-        <section class="result card" part="result" aria-label={if props.shown.as_ref().is_none_or(|shown| shown.scene.stage.is_none()) { "Result" } else { "Output of the step" }}>
+        <section class="result card" part="result" aria-label={if props.shown.as_ref().is_none_or(|shown| !shown.is_step) { "Result" } else { "Output of the step" }}>
             <header>
                 <h2>{ "Result" }</h2>
                 <p>{ joined.map(|_| counted(window.total, "row")) }</p>
-                if let Some(client) = props.client.clone() {
-                    <Download {client} scene={joined.map(|(shown, _)| shown.scene.clone())} />
-                }
+                { props.tools.clone() }
             </header>
             if let Some((shown, outcome)) = joined {
                 <Scroller {window} onscroll={onscroll.clone()}>
@@ -101,10 +95,10 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
 }
 
 fn is_key(shown: &Shown, column: &OutputColumn) -> bool {
-    let join = &shown.scene.join;
+    let join = shown.scene.join();
     match column.origin {
         Origin::EitherKey(_) => true,
-        Origin::Column(side, _) => join.uses_keys() && join.on.iter().any(|pair| same_name(&pair[side], &column.name)),
+        Origin::Column(side, _) => join.uses_keys() && join.on.iter().any(|key| same_name(key.name(side), &column.name)),
     }
 }
 

@@ -3,28 +3,29 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use joinlens_core::{Code, Error, KeyCount, Result, Side};
-use joinlens_engine::page::{
-    Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, Scene, SourceRow, WINDOW_ROWS,
-};
-use yew::platform::spawn_local;
+use joinlens_core::{KeyCount, Result, Side};
+use joinlens_session::Scene;
+use joinlens_session::picture::{Outcome, Picture, PictureRequest, ResultRow, WINDOW_ROWS};
 use yew::prelude::*;
 
-use crate::client::{Client, Progress};
-use crate::widgets::RowWindow;
+use crate::client::{Client, Progress, explain, use_latest};
 
 /// Windows start at multiples of this, with as much again before and after, so most scrolling asks for nothing.
 const STRIDE: u64 = WINDOW_ROWS as u64 / 3;
 /// The most rows on either side, and in the result, that are drawn with lines. All are in the first window.
-const SMALL: (u32, u64) = (40, 2 * STRIDE);
+const SMALL_SIDE: u32 = 40;
+const SMALL_RESULT: u64 = 2 * STRIDE;
 
-/// A picture with the scene that it answers, which may be a moment behind the scenario.
+/// A picture with the scene that it answers, which may be a moment behind the document.
 #[derive(Clone)]
-pub struct Shown(Rc<Answered>);
+pub struct Shown(Rc<Pictured>);
 
-pub struct Answered {
+pub struct Pictured {
+    /// With the rows of any side that the engine computed.
     pub scene: Scene,
     pub picture: Picture,
+    /// Whether it is a step that was opened beside the selected join, and needs other names for its parts.
+    pub is_step: bool,
 }
 
 impl PartialEq for Shown {
@@ -34,42 +35,25 @@ impl PartialEq for Shown {
 }
 
 impl Deref for Shown {
-    type Target = Answered;
+    type Target = Pictured;
 
-    fn deref(&self) -> &Answered {
+    fn deref(&self) -> &Pictured {
         &self.0
     }
 }
 
 impl Shown {
-    fn new(request: &PictureRequest, picture: Picture) -> Self {
-        Self(Rc::new(Answered { scene: request.scene.clone(), picture }))
+    fn new(scene: &Scene, picture: Picture, is_step: bool) -> Self {
+        let sheets = Side::BOTH.map(|side| picture.sources[side].computed.as_ref().unwrap_or(&scene.sheets[side]).clone());
+        Self(Rc::new(Pictured { scene: Scene { sheets, ..scene.clone() }, picture, is_step }))
     }
 
     pub fn outcome(&self) -> Option<&Outcome> {
         self.picture.outcome.as_ref().ok()
     }
 
-    pub fn source_row(&self, side: Side, row: u32) -> Option<&SourceRow> {
-        let source = &self.picture.sources[side];
-        source.rows.get(row.checked_sub(source.offset)? as usize)
-    }
-
     pub fn key_of(&self, side: Side, row: u32) -> Option<KeyCount> {
-        if let Part::Keyed(key) = self.source_row(side, row)?.part { Some(key) } else { None }
-    }
-
-    /// The first rows of the other side that a source row matches, one bit each.
-    pub fn partners(&self, side: Side, row: u32) -> u64 {
-        let pairs = self.outcome().into_iter().flat_map(|outcome| &outcome.pairs);
-        let key = self.key_of(side, row).filter(|key| key.can_match && self.scene.condition.is_none());
-        let by_key = (0..PAIRED_ROWS)
-            .filter(|&other| key.zip(self.key_of(side.other(), other)).is_some_and(|(a, b)| a.id == b.id));
-        pairs
-            .filter(|pair| pair[side] == row)
-            .map(|pair| pair[side.other()])
-            .chain(by_key)
-            .fold(0, |bits, row| bits | 1 << row)
+        self.picture.key_of(side, row)
     }
 
     pub fn result_row(&self, row: u64) -> Option<&ResultRow> {
@@ -78,90 +62,64 @@ impl Shown {
     }
 
     pub fn is_small(&self) -> bool {
-        self.scene.sheets.iter().all(|sheet| sheet.row_count() <= SMALL.0)
-            && self.outcome().is_some_and(|outcome| outcome.row_count <= SMALL.1)
+        self.scene.sheets.iter().all(|sheet| sheet.row_count() <= SMALL_SIDE)
+            && self.outcome().is_some_and(|outcome| outcome.row_count <= SMALL_RESULT)
     }
 
     /// Whether some left rows reach the result with no right row.
     pub fn keeps_unmatched_left(&self) -> bool {
-        self.scene.join.how.keeps_unmatched(Side::Left)
+        self.scene.join().how.keeps_unmatched(Side::Left)
             && self.outcome().is_some_and(|outcome| outcome.sides[Side::Left].unmatched > 0)
     }
 }
 
 pub struct Answer {
     pub shown: Option<Shown>,
-    /// Whether a newer picture is on its way.
-    pub busy: bool,
+    /// Whether a picture of a newer scene is on its way.
+    pub is_busy: bool,
     pub progress: Option<Progress>,
     pub failure: Option<String>,
     pub retry: Callback<()>,
 }
 
-/// At most one request is with the worker. Of those made meanwhile, only the newest follows it.
-#[derive(Default)]
-struct Queue {
-    next: Option<PictureRequest>,
-    running: bool,
+/// The request whose windows hold the rows on screen, given the first of those in each table.
+pub fn request_for(scene: &Scene, source_firsts: [u64; 2], result_first: u64) -> PictureRequest {
+    let offset = |first: u64| (first / STRIDE).saturating_sub(1) * STRIDE;
+    let source_offsets = source_firsts.map(|first| offset(first) as u32);
+    PictureRequest { scene: scene.clone(), source_offsets, result_offset: offset(result_first) }
 }
 
 /// Typed tables are answered during the render, so a keystroke and its result are painted together.
 #[hook]
-pub fn use_answer(client: &Rc<Client>, scene: Scene, windows: [RowWindow; 2], result_first: u64) -> Answer {
-    let offset = |first: u64| (first / STRIDE).saturating_sub(1) * STRIDE;
-    let request = PictureRequest {
-        scene,
-        source_offsets: windows.map(|window| offset(window.first) as u32),
-        result_offset: offset(result_first),
-    };
-    let at_once = use_memo(request.clone(), |request| {
-        (!request.scene.needs_full_engine())
-            .then(|| client.picture_now(request).map(|picture| Shown::new(request, picture)))
-    });
-
-    let from_worker = use_state(|| None::<(Scene, Result<Shown>)>);
-    let (progress, attempt, queue) = (use_state(|| None), use_state(|| 0_u32), use_mut_ref(Queue::default));
-    use_effect_with((request.clone(), *attempt), {
-        let (client, from_worker, progress) = (client.clone(), from_worker.setter(), progress.setter());
-        move |(request, _)| {
-            queue.borrow_mut().next = request.scene.needs_full_engine().then(|| request.clone());
-            if !request.scene.needs_full_engine() || std::mem::replace(&mut queue.borrow_mut().running, true) {
-                return;
+pub fn use_answer(client: &Rc<Client>, request: PictureRequest, is_step: bool) -> Answer {
+    let needs_engine = request.scene.needs_full_engine();
+    let latest = use_latest(client, needs_engine.then(|| request.clone()));
+    let answered = latest.answered.clone().filter(|answered| is_of_same_tables(&answered.request.scene, &request.scene));
+    let is_busy = needs_engine && answered.as_ref().is_none_or(|answered| answered.request.scene != request.scene);
+    // The memo keeps the answer alive, so no later one can have its address.
+    let source = ((!needs_engine).then_some(request), answered.as_ref().map(Rc::as_ptr));
+    let drawn = use_memo(source, |(own, _)| {
+        let shown: Option<Result<Shown>> = match (own, &answered) {
+            (Some(request), _) => Some(client.picture_now(request).map(|own| Shown::new(&request.scene, own, is_step))),
+            (None, Some(answered)) => {
+                Some(answered.response.clone().map(|picture| Shown::new(&answered.request.scene, picture, is_step)))
             }
-            spawn_local(async move {
-                let report = progress.clone();
-                let report = Callback::from(move |now| report.set(Some(now)));
-                let next = || queue.borrow_mut().next.take();
-                while let Some(request) = next() {
-                    let shown = client.picture(&request, &report).await.map(|picture| Shown::new(&request, picture));
-                    from_worker.set(Some((request.scene, shown)));
-                    progress.set(None);
-                }
-                queue.borrow_mut().running = false;
-            });
-        }
+            (None, None) => None,
+        };
+        (shown, answered)
     });
-
-    let files = |scene: &Scene| scene.sheets.each_ref().map(|sheet| sheet.file.clone());
-    let relevant = from_worker.as_ref().filter(|(scene, _)| files(scene) == files(&request.scene));
-    let result = (*at_once).as_ref().or(relevant.map(|(_, result)| result));
     Answer {
-        shown: result.and_then(|result| result.as_ref().ok()).cloned(),
-        busy: at_once.is_none() && relevant.is_none_or(|(scene, _)| *scene != request.scene),
-        progress: (*progress).clone(),
-        failure: result.and_then(|result| result.as_ref().err()).map(explain),
-        retry: Callback::from(move |()| {
-            from_worker.set(None);
-            attempt.set(*attempt + 1);
-        }),
+        shown: drawn.0.clone().and_then(Result::ok),
+        is_busy,
+        progress: latest.progress,
+        failure: drawn.0.as_ref().and_then(|shown| shown.as_ref().err()).map(explain),
+        retry: latest.retry,
     }
 }
 
-/// The engine's failures, as they concern someone whose tables are safe in the page.
-pub fn explain(error: &Error) -> String {
-    match error.code {
-        Code::EngineCrashed => "The engine stopped, perhaps for lack of memory. Your tables are still here.".to_owned(),
-        Code::Cancelled => "Cancelled. Your tables are still here.".to_owned(),
-        _ => error.message.clone(),
-    }
+/// Whether a picture of the one can stand in while that of the other is on its way.
+fn is_of_same_tables(old: &Scene, new: &Scene) -> bool {
+    Side::BOTH.into_iter().all(|side| {
+        old.sheets[side].file == new.sheets[side].file && old.is_computed(side) == new.is_computed(side)
+    }) && (!new.is_computed(Side::Left) || old.sheets[Side::Right].name == new.sheets[Side::Right].name)
 }

@@ -13,6 +13,7 @@ pub struct SummaryProps {
 /// The count and the sentence. Screen readers announce each change of them.
 #[component]
 pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
+    let is_step = shown.as_ref().is_some_and(|shown| shown.is_step);
     let content = match shown.as_ref().map(|shown| (&shown.scene, &shown.picture.outcome)) {
         None => html! { <p class="headline">{ if *busy { "Counting…" } else { "No result" } }</p> },
         Some((_, Err(error))) => html! {
@@ -27,7 +28,7 @@ pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
                     <span class="before">{ counted(scene.sheets[Side::Left].row_count(), "row") }</span>
                     <span class="arrow">{ " → " }</span>
                     <span>
-                        <span><b key={outcome.row_count} data-testid={if scene.stage.is_some() { "step-count" } else { "result-count" }}>{ number(outcome.row_count) }</b></span>
+                        <span><b key={outcome.row_count} data-testid={if is_step { "step-count" } else { "result-count" }}>{ number(outcome.row_count) }</b></span>
                         { if outcome.row_count == 1 { " row " } else { " rows " } }
                     </span>
                     if scene.has_condition() && outcome.sides[Side::Left].most_matches > 0 {

@@ -2,7 +2,7 @@
 
 use gloo::utils::{history, window};
 use joinlens_core::{Code, Error, Result};
-use joinlens_scenario::{Scenario, is_link};
+use joinlens_document::{Scenario, is_link};
 use wasm_bindgen::JsValue;
 
 use super::examples::{EXAMPLES, Example};

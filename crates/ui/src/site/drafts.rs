@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use joinlens_core::Result;
-use joinlens_scenario::{History, Run, Scenario, Sheet};
+use joinlens_document::{History, Run, Scenario, Sheet};
 
 use super::storage;
 use crate::client::unique_id;

@@ -1,4 +1,4 @@
-use joinlens_scenario::Scenario;
+use joinlens_document::Scenario;
 
 pub struct Example {
     /// Its name in the address.
@@ -49,7 +49,7 @@ pub const EXAMPLES: [Example; 10] = [
 
 #[cfg(test)]
 mod tests {
-    use joinlens_engine::page::{Page, PictureRequest, Scene};
+    use joinlens_session::picture::{Page, PictureRequest, Scene};
 
     use super::*;
 
@@ -59,7 +59,7 @@ mod tests {
             let request =
                 PictureRequest { scene: Scene::of(&example.scenario()), source_offsets: [0, 0], result_offset: 0 };
             let picture = Page::default().picture(&request).unwrap();
-            assert!(picture.sources.iter().all(|source| source.misfits.is_empty()));
+            assert!(picture.sources.iter().all(|source| source.invalid.is_empty()));
             picture.outcome.unwrap().row_count
         });
         assert_eq!(counts, [5, 7, 6, 10, 4, 3, 5, 8, 6, 2]);

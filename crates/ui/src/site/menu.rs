@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use joinlens_core::Side;
-use joinlens_scenario::Action;
+use joinlens_document::Action;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 

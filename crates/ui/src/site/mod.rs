@@ -17,7 +17,7 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::future::TimeoutFuture;
 use gloo::utils::window;
 use joinlens_core::Error;
-use joinlens_scenario::{Action, History, Scenario};
+use joinlens_document::{Action, History, Scenario};
 use menu::Menu;
 pub use panels::{PanelEdit, Panels};
 use theme::ThemeButton;

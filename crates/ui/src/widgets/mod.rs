@@ -1,15 +1,19 @@
 //! Small parts that know nothing of joins.
 
 mod clipboard;
+pub mod fields;
 mod name_input;
 mod notice;
+mod save;
 mod scroller;
 mod select;
 mod text;
+pub mod toolbar;
 
 pub use clipboard::copy;
 pub use name_input::NameInput;
 pub use notice::{Notice, ProgressBar};
+pub use save::save_file;
 pub use scroller::{RowWindow, Scroller};
 pub use select::Select;
 pub use text::cell_text;

@@ -45,7 +45,7 @@ pub fn NameInput(props: &NameInputProps) -> Html {
         <span class="name">
             <span aria-hidden="true">{ &shown }</span>
             <input aria-label={&props.label} aria-invalid={refused.then_some("true")} value={shown.clone()}
-                tabindex={props.tabindex.clone()} readonly={props.readonly} spellcheck="false" autocomplete="off" autocapitalize="off"
+                tabindex={props.tabindex.clone()} readonly={props.readonly} data-live="" spellcheck="false" autocomplete="off" autocapitalize="off"
                 {oninput} {onfocus} {onblur} />
         </span>
     }

@@ -19,11 +19,16 @@ pub fn Select(props: &SelectProps) -> Html {
     let node = use_node_ref();
     // Once someone has chosen, the browser ignores the options' `selected` attribute.
     use_effect({
-        let (node, value) = (node.clone(), props.value.clone());
-        move || node.cast::<HtmlSelectElement>().into_iter().for_each(|select| select.set_value(&value))
+        let node = node.clone();
+        let value = props.value.clone();
+        move || {
+            if let Some(select) = node.cast::<HtmlSelectElement>() {
+                select.set_value(&value);
+            }
+        }
     });
     let extra = (!props.options.contains(&props.value)).then_some(&props.value);
-    let option = |text: &String| html! { <option value={text.clone()}>{ text }</option> };
+    let option = |text: &String| html! { <option value={text.clone()} selected={*text == props.value}>{ text }</option> };
     html! {
         <select ref={node} aria-label={&props.label} disabled={props.disabled} tabindex={props.tabindex.clone()}
             onchange={props.onchange.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value())}>

@@ -1,4 +1,4 @@
-use joinlens_scenario::is_hidden;
+use joinlens_core::is_hidden;
 use yew::prelude::*;
 
 /// More than any cell has room for.

@@ -19,6 +19,32 @@ pub struct Position {
     pub column: usize,
 }
 
+impl Position {
+    /// Of the cell that an event is in.
+    pub fn of_event(event: &Event) -> Option<Self> {
+        let target = event.target_dyn_into::<Element>()?;
+        let cell = target.closest("td, th").ok()??;
+        let earlier_cells = std::iter::successors(cell.previous_element_sibling(), Element::previous_element_sibling);
+        // The first cell holds the row's number, and the first row is the header.
+        let column = earlier_cells.count().checked_sub(1)?;
+        let row = match cell.parent_element()?.get_attribute("aria-rowindex")?.parse::<i64>().ok()? {
+            1 if target.local_name() == "select" => TYPE_ROW,
+            1 => NAME_ROW,
+            index => index - 2,
+        };
+        Some(Self { row, column })
+    }
+
+    fn selector(self) -> String {
+        let (index, field) = match self.row {
+            NAME_ROW => (1, "input"),
+            TYPE_ROW => (1, "select"),
+            row => (row + 2, "input"),
+        };
+        format!("tr[aria-rowindex='{index}']:not(.away) > :nth-child({}) {field}", self.column + 2)
+    }
+}
+
 #[derive(Clone)]
 pub struct Cursor {
     /// Where the user last was, if that is on screen.
@@ -35,7 +61,8 @@ pub struct Cursor {
 
 #[hook]
 pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
-    let (chosen, wants_focus) = (use_state(|| None::<Position>), use_mut_ref(|| false));
+    let chosen = use_state(|| None::<Position>);
+    let wants_focus = use_mut_ref(|| false);
     let window = props.window;
     let last = Position { row: window.total as i64 - 1, column: props.sheet.columns.len() - 1 };
     let within = |at: Position| Position { row: at.row.min(last.row), column: at.column.min(last.column) };
@@ -99,9 +126,13 @@ impl Cursor {
             // Enter opens the list of types.
             ("Enter", None) => return,
             (key, _) => {
-                match step(self.entry, self.last, key, event.shift_key(), event.ctrl_key() || event.meta_key(), caret) {
-                    Some(next) => self.go_to.emit(next),
-                    None => return,
+                let from = Position::of_event(event).unwrap_or(self.entry);
+                let is_control = event.ctrl_key() || event.meta_key();
+                let Some(next) = step(from, self.last, key, event.shift_key(), is_control, caret) else { return };
+                // The next key may come before Yew has drawn, so a cell that is there takes the focus at once.
+                match find(&self.card, &next.selector()) {
+                    Some(_) => focus(&self.card, &next.selector()),
+                    None => self.go_to.emit(next),
                 }
             }
         }
@@ -168,6 +199,6 @@ fn find(within: &NodeRef, selector: &str) -> Option<HtmlElement> {
 fn focus(within: &NodeRef, selector: &str) {
     if let Some(element) = find(within, selector) {
         let _ = element.focus();
-        element.dyn_ref::<HtmlInputElement>().into_iter().for_each(HtmlInputElement::select);
+        if let Some(input) = element.dyn_ref::<HtmlInputElement>() { input.select(); }
     }
 }

@@ -1,18 +1,20 @@
 //! What stands under an input table: its buttons, the fate of its rows, and its problems.
 
 use joinlens_core::{DataType, Side};
-use joinlens_engine::page::Misfits;
-use joinlens_scenario::{Action, Edit, Prepare, SheetEdit};
+use joinlens_session::picture::InvalidCells;
+use joinlens_document::{Edit, SheetEdit};
+use joinlens_query::JoinEdit;
 use yew::prelude::*;
 
-use super::SourceTableProps;
+use super::{Editing, SourceTableProps};
 use super::cursor::{Cursor, NAME_ROW, Position};
 use super::grid::text_of;
-use crate::widgets::{CLOSE_ICON, Notice, icon};
+use crate::playground::step_buttons;
+use crate::widgets::Notice;
 use crate::words::{counted, number};
 
-/// More columns than this with misfits wait until the first are mended.
-const SHOWN_MISFITS: usize = 3;
+/// More columns than this with invalid cells wait until the first are mended.
+const SHOWN_INVALID_COLUMNS: usize = 3;
 
 pub fn tools(props: &SourceTableProps, cursor: &Cursor) -> Html {
     let sheet = &props.sheet;
@@ -55,16 +57,16 @@ fn fate_counts(props: &SourceTableProps) -> Html {
     let Some((shown, outcome)) = props.shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?))) else {
         return Html::default();
     };
-    let (side, how) = (props.side, shown.scene.join.how);
-    let (counts, repeats) = (outcome.sides[side], outcome.repeats[side]);
+    let (side, how) = (props.side, shown.scene.join().how);
+    let (counts, removed) = (outcome.sides[side], outcome.removed[side]);
     let fate = counts.fate(how, side);
     let mut items = vec![
         (fate.multiplied, "multiplied"),
         (fate.kept_once, "kept once"),
         (fate.dropped, "dropped"),
         (
-            repeats.into(),
-            if shown.scene.join.prepare[side].is_empty() { "removed by distinct" } else { "removed or merged first" },
+            removed.into(),
+            if shown.scene.has_steps(side) { "removed or merged first" } else { "removed by distinct" },
         ),
         (counts.null_keys, "with a NULL key"),
     ];
@@ -76,32 +78,27 @@ fn fate_counts(props: &SourceTableProps) -> Html {
     items.into_iter().filter(|item| item.0 > 0).map(item).collect()
 }
 
-/// The steps before the join, each of which can be taken out.
+/// The steps before the join. A last distinct has its own switch.
 pub fn steps(props: &SourceTableProps) -> Html {
-    let step = |(at, step): (usize, &Prepare)| {
-        let (mut join, label) = (Box::new(props.join.clone()), step.label());
-        join.prepare[props.side].remove(at);
-        let onclick = props.callbacks().dispatch.reform(move |_| Action::Edit(vec![Edit::SetJoin(join.clone())]));
-        html! { <button aria-label={format!("Remove the step: {label}")} title="Remove this step" {onclick}>{ label.clone() }{ icon(CLOSE_ICON) }</button> }
-    };
-    let steps = &props.join.prepare[props.side];
-    html! {
-        if !steps.is_empty() {
-            <footer class="prepared"><p>{ "Before the join:" }</p>{ steps.iter().enumerate().map(step).collect::<Html>() }</footer>
-        }
+    let side = props.side;
+    let mut steps: Vec<_> = props.query.steps_before(0, side).iter().enumerate().collect();
+    if props.query.is_distinct(0, side) {
+        steps.pop();
     }
+    let remove = |Editing { store, join, .. }| store.on_edit(move |at| Edit::Join(join, JoinEdit::RemoveStep(side, at)));
+    step_buttons("Before the join:", &steps, &props.sheet.name, props.editing.clone().map(remove))
 }
 
 pub fn problems(props: &SourceTableProps, cursor: &Cursor) -> Html {
-    let misfit = |misfits: &Misfits| {
-        let at = misfits.column as usize;
+    let notice = |invalid: &InvalidCells| {
+        let at = invalid.column as usize;
         let column = props.sheet.columns.get(at)?;
-        let others = if misfits.count > 1 {
-            format!(", like {}", counted(misfits.count - 1, "other cell"))
+        let others = if invalid.count > 1 {
+            format!(", like {}", counted(invalid.count - 1, "other cell"))
         } else {
             String::new()
         };
-        let (text, row) = (&misfits.first_text, misfits.first_row);
+        let (text, row) = (&invalid.first_text, invalid.first_row);
         let message = format!(
             "“{text}” in row {} is not a valid {}{others}. The join reads it as NULL.",
             number(row + 1),
@@ -114,6 +111,6 @@ pub fn problems(props: &SourceTableProps, cursor: &Cursor) -> Html {
         };
         Some(html! { <Notice {message}><button {onclick}>{ format!("Make {} text", column.name) }</button></Notice> })
     };
-    let misfits = props.shown.iter().flat_map(|shown| &shown.picture.sources[props.side].misfits);
-    misfits.take(SHOWN_MISFITS).filter_map(misfit).collect()
+    let invalid = props.shown.iter().flat_map(|shown| &shown.picture.sources[props.side].invalid);
+    invalid.take(SHOWN_INVALID_COLUMNS).filter_map(notice).collect()
 }

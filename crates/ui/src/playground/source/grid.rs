@@ -1,9 +1,9 @@
 //! The header and the visible cells of an input table.
 
 use joinlens_core::{DataType, Side};
-use joinlens_engine::page::Part;
+use joinlens_session::picture::Part;
 use joinlens_files::{block_as_text, is_missing, read_cell, read_pasted};
-use joinlens_scenario::{Cell, Row, SheetColumn, SheetEdit};
+use joinlens_document::{Cell, Row, SheetColumn, SheetEdit};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlInputElement};
 use yew::prelude::*;
@@ -30,9 +30,10 @@ const TYPES: [&str; 10] = [
 ];
 
 pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
-    let SourceTableProps { side, sheet, join, window, pointer, .. } = props;
+    let SourceTableProps { side, sheet, window, pointer, .. } = props;
+    let join = props.join();
     let is_key =
-        |column: usize| join.uses_keys() && join.on.iter().any(|pair| sheet.column_named(&pair[*side]) == Some(column));
+        |column: usize| join.uses_keys() && join.on.iter().any(|key| sheet.column_named(key.name(*side)) == Some(column));
     let keys: Vec<bool> = (0..sheet.columns.len()).map(is_key).collect();
     let mut rows: Vec<_> = sheet.rows_from(window.first as u32).zip(window.rows()).collect();
     if let Some(away) = u64::try_from(cursor.entry.row).ok().filter(|row| !window.rows().contains(row)) {
@@ -44,9 +45,11 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
         move |event: KeyboardEvent| cursor.on_key(&event)
     };
     let onpaste = {
-        let (at, edit, side, name) = (cursor.entry, props.edit(), *side, sheet.name.clone());
-        let replace = props.callbacks().onreplace.reform(move |table| (side, vec![table]));
-        move |event: Event| paste(event.unchecked_ref(), at, &name, &edit, &replace).unwrap_or_default()
+        let entry = cursor.entry;
+let edit = props.edit();
+let name = sheet.name.clone();
+let replace = props.open().reform(|table| vec![table]);
+        move |event: Event| { paste(event.unchecked_ref(), Position::of_event(&event).unwrap_or(entry), &name, &edit, &replace); }
     };
     let nobody = *side == Side::Right
         && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());
@@ -151,7 +154,7 @@ fn cell(
     let SheetColumn { name, data_type, .. } = &props.sheet.columns[column];
     let at = Position { row: row.into(), column };
     let typed = text.flatten();
-    let misfit = typed.is_some_and(|text| read_cell(text, *data_type).is_err());
+    let is_invalid = typed.is_some_and(|text| read_cell(text, *data_type).is_err());
     let drawn = text.map(|text| cell_text(text.filter(|text| !is_missing(text, *data_type))));
     // An input drops line breaks, so they are edited as signs.
     let multiline = typed.is_some_and(|text| text.contains(['\n', '\r']));
@@ -163,25 +166,25 @@ fn cell(
         SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) }
     });
     html! {
-        <td class={classes!(data_type.is_numeric().then_some("numeric"), misfit.then_some("misfit"), (cursor.selected == Some(at)).then_some("selected"))}>
+        <td class={classes!(data_type.is_numeric().then_some("numeric"), is_invalid.then_some("invalid"), (cursor.selected == Some(at)).then_some("selected"))}>
             <span class={classes!("text", is_key.then_some("chip"))} aria-hidden="true">{ drawn }</span>
-            <input aria-label={format!("{name}, row {}", row + 1)} aria-invalid={misfit.then_some("true")}
-                title={misfit.then(|| misfit_reason(*data_type))} placeholder={(text == Some(None)).then_some("NULL")}
+            <input aria-label={format!("{name}, row {}", row + 1)} aria-invalid={is_invalid.then_some("true")}
+                title={is_invalid.then(|| invalid_reason(*data_type))} placeholder={(text == Some(None)).then_some("NULL")}
                 value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")} aria-busy={text.is_none().then_some("true")}
-                tabindex={tabindex(cursor, at)} readonly={props.editing.is_none()} spellcheck="false" autocomplete="off" autocapitalize="off"
+                tabindex={tabindex(cursor, at)} readonly={props.editing.is_none()} data-live="" spellcheck="false" autocomplete="off" autocapitalize="off"
                 {oninput} onfocusin={on_enter(cursor, at)} onmousedown={select_on_first_click} />
         </td>
     }
 }
 
-fn misfit_reason(data_type: DataType) -> String {
+fn invalid_reason(data_type: DataType) -> String {
     format!("This is not a valid {data_type}, so the join reads it as NULL")
 }
 
 fn copies(shown: &Shown, side: Side, row: u32) -> Option<u32> {
-    match shown.source_row(side, row)?.part {
-        Part::Keyed(key) => Some(shown.scene.join.how.copies(side, key.matches(side))),
-        Part::Repeat => Some(0),
+    match shown.picture.source_row(side, row)?.part {
+        Part::Keyed(key) => Some(shown.scene.join().how.copies(side, key.matches(side))),
+        Part::Removed => Some(0),
         Part::Unknown => None,
     }
 }

@@ -10,20 +10,23 @@ use std::rc::Rc;
 use cursor::Cursor;
 pub use grid::badge;
 use joinlens_core::Side;
-use joinlens_scenario::{Action, Edit, JoinStep, Sheet, SheetEdit};
+use joinlens_document::{Edit, Sheet, SheetEdit};
+use joinlens_query::{Join, Query};
 use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::light::{Light, Pointer};
 use super::open_files::{Incoming, files_of};
 use super::shown::Shown;
+use crate::store::Store;
 use crate::widgets::{NameInput, RowWindow, Scroller, icon};
 
 #[derive(Properties, PartialEq)]
 pub struct SourceTableProps {
     pub side: Side,
     pub sheet: Rc<Sheet>,
-    pub join: JoinStep,
+    /// The scene's, with its one join.
+    pub query: Rc<Query>,
     pub shown: Option<Shown>,
     pub window: RowWindow,
     pub light: Option<Light>,
@@ -32,44 +35,58 @@ pub struct SourceTableProps {
     pub onscroll: Callback<u64>,
 }
 
-#[derive(Clone, Default, PartialEq)]
+/// Where in the document the table is.
+#[derive(Clone, PartialEq)]
 pub struct Editing {
-    pub dispatch: Callback<Action>,
-    pub onreplace: Callback<(Side, Vec<Incoming>)>,
+    pub store: Store,
+    pub join: usize,
+    pub input: usize,
+    pub onopen: Callback<(Option<usize>, Vec<Incoming>)>,
 }
 
+/// For a table that can only be read, each of these callbacks does nothing.
 impl SourceTableProps {
-    /// For a table that can only be read, callbacks that do nothing.
-    fn callbacks(&self) -> Editing {
-        self.editing.clone().unwrap_or_default()
+    fn join(&self) -> &Join {
+        &self.query.joins[0]
     }
 
     fn edit(&self) -> Callback<SheetEdit> {
-        let side = self.side;
-        self.callbacks().dispatch.reform(move |edit| Action::Edit(vec![Edit::Sheet(side, edit)]))
+        let Some(Editing { store, input, .. }) = self.editing.clone() else { return Callback::noop() };
+        store.on_edit(move |edit| Edit::Sheet(input, edit))
     }
 
     fn typing(&self) -> Callback<SheetEdit> {
-        let side = self.side;
-        self.callbacks().dispatch.reform(move |edit| Action::Type(Edit::Sheet(side, edit)))
+        let Some(Editing { store, input, .. }) = self.editing.clone() else { return Callback::noop() };
+        store.on_typing(move |edit| Edit::Sheet(input, edit))
+    }
+
+    fn renaming(&self) -> Callback<String> {
+        let Some(Editing { store, input, .. }) = self.editing.clone() else { return Callback::noop() };
+        store.on_typing(move |name| Edit::RenameTable(input, name))
+    }
+
+    fn open(&self) -> Callback<Vec<Incoming>> {
+        let Some(Editing { onopen, input, .. }) = self.editing.clone() else { return Callback::noop() };
+        onopen.reform(move |tables| (Some(input), tables))
     }
 }
 
 #[component]
 pub fn SourceTable(props: &SourceTableProps) -> Html {
     let SourceTableProps { side, sheet, window, .. } = props;
-    let (side, card) = (*side, use_node_ref());
+    let side = *side;
+    let card = use_node_ref();
     let cursor: Cursor = cursor::use_cursor(props, &card);
     let dragging = use_state_eq(|| false);
 
     // In a wide file the key may be far to the right.
-    let first_key = props.join.on.first().and_then(|pair| sheet.column_named(&pair[side]));
+    let first_key = props.join().on.first().and_then(|key| sheet.column_named(key.name(side)));
     use_effect_with((first_key, props.shown.is_some(), sheet.file.clone()), {
         let card = card.clone();
-        move |(column, ..)| column.iter().for_each(|&column| cursor::reveal_column(&card, column))
+        move |(column, ..)| if let Some(column) = *column { cursor::reveal_column(&card, column); }
     });
 
-    let open = props.callbacks().onreplace.reform(move |list| (side, files_of(list, Incoming::File)));
+    let open = props.open().reform(|list| files_of(list, Incoming::File));
     let onpick = {
         let open = open.clone();
         move |event: Event| {
@@ -97,7 +114,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
             <header>
                 <h2>
                     <NameInput label={format!("{title} name")} name={sheet.name.clone()}
-                        onrename={props.callbacks().dispatch.reform(move |name| Action::Type(Edit::RenameTable(side, name)))} readonly={!is_editable} />
+                        onrename={props.renaming()} readonly={!is_editable} />
                 </h2>
                 if is_editable {
                     <label class="button quiet end" title="Pick a CSV, TSV, xlsx or Parquet file, or drop one on this table">
@@ -117,7 +134,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
             { footer::steps(props) }
             if let Some(source) = sheet.source.clone() {
                 <import::Import source={source.clone()}
-                    onchange={props.callbacks().onreplace.reform(move |options| (side, vec![Incoming::Again(Box::new((source.clone(), options)))]))} />
+                    onchange={props.open().reform(move |options| vec![Incoming::Again(Box::new((source.clone(), options)))])} />
             }
             { footer::problems(props, &cursor) }
         </section>

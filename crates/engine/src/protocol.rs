@@ -1,0 +1,114 @@
+//! The page's requests. Each names its response, and carries all that it is about.
+
+use std::rc::Rc;
+
+use joinlens_diagnose::{Finding, Verdict};
+use joinlens_document::Sheet;
+use joinlens_lesson::{Attempt, Feedback};
+use joinlens_planner::lab::LabReport;
+use joinlens_query::{Expr, Input, Query, Switches};
+use joinlens_session::picture::{Picture, PictureRequest};
+use joinlens_session::report::Preview;
+use joinlens_session::runs::{Program, RunReport, RunRequest, StageRef, Stages};
+use joinlens_session::{Dataset, ExportBatch, ExportRequest, OpenFile, Scene};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub trait Request: Serialize {
+    type Response: Serialize + DeserializeOwned;
+    /// Its variant of [`AnyRequest`].
+    const NAME: &'static str;
+
+    /// The tables whose large files the engine must have open to answer it.
+    fn tables(&self) -> Vec<Rc<Sheet>>;
+
+    /// As the engine reads it. A page links only the requests that it makes, which one enum would not allow.
+    fn to_json(&self) -> String {
+        format!(r#"{{"{}":{}}}"#, Self::NAME, serde_json::to_string(self).expect("requests are plain data"))
+    }
+}
+
+macro_rules! requests {
+    ($($name:ident -> $response:ty, |$request:pat_param| $tables:expr;)*) => {
+        #[derive(Deserialize)]
+        pub enum AnyRequest {
+            $($name(Box<$name>),)*
+        }
+
+        $(impl Request for $name {
+            type Response = $response;
+            const NAME: &'static str = stringify!($name);
+
+            fn tables(&self) -> Vec<Rc<Sheet>> {
+                let $request = self;
+                $tables
+            }
+        })*
+    };
+}
+
+requests! {
+    OpenFile -> Sheet, |_| Vec::new();
+    ClosedFiles -> Vec<String>, |_| Vec::new();
+    PictureRequest -> Picture, |request| request.scene.tables();
+    ExportRequest -> ExportBatch, |request| request.scene.tables();
+    Draw -> String, |Draw(scene)| scene.tables();
+    Check -> Vec<Finding>, |request| request.scene.tables();
+    Judge -> Vec<Verdict>, |Judge(scene)| scene.tables();
+    TryFix -> Preview, |TryFix(scene)| scene.tables();
+    RunRequest -> RunReport, |request| request.program.tables.clone();
+    CountStages -> Stages, |_| Vec::new();
+    StageScene -> Scene, |_| Vec::new();
+    CompareOrders -> LabReport, |CompareOrders(dataset)| dataset.tables.clone();
+    Raise -> (Query, Switches), |request| request.program.tables.clone();
+    ReadFilter -> Expr, |_| Vec::new();
+    Attempt -> Feedback, |_| Vec::new();
+}
+
+/// Which of these files, by id, the engine does not have open.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ClosedFiles(pub Vec<String>);
+
+/// The picture as an SVG file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Draw(pub Scene);
+
+/// One of diagnose's checks.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub scene: Scene,
+    pub number: usize,
+}
+
+/// Whether the join is what the user expects.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Judge(pub Scene);
+
+/// The counts of a scene that a fix would give.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TryFix(pub Scene);
+
+/// The rows after each stage of the run with this id.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CountStages(pub String);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StageScene(pub StageRef);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CompareOrders(pub Dataset);
+
+/// The query that a program stands for, and the switches after it has run from these.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Raise {
+    pub program: Program,
+    pub switches: Switches,
+}
+
+/// A filter that was typed for an input of this table.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReadFilter {
+    pub text: String,
+    pub input: Input,
+    pub sheet: Rc<Sheet>,
+}

@@ -1,0 +1,62 @@
+//! A run's steps with their row counts.
+
+use joinlens_session::picture::{Stage, StageRef, Stages};
+use crate::words::{counted, number};
+use yew::prelude::*;
+
+const DEEPEST_INDENT: u32 = 4;
+
+pub fn pipeline(
+    run: &str,
+    Stages { stages, is_cut }: &Stages,
+    selected: Option<&StageRef>,
+    onselect: &Callback<Option<StageRef>>,
+) -> Html {
+    let most = stages.iter().filter_map(|stage| stage.rows).max().unwrap_or(0).max(1);
+    let item = |(position, stage): (u32, &Stage)| {
+        let own = StageRef { run: run.to_owned(), position };
+        let is_open = selected == Some(&own);
+        let change = match (stage.input.and_then(|input| stages[input as usize].rows), stage.rows) {
+            (Some(before), Some(after)) if after > before => format!("+{}", number(after - before)),
+            (Some(before), Some(after)) if after < before => format!("−{}", number(before - after)),
+            _ => String::new(),
+        };
+        let name = stage.name.as_ref().filter(|name| **name != stage.detail);
+        let share = stage.rows.map_or(0.0, |rows| rows as f64 / most as f64);
+        let content = html! {
+            <>
+                <span class="what">
+                    <b>{ &stage.operator }</b>{ " " }<span title={stage.detail.clone()}>{ &stage.detail }</span>
+                    if let Some(name) = name { { " " }<i>{ format!("→ {name}") }</i> }
+                </span>
+                <span class="word">{ stage.line.map(|line| format!(" line {line} ")) }</span>
+                <svg class="bar" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
+                    <rect width={((share * 100.0).ceil() as u32).to_string()} height="1" />
+                </svg>
+                <span class="rows">{ stage.rows.map_or("not counted".to_owned(), |rows| counted(rows, "row")) }</span>
+                <span class="word change">{ " " }{ change }</span>
+            </>
+        };
+        html! {
+            <li class={classes!(format!("depth-{}", stage.depth.min(DEEPEST_INDENT)), stage.is_result.then_some("last"))}>
+                if stage.is_join {
+                    <button aria-expanded={is_open.to_string()} onclick={onselect.reform(move |_| Some(own.clone()).filter(|_| !is_open))}>{ content }</button>
+                } else {
+                    <div>{ content }</div>
+                }
+            </li>
+        }
+    };
+    html! {
+        <>
+            if !stages.is_empty() {
+                <div class="caption">
+                    <h3>{ "Steps" }</h3>
+                    if stages.iter().any(|stage| stage.is_join) { <p>{ "Select a join to see its picture." }</p> }
+                </div>
+                <ol class="steps" aria-label="Steps">{ (0..).zip(stages).map(item).collect::<Html>() }</ol>
+            }
+            if *is_cut { <p class="word">{ "Not every result is drawn: there is room for 8 results and 120 steps." }</p> }
+        </>
+    }
+}

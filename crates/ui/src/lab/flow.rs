@@ -1,0 +1,190 @@
+//! Two orders side by side, as streams whose width is the data's size.
+
+use std::rc::Rc;
+
+use joinlens_session::picture::{Amount, Flow, FlowStep, LabReport};
+use joinlens_document::Chain;
+use crate::words::join_name;
+use yew::prelude::*;
+
+use super::amounts::{both, short, size, unbroken};
+use super::colour;
+
+/// In the drawing's units, of which it is 200 wide.
+const WIDEST: f64 = 184.0;
+const GAP: u32 = 12;
+
+pub fn in_between(steps: impl DoubleEndedIterator<Item = Amount>) -> Amount {
+    steps.rev().skip(1).fold(Amount::NONE, Amount::plus)
+}
+
+/// With `onopen`, each step is a button that gives the chain up to there.
+pub fn comparison(chain: &Rc<Chain>, report: &LabReport, onopen: Option<&Callback<Option<Rc<Chain>>>>) -> Html {
+    let (in_bytes, flows) = (chain.is_estimated(), [&report.written, &report.best]);
+    let between = flows.map(|flow| in_between(flow.steps.iter().map(|step| step.after)));
+    let ([written, best], is_best) = (between.map(|amount| size(amount, in_bytes)), report.written == report.best);
+    let [was, could] = between.map(|amount| both(amount, in_bytes)[0].clone());
+    let result = both(report.written.steps.last().map(|step| step.after).unwrap_or_default(), in_bytes)[0].clone();
+    let (headline, sentence) = match () {
+        _ if chain.members.len() == 2 => {
+            ("One join".to_owned(), format!("It gives {result}. Add a third table, and the order starts to matter."))
+        }
+        _ if is_best => {
+            ("The written order is the best".to_owned(), format!("It has {was} in between, and gives {result}."))
+        }
+        _ => (
+            match written / best {
+                ratio if ratio.is_finite() && ratio > 1.0 && !between[0].is_bound => {
+                    format!("{}× less in between", short(if ratio < 10.0 { ratio } else { ratio.round() }))
+                }
+                _ => "Fewer rows in between".to_owned(),
+            },
+            format!("As written, the joins pass on {was}. In the best order they pass on {could}. Both give {result}."),
+        ),
+    };
+    let drawing = Drawing::new(chain, report, onopen);
+    html! {
+        <>
+            <div class="summary" role="status">
+                <p class="headline">{ headline }{ " " }<span class="tag">{ if in_bytes { "estimates from statistics" } else { "rows counted, bytes estimated" } }</span></p>
+                <p class="sentence">{ unbroken(&sentence) }</p>
+            </div>
+            { report.warnings.iter().map(|warning| html! { <p class="notice">{ warning }</p> }).collect::<Html>() }
+            <div class="streams">
+                { drawing.flow("As written", flows[0]) }
+                if !is_best { { drawing.flow("Best order", flows[1]) } }
+            </div>
+            if report.spark.is_reordered { <p class="notice">{ format!("Spark changes the written order. It runs: {}.", report.spark.joins.join("; then ")) }</p> }
+        </>
+    }
+}
+
+pub fn written_order(chain: &Rc<Chain>, report: &LabReport) -> Html {
+    Drawing::new(chain, report, None).flow("As written", &report.written)
+}
+
+struct Drawing<'a> {
+    chain: &'a Rc<Chain>,
+    scale: f64,
+    onopen: Option<&'a Callback<Option<Rc<Chain>>>>,
+}
+
+fn shape(class: Classes, height: u32, content: Html) -> Html {
+    html! { <svg {class} viewBox={format!("0 0 200 {height}")} preserveAspectRatio="none" aria-hidden="true">{ content }</svg> }
+}
+
+impl<'a> Drawing<'a> {
+    /// Both orders share one scale.
+    fn new(chain: &'a Rc<Chain>, report: &LabReport, onopen: Option<&'a Callback<Option<Rc<Chain>>>>) -> Self {
+        let in_bytes = chain.is_estimated();
+        let widest = |flow: &Flow| {
+            let befores = [flow.inputs[0]].into_iter().chain(flow.steps.iter().map(|step| step.after));
+            befores
+                .zip(flow.inputs[1..].iter().copied().chain([Amount::NONE]))
+                .map(|(a, b)| size(a, in_bytes) + size(b, in_bytes))
+                .fold(0.0, f64::max)
+        };
+        Self {
+            chain,
+            scale: WIDEST / widest(&report.written).max(widest(&report.best)).max(1e-9),
+            onopen: onopen.filter(|_| !in_bytes),
+        }
+    }
+
+    fn width(&self, amount: Amount) -> u32 {
+        ((size(amount, self.chain.is_estimated()) * self.scale).round() as u32).max(2)
+    }
+
+    fn words(&self, amount: Amount) -> Html {
+        let [first, second] = both(amount, self.chain.is_estimated());
+        html! { <><span class="amount">{ first }</span>{ " " }<span class="word">{ second }</span></> }
+    }
+
+    fn flow(&self, title: &str, flow: &Flow) -> Html {
+        let band = |class: Classes, amount| {
+            shape(class, 1, html! { <rect width={self.width(amount).to_string()} height="1" /> })
+        };
+        let first = colour(self.chain, flow.tables[0]);
+        let step = |(at, step): (usize, &FlowStep)| {
+            let is_last = at + 1 == flow.steps.len();
+            html! {
+                <>
+                    <li class="joining">{ self.merge(flow, at) }{ self.join(flow, at) }</li>
+                    <li class="passing">
+                        { band(classes!(if is_last { "outcome-band" } else { "between" }), step.after) }
+                        <p><b>{ if is_last { "Result" } else { "In between" } }</b>{ " " }{ self.words(step.after) }</p>
+                    </li>
+                </>
+            }
+        };
+        html! {
+            <section class="card stream" aria-label={title.to_owned()}>
+                <header><h2>{ title }</h2></header>
+                <ol>
+                    <li>
+                        { band(classes!(&first), flow.inputs[0]) }
+                        <p><b class={classes!("table", &first)}>{ self.chain.members[flow.tables[0]].name() }</b>{ " " }{ self.words(flow.inputs[0]) }</p>
+                    </li>
+                    { flow.steps.iter().enumerate().map(step).collect::<Html>() }
+                </ol>
+                <footer><b>{ "Shuffled" }</b>{ " " }{ self.words(flow.shuffled) }</footer>
+            </section>
+        }
+    }
+
+    /// The stream and the next table run together. A dashed line across either is its shuffle, and a ring its broadcast.
+    fn merge(&self, flow: &Flow, at: usize) -> Html {
+        let step = &flow.steps[at];
+        let before = self.width(at.checked_sub(1).map_or(flow.inputs[0], |earlier| flow.steps[earlier].after));
+        let (added, after) = (self.width(flow.inputs[at + 1]), self.width(step.after));
+        let split = after * before / (before + added);
+        let side = |side: usize, class: String, [left, right]: [u32; 2], top: u32, [low, high]: [u32; 2]| {
+            html! {
+                <>
+                    <path {class} d={format!("M{left} {top}V34C{left} 66 {low} 60 {low} 90H{high}C{high} 60 {right} 66 {right} 34V{top}z")} />
+                    if step.shuffles[side] { <path class="shuffle" d={format!("M{} 26H{}", left.saturating_sub(3), right + 3)} /> }
+                    if step.broadcasts[side] { <path class="broadcast" d={format!("M{} 26h0.01", (left + right) / 2)} /> }
+                </>
+            }
+        };
+        let stream = if at == 0 { colour(self.chain, flow.tables[0]) } else { "between".to_owned() };
+        let sides = [
+            side(0, stream, [0, before], 0, [0, split.max(1)]),
+            side(
+                1,
+                colour(self.chain, flow.tables[at + 1]),
+                [before + GAP, before + GAP + added],
+                12,
+                [split.min(after - 1), after],
+            ),
+        ];
+        shape(Classes::new(), 90, sides.into_iter().collect())
+    }
+
+    fn join(&self, flow: &Flow, at: usize) -> Html {
+        let (step, table) = (&flow.steps[at], flow.tables[at + 1]);
+        let member = &self.chain.members[table];
+        let earlier = if at == 0 { self.chain.members[flow.tables[0]].name() } else { "the rows so far" };
+        let moved = |class: &'static str, verb: &str, sides: [bool; 2]| {
+            let what = match sides {
+                [false, false] => return None,
+                [true, true] => "both sides",
+                [_, is_added] => [earlier, member.name()][usize::from(is_added)],
+            };
+            Some(html! { <span class={classes!("moved", class)}>{ format!("{verb} {what} ") }</span> })
+        };
+        let open = self.onopen.map(|onopen| {
+            let (chain, order) = (self.chain.clone(), flow.tables[..at + 2].to_vec());
+            html! {
+                <button class="quiet" aria-label={format!("See the join with {} per key", member.name())}
+                    onclick={onopen.reform(move |_| chain.reordered(&order).ok().map(Rc::new))}>{ "Per key" }</button>
+            }
+        });
+        html! {
+            <div>
+                <p>{ format!("{}. {} join ", at + 1, join_name(member.how)) }<b class={classes!("table", colour(self.chain, table))}>{ member.name() }</b>{ " " }{ self.words(flow.inputs[at + 1]) }</p>
+                <p><span class="word">{ &step.strategy }{ " " }</span>{ moved("shuffle", "shuffles", step.shuffles) }{ moved("broadcast", "broadcasts", step.broadcasts) }{ open }</p>
+            </div>
+        }
+    }
+}

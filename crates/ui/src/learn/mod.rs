@@ -1,0 +1,183 @@
+//! The lessons: their list, and the way through one.
+
+mod exercise;
+mod picture;
+mod prose;
+mod step;
+
+use std::rc::Rc;
+
+use joinlens_lesson::{Lesson, Listing, Progress};
+use crate::client::parsed;
+use crate::widgets::Notice;
+use prose::prose;
+use serde::de::DeserializeOwned;
+use step::StepView;
+use wasm_bindgen_futures::JsFuture;
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use crate::host::{Host, Services};
+
+fn storage_key(lesson: &str) -> String {
+    format!("lesson.{lesson}")
+}
+
+/// `None` if what is stored cannot be read, and so must not be overwritten.
+fn progress(host: &Host, lesson: &str) -> Option<Progress> {
+    host.read(&storage_key(lesson))
+        .map_or(Some(Progress::default()), |json| parsed(&json).ok().filter(Progress::is_readable))
+}
+
+/// A lesson or their list, or what to show until there is some.
+#[hook]
+fn use_file<T: DeserializeOwned + 'static>(host: &Host, file: String) -> Result<Rc<T>, Html> {
+    let (loaded, attempt) = (use_state(|| None::<(String, Option<Rc<T>>)>), use_state(|| 0));
+    let (fetcher, show) = (host.clone(), loaded.setter());
+    use_effect_with((file.clone(), *attempt), move |(file, _)| {
+        let file = file.clone();
+        spawn_local(async move {
+            let text = JsFuture::from(fetcher.lesson(&file)).await.ok().and_then(|text| text.as_string());
+            show.set(Some((file, text.and_then(|text| parsed(&text).ok()))));
+        });
+    });
+    match loaded.as_ref().filter(|(own, _)| *own == file) {
+        Some((_, Some(content))) => Ok(content.clone()),
+        Some(_) => Err(html! {
+            <Notice message="The lesson could not be loaded."><button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button></Notice>
+        }),
+        None => Err(html! { <p role="status">{ "Loading…" }</p> }),
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct LearnProps {
+    /// Empty, `<lesson>` or `<lesson>/<step>`.
+    pub route: String,
+    pub services: Services,
+}
+
+#[component]
+pub fn Learn(LearnProps { route, services }: &LearnProps) -> Html {
+    let host = &services.host;
+    let listings = match use_file::<Vec<Listing>>(host, String::new()) {
+        Ok(listings) => listings,
+        Err(meanwhile) => return meanwhile,
+    };
+    let (name, step) = route.trim_end_matches('/').split_once('/').unwrap_or((route.trim_end_matches('/'), "1"));
+    let found = listings.iter().position(|listing| listing.name == name);
+    if let Some((at, step)) =
+        found.zip(step.parse::<usize>().ok()).filter(|&(at, step)| (1..=listings[at].steps).contains(&step))
+    {
+        return html! { <Course key={name} name={name.to_owned()} step={step - 1} next={listings.get(at + 1).cloned()} services={services.clone()} /> };
+    }
+    let card = |listing: &Listing| {
+        let progress = progress(host, &listing.name).unwrap_or_default();
+        let open: Vec<usize> = (0..listing.steps).filter(|&step| !progress.step(step).solved).collect();
+        let label = if open.len() == listing.steps {
+            "Start"
+        } else if open.is_empty() {
+            "Go through it again"
+        } else {
+            "Continue"
+        };
+        let content = html! { <>{ label }<span class="unseen">{ format!(": {}", listing.title) }</span></> };
+        html! {
+            <li class="card">
+                <h3>{ &listing.title }</h3>
+                <div class="prose">{ prose(host, &listing.summary) }</div>
+                <p class="line">
+                    { host.link(format!("learn/{}/{}", listing.name, open.first().unwrap_or(&0) + 1), "button primary", false, content) }
+                    <span class="word">{ format!("{} of {} steps solved", listing.steps - open.len(), listing.steps) }</span>
+                </p>
+            </li>
+        }
+    };
+    html! {
+        <div class="lessons">
+            if !route.is_empty() { <Notice message={format!("There is no lesson step “{route}”. These are the lessons.")} /> }
+            <h2>{ "Learn by doing" }</h2>
+            <ul>{ listings.iter().map(card).collect::<Html>() }</ul>
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct CourseProps {
+    name: String,
+    /// Counted from 0.
+    step: usize,
+    next: Option<Listing>,
+    services: Services,
+}
+
+#[component]
+fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
+    let (host, heading, redraw) = (&services.host, use_node_ref(), use_force_update());
+    let (loaded, last, saved) = (use_file::<Lesson>(host, name.clone()), use_mut_ref(|| *step), use_state_eq(|| true));
+    // A new step is announced, and starts at its top. The first takes no focus from a page that embeds it.
+    use_effect_with(*step, {
+        let heading = heading.clone();
+        move |&step| {
+            let has_moved = last.replace(step) != step;
+            heading
+                .cast::<web_sys::HtmlElement>()
+                .filter(|_| has_moved)
+                .into_iter()
+                .for_each(|heading| drop(heading.focus()));
+        }
+    });
+    let kept = use_mut_ref(Progress::default);
+    let lesson = match loaded {
+        Ok(lesson) => lesson,
+        Err(meanwhile) => return meanwhile,
+    };
+    let (at, count) = ((*step).min(lesson.steps.len() - 1), lesson.steps.len());
+    // Read afresh for each change, because another tab may have written since.
+    let current = {
+        let (host, name, kept) = (host.clone(), name.clone(), kept.clone());
+        move || progress(&host, &name).ok_or_else(|| kept.borrow().clone())
+    };
+    let shown = current().unwrap_or_else(|kept| kept);
+    let onprogress = {
+        let (host, key, saved) = (host.clone(), storage_key(name), saved.setter());
+        Callback::from(move |change: step::Change| {
+            let (is_readable, mut progress) = current().map_or_else(|kept| (false, kept), |stored| (true, stored));
+            change(progress.step_mut(at));
+            saved.set(is_readable && host.write(&key, &crate::client::json(&progress)));
+            kept.replace(progress);
+            redraw.force_update();
+        })
+    };
+    let route = |step: usize| format!("learn/{name}/{}", step + 1);
+    let dot = |(step, own): (usize, &joinlens_lesson::Step)| {
+        let is_solved = shown.step(step).solved;
+        let content = html! { <>{ step + 1 }<span class="unseen">{ format!(". {}{}", own.title, if is_solved { ", solved" } else { "" }) }</span></> };
+        host.link(route(step), if is_solved { "button solved" } else { "button" }, step == at, content)
+    };
+    let (onward, label) = match next {
+        _ if at + 1 < count => (route(at + 1), "Next step".to_owned()),
+        Some(next) => (format!("learn/{}/1", next.name), format!("Next lesson: {}", next.title)),
+        None => ("learn".to_owned(), "All lessons".to_owned()),
+    };
+    html! {
+        <div class="lesson">
+            <header>
+                <div>
+                    <p class="word">{ &lesson.title }{ " · " }<span>{ format!("Step {} of {count}", at + 1) }</span></p>
+                    <h2 tabindex="-1" ref={heading}>{ &lesson.steps[at].title }</h2>
+                </div>
+                <nav class="stations" aria-label="Steps of the lesson">{ lesson.steps.iter().enumerate().map(dot).collect::<Html>() }</nav>
+            </header>
+            if !*saved { <Notice message="Your progress is not being saved: this browser's storage is full, blocked, or from a newer JoinLens." /> }
+            { [html! {
+                <StepView key={at} lesson={lesson.clone()} {at} key_in_storage={format!("{name}.{}", at + 1)} progress={shown.step(at)} {onprogress} services={services.clone()} />
+            }].into_iter().collect::<Html>() }
+            <nav class="line" aria-label="Back and forward">
+                if at > 0 { { host.link(route(at - 1), "button", false, "Previous step".into()) } }
+                if (0..count).all(|step| shown.step(step).solved) { <p class="right" role="status">{ "You have solved every step of this lesson." }</p> }
+                { host.link(onward, if shown.step(at).solved { "button primary end" } else { "button end" }, false, label.into()) }
+            </nav>
+        </div>
+    }
+}

@@ -180,6 +180,10 @@ impl Sheet {
         crate::stored::check_sheet(&sheet).map(|()| sheet)
     }
 
+    pub fn of_schema(schema: &Schema) -> Self {
+        Self::with_columns(&schema.name, schema.columns.iter().map(|(name, data_type)| (name.as_str(), *data_type)))
+    }
+
     pub fn schema(&self) -> Schema {
         let columns = self.columns.iter().map(|column| (column.name.clone(), column.data_type));
         Schema { name: self.name.clone(), columns: columns.collect() }

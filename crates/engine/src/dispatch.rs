@@ -59,7 +59,7 @@ impl Engine {
                 session.raise(&request.program, request.switches).map(|raised| (raised.query, raised.switches))
             }),
             AnyRequest::ReadFilter(request) => {
-                reply(*request, |filter| Session::read_filter(&filter.text, &filter.input, &filter.sheet))
+                reply(*request, |filter| Session::read_filter(&filter.text, &filter.input, &filter.schema))
             }
             AnyRequest::Attempt(request) => reply(*request, |attempt| check_attempt(&attempt)),
         }

@@ -6,7 +6,7 @@ use joinlens_diagnose::{Finding, Verdict};
 use joinlens_document::Sheet;
 use joinlens_lesson::{Attempt, Feedback};
 use joinlens_planner::lab::LabReport;
-use joinlens_query::{Expr, Input, Query, Switches};
+use joinlens_query::{Expr, Input, Query, Schema, Switches};
 use joinlens_session::picture::{Picture, PictureRequest};
 use joinlens_session::report::Preview;
 use joinlens_session::runs::{Program, RunReport, RunRequest, StageRef, Stages};
@@ -110,5 +110,5 @@ pub struct Raise {
 pub struct ReadFilter {
     pub text: String,
     pub input: Input,
-    pub sheet: Rc<Sheet>,
+    pub schema: Schema,
 }

@@ -9,7 +9,7 @@ mod progress;
 use std::rc::Rc;
 
 use joinlens_document::{Document, Sheet};
-use joinlens_query::Language;
+use joinlens_query::{Language, PerLanguage};
 pub use progress::{Progress, StepProgress};
 use serde::{Deserialize, Serialize};
 
@@ -41,9 +41,8 @@ pub struct Step {
     pub right_option: usize,
     pub answer: Prose,
     pub task: Prose,
-    /// In each language.
-    pub starters: [Rc<str>; 3],
-    pub solutions: [Rc<str>; 3],
+    pub starters: PerLanguage<Rc<str>>,
+    pub solutions: PerLanguage<Rc<str>>,
     pub hints: Vec<Prose>,
     pub exercise: Exercise,
     /// What to say to each of the exercise's mistakes.

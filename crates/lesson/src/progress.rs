@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use joinlens_query::PerLanguage;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,8 +19,7 @@ pub struct StepProgress {
     /// How many hints are on show. One more than there are is the solution.
     pub hints: usize,
     pub solved: bool,
-    /// In PySpark, Scala and SQL.
-    pub drafts: [Option<Rc<str>>; 3],
+    pub drafts: PerLanguage<Option<Rc<str>>>,
 }
 
 impl Default for Progress {

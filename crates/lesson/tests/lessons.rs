@@ -50,7 +50,7 @@ fn feedback(step: &Step, code: &str, language: Language) -> Feedback {
 fn solutions_pass_starters_do_not_and_mistakes_get_their_words() {
     for (route, step) in steps() {
         for language in Language::ALL {
-            let [starter, solution] = [&step.starters, &step.solutions].map(|codes| &*codes[language as usize]);
+            let [starter, solution] = [&step.starters, &step.solutions].map(|codes| &**codes.get(language));
             let (solved, started) =
                 (feedback(&step, solution, language), run(starter, language, &tables(&step.exercise.data[0])));
             assert!(solved.passes, "{route}, {language:?}: {solved:?}");
@@ -91,7 +91,7 @@ fn spark_prints_the_same_and_upholds_the_claims() {
     let shipped: Vec<_> =
         steps().into_iter().filter(|(route, _)| RECORDED.iter().any(|name| route.starts_with(name))).collect();
     for (route, step) in &shipped {
-        let programs = step.starters.iter().chain(&step.solutions).map(|code| &**code).chain([&*step.claims]);
+        let programs = step.starters.0.iter().chain(&step.solutions.0).map(|code| &**code).chain([&*step.claims]);
         for (code, language) in programs.zip(Language::ALL.into_iter().cycle()) {
             let case = cases
                 .iter()
@@ -177,7 +177,7 @@ fn the_example_in_the_docs_works_and_each_fault_in_it_has_its_line() {
     let example =
         include_str!("../../../docs/lessons.md").split("````").nth(1).unwrap().trim_start_matches("markdown\n");
     let lesson = read(&example.replace('\n', "\r\n")).unwrap();
-    assert!(feedback(&lesson.steps[0], &lesson.steps[0].solutions[2], Language::Sql).passes);
+    assert!(feedback(&lesson.steps[0], lesson.steps[0].solutions.get(Language::Sql), Language::Sql).passes);
     for (right, wrong, at, words) in [
         ("### Hint", "### Hnit", "### Hint", "unknown"),
         ("- [x]", "- [ ]", "### Predict", "options"),

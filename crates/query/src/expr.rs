@@ -1,3 +1,5 @@
+use std::fmt;
+
 use joinlens_core::{DataType, Value, same_name};
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +10,15 @@ pub struct ColumnRef {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
     pub name: String,
+}
+
+impl fmt::Display for ColumnRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.input {
+            Some(input) => write!(f, "{input}.{}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
 }
 
 impl ColumnRef {

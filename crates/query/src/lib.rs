@@ -25,7 +25,7 @@ pub use filter::{InputFilter, Timing};
 pub use join::{Expect, Join, Key, KeyStatistics};
 pub use query::{Input, MAX_INPUTS, MAX_STEPS, Query};
 pub use scope::{Schema, Scope, ScopeColumn};
-pub use settings::{Analysed, Language, Switches, TableSize};
+pub use settings::{Analysed, Language, PerLanguage, Switches, TableSize};
 pub use step::{Change, Step};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

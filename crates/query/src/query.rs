@@ -105,6 +105,11 @@ impl Query {
         }
     }
 
+    /// The join that an input is a side of, and which side.
+    pub fn place_of(input: usize) -> (usize, Side) {
+        input.checked_sub(1).map_or((0, Side::Left), |join| (join, Side::Right))
+    }
+
     /// The steps that lead straight into one side of a join.
     pub fn steps_before(&self, join: usize, side: Side) -> &[Step] {
         match Self::input_at(join, side) {

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use joinlens_core::{DataType, JoinType, Side, Table, same_name};
+use serde::{Deserialize, Serialize};
 
 use crate::{ColumnRef, Input, Join, Query, Step};
 
 /// A table's name and columns.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Schema {
     pub name: String,
     pub columns: Vec<(String, DataType)>,
@@ -58,7 +59,7 @@ impl ScopeColumn {
     }
 
     fn qualified_name(&self) -> String {
-        self.input.as_ref().map_or_else(|| self.name.clone(), |input| format!("{input}.{}", self.name))
+        self.reference().to_string()
     }
 }
 
@@ -179,8 +180,7 @@ impl Scope {
     }
 
     pub fn label_of(&self, wanted: &ColumnRef) -> String {
-        let ColumnRef { input, name } = self.shortest(wanted);
-        input.map_or_else(|| name.clone(), |input| format!("{input}.{name}"))
+        self.shortest(wanted).to_string()
     }
 
     /// The reverse of [`label_of`](Self::label_of).

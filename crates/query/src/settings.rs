@@ -22,6 +22,24 @@ impl Language {
     }
 }
 
+/// One value for each language, in the order of [`Language::ALL`].
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct PerLanguage<T>(pub [T; 3]);
+
+impl<T> PerLanguage<T> {
+    pub fn get(&self, language: Language) -> &T {
+        match (language, &self.0) {
+            (Language::PySpark, [own, _, _]) | (Language::Scala, [_, own, _]) | (Language::Sql, [_, _, own]) => own,
+        }
+    }
+
+    pub fn get_mut(&mut self, language: Language) -> &mut T {
+        match (language, &mut self.0) {
+            (Language::PySpark, [own, _, _]) | (Language::Scala, [_, own, _]) | (Language::Sql, [_, _, own]) => own,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TableSize {

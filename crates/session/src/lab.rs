@@ -7,7 +7,7 @@ use joinlens_document::Sheet;
 use joinlens_lang::{Raised, raise, raise_filter, read_sql};
 use joinlens_planner::lab::{self, LabReport, Workload};
 use joinlens_planner::spark::Statistics;
-use joinlens_query::{Expr, Input, Switches, TableSize};
+use joinlens_query::{Expr, Input, Schema, Switches, TableSize};
 
 use crate::runs::Program;
 use crate::sides::require_rows;
@@ -27,10 +27,9 @@ impl Session {
         raise(&program.code, program.language, &tables, &stated_statistics(program, &tables), switches)
     }
 
-    /// A filter that was typed for an input of this table. It needs the columns alone.
-    pub fn read_filter(text: &str, input: &Input, sheet: &Sheet) -> Result<Expr> {
-        let header = Sheet { rows: Vec::new(), file: None, left_out: None, ..sheet.clone() };
-        raise_filter(text, input, &Self::default().tables(&[Rc::new(header)])?)
+    /// A filter that was typed for an input of this table.
+    pub fn read_filter(text: &str, input: &Input, schema: &Schema) -> Result<Expr> {
+        raise_filter(text, input, &Self::default().tables(&[Rc::new(Sheet::of_schema(schema))])?)
     }
 }
 

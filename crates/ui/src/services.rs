@@ -12,13 +12,13 @@ use yew::prelude::*;
 use crate::client::{Client, json, parsed};
 use crate::signal::Signal;
 
-const LANGUAGE_KEY: &str = "language";
+pub const LANGUAGE_KEY: &str = "language";
 
 #[wasm_bindgen]
 extern "C" {
     /// The files that load on demand. See `www/js/parts.ts`.
     #[wasm_bindgen(typescript_type = "import('../../www/js/parts.js').Parts")]
-    #[derive(Clone)]
+    #[derive(Clone, PartialEq)]
     pub type Parts;
     /// A lesson's JSON; for the empty name, that of their list.
     #[wasm_bindgen(method)]

@@ -8,6 +8,7 @@ use std::rc::Rc;
 pub use blocks::plain;
 use blocks::{Block, Section, malformed, sections};
 use data::Tables;
+use joinlens_query::{Language, PerLanguage};
 use joinlens_core::Result;
 
 use crate::{Exercise, Goal, Lesson, Prose, Step};
@@ -108,7 +109,7 @@ fn step(sections: &[Section], tables: &mut Tables) -> Result<Step> {
             goals.push(GOALS.iter().find(|goal| goal.0 == text).ok_or_else(unknown)?.1);
         }
     }
-    let solutions = one("Solution")?.in_each_language()?;
+    let solutions = PerLanguage(one("Solution")?.in_each_language()?);
     let mistakes = all("Mistake").map(|part| part.code(FENCES[0])).collect::<Result<_>>()?;
     let words = |part: &Section| {
         part.blocks
@@ -125,11 +126,11 @@ fn step(sections: &[Section], tables: &mut Tables) -> Result<Step> {
         options: options.into_iter().map(|option| option.1).collect(),
         answer: prose(&predict.blocks[at + 1..]),
         task: prose(&one("Exercise")?.blocks),
-        starters: one("Starter")?.in_each_language()?,
+        starters: PerLanguage(one("Starter")?.in_each_language()?),
         hints: one("Hint").map(|_| all("Hint").map(|part| prose(&part.blocks)).collect())?,
         exercise: Exercise {
             data: [document.tables().to_vec(), tables.further(&document, head.line)?],
-            solution: solutions[0].clone(),
+            solution: solutions.get(Language::PySpark).clone(),
             mistakes,
             goals,
         },

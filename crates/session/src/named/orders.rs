@@ -1,13 +1,12 @@
 //! `compareOrders`.
 
-use std::rc::Rc;
-
-use joinlens_core::{Code, Error, JoinType, Result, Table, same_name};
-use joinlens_planner::orders::{self, Counter, Rows};
-use joinlens_scenario::{Chain, Member, Sheet, Tie};
+use joinlens_core::{Code, Error, Result, same_name};
+use joinlens_planner::orders;
+use joinlens_query::{ColumnRef, Join, Key, Query, Schema, Scope};
 use serde::{Deserialize, Serialize};
 
-use super::{Catalog, Key};
+use super::{KeySpec, join_type};
+use crate::Session;
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct ChainSpec {
@@ -18,7 +17,7 @@ pub struct ChainSpec {
 #[derive(Debug, Clone, Deserialize)]
 pub struct ChainJoin {
     pub table: String,
-    pub on: Option<Vec<Key>>,
+    pub on: Option<Vec<KeySpec>>,
     pub how: Option<String>,
 }
 
@@ -35,83 +34,54 @@ pub struct Orders {
     pub orders: Vec<Order>,
 }
 
-impl Catalog {
-    pub fn compare_orders(&self, spec: &ChainSpec) -> Result<Orders> {
-        let names = [&spec.from].into_iter().chain(spec.joins.iter().map(|join| &join.table));
-        let tables = names
-            .clone()
-            .map(|name| Ok(self.tables[self.position(name)?].1.clone()))
-            .collect::<Result<Vec<Table>>>()?;
-        let mut members: Vec<Member> =
-            names.zip(&tables).map(|(name, table)| Member::new(Rc::new(Sheet::header_of(name, table)))).collect();
-        for (at, join) in (1..).zip(&spec.joins) {
-            members[at].how = join.how.as_deref().map_or(Ok(JoinType::Inner), str::parse)?;
-            if members[at].how == JoinType::Cross {
-                members[at].how = JoinType::Inner;
+impl Session {
+    pub fn compare_orders(&mut self, spec: &ChainSpec) -> Result<Orders> {
+        let mut tables = vec![(spec.from.clone(), self.store.named(&spec.from)?.clone())];
+        let mut query = Query::of(&spec.from);
+        for ChainJoin { table, on, how } in &spec.joins {
+            if query.position(table).is_some() {
+                let message = format!("{table} is in the chain twice. Load it again under another name.");
+                return Err(Error::new(Code::InvalidArgument, message));
             }
-            members[at].on = join.on.iter().flatten().map(|key| tie(&members[..at], key)).collect::<Result<_>>()?;
+            let schemas: Vec<Schema> = tables.iter().map(|(name, table)| Schema::of(name, table)).collect();
+            let left = Scope::of_query(&query, &schemas);
+            let on = on.as_deref().unwrap_or_default();
+            let keys = on.iter().map(|key| resolved(&left, key)).collect::<Result<_>>()?;
+            query.push(Join::new(table, join_type(how.as_deref(), on)?, keys));
+            query.check()?;
+            tables.push((table.clone(), self.store.named(table)?.clone()));
         }
-        let chain = Chain::new(members);
-        let graph = chain.graph()?;
-        let mut counter = Counter::new(&graph, &tables, &graph.hows);
-        let exact = |rows: Rows| match rows {
-            Rows::Exact(rows) => Ok(rows),
-            Rows::Beyond => {
-                Err(Error::new(Code::LimitExceeded, "A step of some order has more rows than a 64-bit integer holds."))
-            }
-            Rows::Estimate(_) => Err(Error::new(
-                Code::LimitExceeded,
-                "The conditions form a cycle, and counting it exactly needs more work than the limit allows.",
-            )),
+        let ranked = orders::compare(&query, &tables)?;
+        let named = |order: &orders::Order| Order {
+            tables: order.tables.iter().map(|&input| query.input(input).table.clone()).collect(),
+            steps: order.steps.clone(),
         };
-        let named = |order: orders::Order| {
-            Ok(Order {
-                tables: order.tables.iter().map(|&at| chain.members[at].name().to_owned()).collect(),
-                steps: order.steps.into_iter().map(exact).collect::<Result<_>>()?,
-            })
-        };
-        let ranked = orders::ranked(&graph, |set| counter.rows(set).and_then(|rows| exact(rows).map(Rows::Exact)))?;
-        let written = ranked.iter().position(|order| order.tables.is_sorted()).unwrap_or(0);
-        let orders = ranked.into_iter().map(named).collect::<Result<Vec<_>>>()?;
-        Ok(Orders { written: orders[written].clone(), best: orders[0].clone(), orders })
+        let written = ranked.iter().find(|order| order.tables.is_sorted());
+        let none = || Error::new(Code::InvalidArgument, "The chain has no valid order.");
+        let (written, best) = written.zip(ranked.first()).ok_or_else(none)?;
+        Ok(Orders { written: named(written), best: named(best), orders: ranked.iter().map(named).collect() })
     }
 }
 
-/// Finds the earlier table that has a key's left column.
-fn tie(earlier: &[Member], key: &Key) -> Result<Tie> {
-    let [left, right] = key.names();
-    let qualified = earlier.iter().find_map(|member| {
-        let column = left
-            .get(..member.name().len())
-            .filter(|start| same_name(start, member.name()))
-            .and_then(|start| left[start.len()..].strip_prefix('.'))?;
-        member.sheet.column_named(column).map(|_| (member, column))
-    });
-    // A column that its own join tied to an earlier one of that name stands for that one.
-    let is_merged =
-        |member: &Member| member.on.iter().any(|tie| tie.columns.iter().all(|column| same_name(column, left)));
-    let mut holders = earlier
-        .iter()
-        .filter(|member| member.how.pairs_rows() && member.sheet.column_named(left).is_some() && !is_merged(member));
-    let (member, column) = match (qualified, holders.next(), holders.next()) {
-        (Some(found), ..) => found,
-        (_, Some(only), None) => (only, left),
-        (_, Some(first), Some(second)) => {
-            return Err(Error::new(
-                Code::AmbiguousReference,
-                format!("`{left}` is ambiguous. Write `{}.{left}` or `{}.{left}`.", first.name(), second.name()),
-            ));
+/// Finds the earlier table that has a key's left column, which is written `column` or `table.column`.
+fn resolved(left: &Scope, key: &KeySpec) -> Result<Key> {
+    let [written, right] = key.names();
+    let mut all = left.columns.iter().chain(&left.hidden).map(|column| column.reference());
+    let qualified = all.find(|column| same_name(&column.to_string(), written));
+    let namesakes = left.columns.iter().filter(|column| same_name(&column.name, written));
+    let namesakes: Vec<ColumnRef> = namesakes.map(|column| column.reference()).collect();
+    let column = match (qualified, &namesakes[..]) {
+        (Some(column), _) => column,
+        (None, [only]) => only.clone(),
+        (None, [first, second, ..]) => {
+            let message = format!("`{written}` is ambiguous. Write `{first}` or `{second}`.");
+            return Err(Error::new(Code::AmbiguousReference, message));
         }
-        _ => {
-            return Err(Error::new(
-                Code::UnresolvedColumn,
-                format!("No table before this join gives a column `{left}`."),
-            ));
+        (None, []) => {
+            let message = format!("No table before this join gives a column `{written}`.");
+            return Err(Error::new(Code::UnresolvedColumn, message));
         }
     };
-    Ok(Tie {
-        table: member.name().to_owned(),
-        columns: [column, if matches!(key, Key::Name(_)) { column } else { right }].map(str::to_owned),
-        keys: None,
-    })
+    let right = if let KeySpec::Name(_) = key { column.name.clone() } else { right.to_owned() };
+    Ok(Key::new(column, &right))
 }

@@ -1,10 +1,7 @@
 use std::rc::Rc;
-use std::task::{Context, Waker};
 
 use joinlens_core::Error;
-use joinlens_document::{Language, Sheet};
-use crate::client::json;
-use crate::widgets::Notice;
+use joinlens_query::{Language, Schema};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -12,7 +9,11 @@ use web_sys::Element;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use crate::host::Host;
+use crate::client::json;
+use crate::services::Parts;
+use crate::widgets::Notice;
+
+const NOT_LOADED: &str = "The editor could not be loaded. Reload the page to edit this code.";
 
 #[wasm_bindgen]
 extern "C" {
@@ -28,24 +29,35 @@ extern "C" {
 }
 
 #[derive(Serialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
 struct Content {
     text: Rc<str>,
     language: Language,
+    is_generated: bool,
     tables: Vec<String>,
     columns: Vec<String>,
     error: Option<Error>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Loading {
+    UnderWay,
+    Done(CodeMirror),
+    Failed,
 }
 
 #[derive(Properties, PartialEq)]
 pub struct EditorProps {
     pub text: Rc<str>,
     pub language: Language,
+    /// Whether the controls wrote the text. One such text in place of another is nothing to undo.
+    pub is_generated: bool,
     pub error: Option<Error>,
     /// Each change of it moves the caret to the error.
     pub reveals: u32,
     /// For the names that are completed.
-    pub sheets: Vec<Rc<Sheet>>,
-    pub host: Host,
+    pub schemas: Vec<Schema>,
+    pub parts: Parts,
     pub onchange: Callback<String>,
     pub onrun: Callback<()>,
 }
@@ -53,52 +65,64 @@ pub struct EditorProps {
 /// Shows the code as plain text until the editor has loaded.
 #[component]
 pub fn Editor(props: &EditorProps) -> Html {
-    let (parent, loaded) = (use_node_ref(), use_state(|| None::<Option<CodeMirror>>));
-    let callbacks = use_mut_ref(<(Callback<String>, Callback<()>)>::default);
-    callbacks.replace((props.onchange.clone(), props.onrun.clone()));
-    use_effect_with(props.host.clone(), {
-        let (parent, loaded) = (parent.clone(), loaded.setter());
-        move |host| {
-            let latest = move || callbacks.borrow().clone();
-            let also_latest = latest.clone();
-            let onchange = Closure::new(move |text| latest().0.emit(text));
-            let onrun = Closure::new(move || {
-                // The last keystroke must be in the code that runs, and CodeMirror may report it in this same event.
-                let _ = std::pin::pin!(yew::scheduler::flush()).poll(&mut Context::from_waker(Waker::noop()));
-                also_latest().1.emit(());
-            });
-            if let Some(loading) = parent.cast::<Element>().map(|parent| host.editor(&parent, &onchange, &onrun)) {
-                spawn_local(
-                    async move { loaded.set(Some(JsFuture::from(loading).await.ok().map(JsCast::unchecked_into))) },
-                );
-            }
-            move || drop((onchange, onrun))
-        }
-    });
-    let (editor, sheets) = ((*loaded).clone().flatten(), &props.sheets);
+    let parent = use_node_ref();
+    let loading = use_codemirror(props, &parent);
+    let editor = if let Loading::Done(editor) = &loading { Some(editor.clone()) } else { None };
     let content = Content {
         text: props.text.clone(),
         language: props.language,
-        tables: sheets.iter().map(|sheet| sheet.name.clone()).collect(),
-        columns: sheets.iter().flat_map(|sheet| &sheet.columns).map(|column| column.name.clone()).collect(),
+        is_generated: props.is_generated,
+        tables: props.schemas.iter().map(|schema| schema.name.clone()).collect(),
+        columns: props.schemas.iter().flat_map(|schema| &schema.columns).map(|(name, _)| name.clone()).collect(),
         error: props.error.clone(),
     };
     use_effect_with((editor.clone(), content), |(editor, content)| {
-        editor.iter().for_each(|editor| editor.update(&json(content)));
+        if let Some(editor) = editor {
+            editor.update(&json(content));
+        }
     });
-    use_effect_with(props.reveals, {
-        let editor = editor.clone();
-        move |_| editor.iter().for_each(CodeMirror::reveal)
-    });
-    use_effect_with(editor.clone(), |editor| {
-        let editor = editor.clone();
-        move || editor.iter().for_each(CodeMirror::destroy)
+    let revealing = editor.clone();
+    use_effect_with(props.reveals, move |_| {
+        if let Some(editor) = revealing {
+            editor.reveal();
+        }
     });
     html! {
         <>
             <div class="editor" ref={parent} />
             if editor.is_none() { <pre class="plain">{ &*props.text }</pre> }
-            if *loaded == Some(None) { <Notice message="The editor could not be loaded. Reload the page to edit this code." /> }
+            if loading == Loading::Failed { <Notice message={NOT_LOADED} /> }
         </>
     }
+}
+
+#[hook]
+fn use_codemirror(props: &EditorProps, parent: &NodeRef) -> Loading {
+    let loading = use_state(|| Loading::UnderWay);
+    let onchange = use_mut_ref(Callback::noop);
+    let onrun = use_mut_ref(Callback::noop);
+    onchange.replace(props.onchange.clone());
+    onrun.replace(props.onrun.clone());
+    let parent = parent.clone();
+    let show = loading.setter();
+    use_effect_with(props.parts.clone(), move |parts| {
+        let onchange = Closure::<dyn Fn(String)>::new(move |text| Callback::clone(&onchange.borrow()).emit(text));
+        let onrun = Closure::<dyn Fn()>::new(move || Callback::clone(&onrun.borrow()).emit(()));
+        if let Some(parent) = parent.cast::<Element>() {
+            let loaded = JsFuture::from(parts.editor(&parent, onchange.as_ref(), onrun.as_ref()));
+            spawn_local(async move {
+                show.set(loaded.await.map_or(Loading::Failed, |editor| Loading::Done(editor.unchecked_into())));
+            });
+        }
+        move || drop((onchange, onrun))
+    });
+    use_effect_with((*loading).clone(), |loading| {
+        let loading = loading.clone();
+        move || {
+            if let Loading::Done(editor) = loading {
+                editor.destroy();
+            }
+        }
+    });
+    (*loading).clone()
 }

@@ -1,132 +1,154 @@
-//! The code for the join, which can be edited and run.
+//! The document's query as code, which can be edited and run.
 
 mod editor;
-mod join_view;
 mod output;
+mod ownership;
 mod pipeline;
 mod running;
+mod step_view;
 
 use std::rc::Rc;
 
 pub use editor::Editor;
-pub use join_view::JoinView;
-use joinlens_session::picture::RunRequest;
-use joinlens_document::{Chain, Language, Sheet};
-use crate::client::json;
-use crate::widgets::icon;
+use joinlens_codegen::{Ending, Subject, program, standalone, with_data};
+use joinlens_document::{Action, Document, Edit};
+use joinlens_engine::protocol::StageScene;
+use joinlens_query::Language;
+use joinlens_session::runs::{Program, StageRef};
 pub use output::output;
+use ownership::Ownership;
 use pipeline::pipeline;
-pub use running::use_runner;
+pub use running::{Runner, use_runner};
+pub use step_view::StepView;
 use yew::prelude::*;
 
-use crate::host::{Services, use_language};
+use crate::client::{Client, use_latest};
+use crate::services::{Services, View, use_language};
+use crate::store::{Store, use_document};
 use crate::widgets::toolbar::{CopyButton, language_tabs};
 
-#[derive(Properties, PartialEq)]
+#[derive(Clone, Properties, PartialEq)]
 pub struct CodePanelProps {
-    pub sheets: Vec<Rc<Sheet>>,
-    #[prop_or_default]
-    pub chain: Option<Rc<Chain>>,
-    /// The code that the controls write, and the user's own in each language.
-    pub write: Callback<Language, String>,
-    pub own: [Option<Rc<str>>; 3],
-    pub oncode: Callback<(Language, Option<String>)>,
-    /// Makes the controls follow the user's code.
-    #[prop_or_default]
-    pub onadopt: Option<Callback<(Language, Rc<str>)>>,
+    pub store: Store,
     pub services: Services,
+    pub view: View,
+}
+
+/// The code of one document in one language. It reads the store when it is asked, so it has the last keystroke.
+#[derive(Clone)]
+struct Source {
+    store: Store,
+    language: Language,
+    ending: Ending,
+}
+
+impl Source {
+    fn with_subject<T>(&self, document: &Document, print: impl FnOnce(&Subject<'_>) -> T) -> T {
+        let schemas = document.schemas();
+        print(&Subject { query: document.query(), schemas: &schemas, switches: document.switches(), ending: self.ending })
+    }
+
+    /// It names the tables, so that editing it never copies a row into the document.
+    fn generated(&self) -> Rc<str> {
+        self.with_subject(&self.store.document(), |subject| program(subject, self.language)).into()
+    }
+
+    fn program(&self) -> Program {
+        let document = self.store.document();
+        let code = document.code(self.language).cloned().unwrap_or_else(|| self.generated());
+        Program::in_document(&document, code, self.language)
+    }
+
+    /// With the rows of small tables, so that it runs on its own.
+    fn for_clipboard(&self, client: &Client) -> String {
+        let document = self.store.document();
+        let tables = client.typed_tables(document.tables()).unwrap_or_default();
+        match document.code(self.language) {
+            Some(code) => with_data(code, &tables, self.language),
+            None => self.with_subject(&document, |subject| standalone(subject, &tables, self.language)),
+        }
+    }
+
+    fn type_in(&self, text: String) {
+        let own = Some(text).filter(|text| **text != *self.generated());
+        self.store.dispatch(Action::Type(Edit::SetCode(self.language, own.map(Into::into))));
+    }
+}
+
+/// Another document gets a panel of its own, with none of this one's output or undo.
+#[component]
+pub fn CodePanel(props: &CodePanelProps) -> Html {
+    use_document(&props.store);
+    [html! { <DocumentCode key={props.store.id()} ..props.clone() /> }].into_iter().collect()
 }
 
 #[component]
-pub fn CodePanel(CodePanelProps { sheets, chain, write, own, oncode, onadopt, services }: &CodePanelProps) -> Html {
-    let Services { client, host } = services;
-    let (usual, remember) = use_language(host);
-    let (chosen, confirming) = (use_state_eq(|| None), use_state_eq(|| false));
-    let (selected, reveals) = (use_state_eq(|| None), use_state(|| 0));
-    let edited = usual.into_iter().chain(Language::ALL).find(|&language| own[language as usize].is_some());
+fn DocumentCode(CodePanelProps { store, services, view }: &CodePanelProps) -> Html {
+    let document = use_document(store);
+    let (usual, remember) = use_language(&services.shell);
+    let chosen = use_state_eq(|| None);
+    let selected = use_state_eq(|| None::<StageRef>);
+    let edited = usual.into_iter().chain(Language::ALL).find(|&language| document.code(language).is_some());
     let language = chosen.or(edited).or(usual).unwrap_or(Language::PySpark);
-    let generated = use_memo((write.clone(), language), |(write, language)| Rc::<str>::from(write.emit(*language)));
-    let own = own[language as usize].as_ref();
-    let text = own.unwrap_or(&generated).clone();
-    let runner = use_runner(
-        client,
-        RunRequest { id: String::new(), sheets: sheets.clone(), chain: chain.clone(), code: text.clone(), language },
-    );
-    use_effect_with((text.clone(), language), {
-        let confirming = confirming.setter();
-        move |_| confirming.set(false)
-    });
+    let ending = if *view == View::Lab { Ending::Explain } else { Ending::Show };
+    let source = Source { store: store.clone(), language, ending };
+    let program = source.program();
+    let runner = use_runner(&services.client, &program, on(&source, |source, ()| source.program()));
 
-    let set_code = {
-        let (chosen, oncode) = (chosen.setter(), oncode.clone());
-        Callback::from(move |text: Option<String>| {
-            chosen.set(Some(language));
-            oncode.emit((language, text));
-        })
-    };
-    let onchange = set_code.reform(move |text: String| Some(text).filter(|text| **text != **generated));
+    let run = runner.run.as_ref();
+    let selection = (*selected).clone().filter(|stage| run.is_some_and(|run| run.request.id == stage.run));
+    let stage = use_latest(&services.client, selection.clone().map(StageScene));
+    let onselect = Callback::from(move |stage| selected.set(stage));
+
+    // Typing, or giving the code up, must not move the tab to another language.
+    let stay = chosen.setter();
+    let stay = Callback::from(move |()| stay.set(Some(language)));
+    let onchange = on(&source, {
+        let stay = stay.clone();
+        move |source, text| {
+            stay.emit(());
+            source.type_in(text);
+        }
+    });
     let choose = remember.reform(move |language| {
         chosen.set(Some(language));
         language
     });
-    let adopt =
-        onadopt.as_ref().zip(own.cloned()).map(|(onadopt, own)| onadopt.reform(move |_| (language, own.clone())));
-    let confirm = |on: bool| {
-        let confirming = confirming.setter();
-        Callback::from(move |_| confirming.set(on))
-    };
-    let run = runner.run.as_ref();
-    let error = run
-        .filter(|run| run.request.code == text && run.request.language == language)
-        .and_then(|run| run.error())
-        .cloned();
-    let selection = selected
-        .as_ref()
-        .filter(|stage: &&joinlens_session::picture::StageRef| run.is_some_and(|run| run.request.id == stage.run));
-    let onselect = Callback::from({
-        let selected = selected.setter();
-        move |stage| selected.set(stage)
-    });
-    let reveal = Callback::from({
-        let reveals = reveals.clone();
-        move |_| reveals.set(*reveals + 1)
-    });
-
+    let client = services.client.clone();
+    let expanded = on(&source, move |source, ()| source.for_clipboard(&client));
     html! {
         <>
             <section class="code card" aria-label="Code">
                 <header>
                     <h2>{ "Code" }</h2>
                     { language_tabs(language, &choose) }
-                    <CopyButton label="Copy code" text={text.clone()} />
-                    if runner.is_busy { <button onclick={runner.stop.reform(|_| ())}>{ "Stop" }</button> }
-                    <button class="primary" title="Ctrl+Enter or ⌘+Enter" onclick={runner.start.reform(|_| ())}>{ icon("M5 3l8 5-8 5z") }{ "Run" }</button>
+                    <CopyButton label="Copy code" text={program.code.clone()} {expanded} />
+                    { runner.buttons() }
                 </header>
                 <div class="workbench">
                     <div class="program">
-                        <Editor {text} {language} {error} {onchange} onrun={runner.start.clone()} reveals={*reveals} sheets={sheets.clone()} host={host.clone()} />
-                        <div class="ownership">
-                            if own.is_none() {
-                                <p>{ "The controls write this code. Edit it, or paste your own: the tables above are there by name." }</p>
-                            } else {
-                                <p aria-live="polite">{ if *confirming { "Replace your code with what the controls write?" } else { "This is your code now, so the controls leave it alone." } }</p>
-                                if let Some(onclick) = adopt.filter(|_| !*confirming) { <button {onclick}>{ "Use it as the chain" }</button> }
-                                <button onclick={confirm(!*confirming)}>{ if *confirming { "Keep my code" } else { "Rewrite from the controls" } }</button>
-                                if *confirming { <button class="danger" onclick={set_code.reform(|_| None)}>{ "Replace it" }</button> }
-                            }
-                        </div>
+                        <Editor text={program.code.clone()} {language} is_generated={document.code(language).is_none()}
+                            error={runner.error_in(&program)} {onchange} onrun={runner.start.clone()}
+                            reveals={runner.reveals} schemas={document.schemas()} parts={services.parts.clone()} />
+                        <Ownership store={store.clone()} client={services.client.clone()} {language}
+                            own={document.code(language).cloned()} can_adopt={*view == View::Lab} onreplace={stay} />
                     </div>
                     <div class="outcome">
-                        { output(&runner, reveal) }
+                        { output(&runner) }
                         if let Some((run, stages)) = run.and_then(|run| Some((run, run.stages.as_ref()?))) {
-                            { pipeline(&run.request.id, stages, selection, &onselect) }
+                            { pipeline(&run.request.id, stages, selection.as_ref(), &onselect) }
                         }
                     </div>
                 </div>
             </section>
-            if let Some(stage) = selection {
-                <JoinView method="stageScene" request={json(stage)} services={services.clone()} onclose={onselect.reform(|()| None)} />
+            if selection.is_some() {
+                <StepView scene={stage.current().cloned()} client={services.client.clone()} onclose={onselect.reform(|()| None)} />
             }
         </>
     }
+}
+
+fn on<T, R>(source: &Source, handle: impl Fn(&Source, T) -> R + 'static) -> Callback<T, R> {
+    let source = source.clone();
+    Callback::from(move |value| handle(&source, value))
 }

@@ -1,11 +1,11 @@
 use joinlens_core::{Code, Error};
-use crate::playground::explain;
+use crate::client::explain;
 use yew::prelude::*;
 
 use super::running::Runner;
 
 /// What the last run printed, with its error and its notes.
-pub fn output(runner: &Runner, reveal: Callback<MouseEvent>) -> Html {
+pub fn output(runner: &Runner) -> Html {
     let report = runner.run.as_ref().map(|run| &*run.report);
     let status = match report {
         _ if runner.is_busy => "Running…".to_owned(),
@@ -24,7 +24,7 @@ pub fn output(runner: &Runner, reveal: Callback<MouseEvent>) -> Html {
             <div class="failure" role="alert">
                 <p><b>{ error.code.as_str() }</b>{ " " }{ &error.message }</p>
                 if let Some((line, column)) = error.line.zip(error.column) {
-                    <button onclick={reveal} disabled={runner.is_stale}>{ format!("Line {line}, column {column}") }</button>
+                    <button onclick={runner.reveal.reform(|_| ())} disabled={runner.is_stale}>{ format!("Line {line}, column {column}") }</button>
                 }
             </div>
         }

@@ -1,6 +1,6 @@
 //! A run's steps with their row counts.
 
-use joinlens_session::picture::{Stage, StageRef, Stages};
+use joinlens_session::runs::{Stage, StageRef, Stages};
 use crate::words::{counted, number};
 use yew::prelude::*;
 

@@ -5,20 +5,24 @@ use std::rc::Rc;
 use joinlens_codegen::guard;
 use joinlens_core::Relationship::{self, ManyToOne, OneToMany, OneToOne};
 use joinlens_diagnose::Verdict;
-use joinlens_document::{Expect, JoinStep, Language, Scenario};
-use crate::widgets::Select;
-use web_sys::HtmlInputElement;
+use joinlens_document::Edit;
+use joinlens_query::{Expect, JoinEdit, Language, Query, Schema};
 use yew::prelude::*;
 
+use crate::store::Store;
+use crate::widgets::Select;
+use crate::widgets::fields::switch;
 use crate::widgets::toolbar::{CopyButton, language_tabs};
 
 const RELATIONSHIPS: [Option<Relationship>; 4] = [None, Some(OneToOne), Some(ManyToOne), Some(OneToMany)];
 
 #[derive(Properties, PartialEq)]
 pub struct ExpectationProps {
-    pub scenario: Rc<Scenario>,
+    pub store: Store,
+    pub query: Rc<Query>,
+    pub schemas: Vec<Schema>,
+    pub join: usize,
     pub verdicts: Vec<Verdict>,
-    pub onchange: Callback<JoinStep>,
 }
 
 fn name(relationship: Option<Relationship>) -> String {
@@ -26,33 +30,30 @@ fn name(relationship: Option<Relationship>) -> String {
 }
 
 #[component]
-pub fn Expectation(ExpectationProps { scenario, verdicts, onchange }: &ExpectationProps) -> Html {
-    let (language, expect) = (use_state_eq(|| Language::PySpark), scenario.join().expect);
-    let onchange = onchange.reform({
-        let join = scenario.join().clone();
-        move |expect| JoinStep { expect, ..join.clone() }
-    });
-    let choose = move |chosen: String| Expect {
+pub fn Expectation(ExpectationProps { store, query, schemas, join, verdicts }: &ExpectationProps) -> Html {
+    let language = use_state_eq(|| Language::PySpark);
+    let join = *join;
+    let expect = query.joins[join].expect;
+    let onchange = store.on_edit(move |expect| Edit::Join(join, JoinEdit::SetExpect(expect)));
+    let choose = onchange.reform(move |chosen: String| Expect {
         relationship: RELATIONSHIPS.into_iter().find(|&own| name(own) == chosen).flatten(),
         ..expect
-    };
-    let tick = move |event: Event| Expect {
-        no_rows_lost: event.target_unchecked_into::<HtmlInputElement>().checked(),
-        ..expect
-    };
+    });
+    let tick = onchange.reform(move |no_rows_lost| Expect { no_rows_lost, ..expect });
     let verdict = |Verdict { passes, message }: &Verdict| {
-        html! { <p class={if *passes { "passes" } else { "fails" }}><b>{ if *passes { "Pass" } else { "Fail" } }</b>{ " " }{ message }</p> }
+        let (class, word) = if *passes { ("passes", "Pass") } else { ("fails", "Fail") };
+        html! { <p {class}><b>{ word }</b>{ " " }{ message }</p> }
     };
     let set_language = language.setter();
     html! {
         <div class="expectation">
             <div class="wishes">
                 <span class="word">{ "I expect" }</span>
-                <Select label="Expected relationship" value={name(expect.relationship)} options={RELATIONSHIPS.map(name).to_vec()} onchange={onchange.reform(choose)} />
-                <label class="switch"><input type="checkbox" checked={expect.no_rows_lost} onchange={onchange.reform(tick)} />{ "No rows lost" }</label>
+                <Select label="Expected relationship" value={name(expect.relationship)} options={RELATIONSHIPS.map(name).to_vec()} onchange={choose} />
+                { switch("No rows lost", expect.no_rows_lost, tick) }
                 <div class="verdicts" aria-live="polite">{ verdicts.iter().map(verdict).collect::<Html>() }</div>
             </div>
-            if let Some(code) = guard(scenario, *language) {
+            if let Some(code) = guard(query, join, schemas, *language) {
                 <div class="guard" role="group" aria-label="Guard">
                     <div class="wishes">
                         <span class="word">{ "A guard for your pipeline, which fails with the offending keys:" }</span>

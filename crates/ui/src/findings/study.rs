@@ -5,34 +5,39 @@ use std::rc::Rc;
 use gloo::timers::future::TimeoutFuture;
 use joinlens_core::{Code, Error, Result};
 use joinlens_diagnose::{CHECKS, Finding, Verdict, rank};
-use joinlens_session::picture::{Preview, Scene};
-use joinlens_document::JoinStep;
-use crate::client::Client;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use joinlens_document::{Document, Edit};
+use joinlens_engine::protocol::{Check, Judge, Request, TryFix};
+use joinlens_query::JoinEdit;
+use joinlens_session::Scene;
+use joinlens_session::report::Preview;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-/// A large join is studied only once the user has left it alone this long.
-const PAUSE_MILLIS: u32 = 400;
+use crate::client::Client;
+
+/// A join is studied only once the user has left it alone this long, so that it never costs a keystroke its frame.
+const PAUSE_MILLIS: u32 = 100;
+const LARGE_PAUSE_MILLIS: u32 = 400;
 
 #[derive(Clone, PartialEq)]
 pub struct Study {
     pub scene: Scene,
     pub findings: Result<Vec<Finding>>,
     pub verdicts: Vec<Verdict>,
-    /// The join as it is, then each fix, as they arrive.
-    previews: Vec<(JoinStep, Result<Preview>)>,
+    /// Of the join as it is, and then after each fix, as they arrive.
+    previews: Vec<(Vec<JoinEdit>, Result<Preview>)>,
 }
 
 impl Study {
-    pub fn preview(&self, step: &JoinStep) -> Option<&Result<Preview>> {
-        self.previews.iter().find(|(own, _)| own == step).map(|(_, preview)| preview)
+    pub fn preview(&self, edits: &[JoinEdit]) -> Option<&Result<Preview>> {
+        self.previews.iter().find(|(own, _)| own == edits).map(|(_, preview)| preview)
     }
 }
 
 struct Work {
     client: Rc<Client>,
+    document: Rc<Document>,
+    join: usize,
     scene: Scene,
     /// It has another owner for as long as the scene is the one on show.
     interest: Rc<()>,
@@ -43,50 +48,57 @@ impl Work {
         Rc::strong_count(&self.interest) > 1
     }
 
-    async fn ask<A: DeserializeOwned>(&self, method: &str, request: &impl Serialize) -> Result<A> {
+    async fn ask<R: Request>(&self, request: R) -> Result<R::Response> {
         if !self.is_wanted() {
             return Err(Error::new(Code::Cancelled, "Cancelled."));
         }
-        self.client.call_with_files(method, request, &self.scene.sheets, &Callback::noop()).await
+        self.client.ask(&request).await
     }
 
     async fn findings(&self) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
-        for check in 0..CHECKS {
-            findings.extend(self.ask::<Vec<Finding>>("check", &(&self.scene, check)).await?);
+        for number in 0..CHECKS {
+            findings.extend(self.ask(Check { scene: self.scene.clone(), number }).await?);
         }
         rank(&mut findings);
         Ok(findings)
     }
 
+    /// Of the very document that the fix's button would make.
+    async fn preview(&self, edits: &[JoinEdit]) -> Result<Preview> {
+        let start = Document::clone(&self.document);
+        let fixed = Edit::of_join(self.join, edits).iter().try_fold(start, |document, edit| document.edited(edit))?;
+        self.ask(TryFix(Scene::of(&fixed, self.join))).await
+    }
+
     async fn run(self, show: UseStateSetter<Option<Rc<Study>>>) {
-        if self.scene.sheets.iter().any(|sheet| sheet.file.is_some()) {
-            TimeoutFuture::new(PAUSE_MILLIS).await;
-        }
-        let (findings, verdicts) = (self.findings().await, self.ask("verdicts", &self.scene).await.unwrap_or_default());
-        let fixes = findings.iter().flatten().flat_map(|finding| &finding.fixes).map(|fix| fix.step.clone());
-        let steps: Vec<JoinStep> = [self.scene.join.clone()].into_iter().chain(fixes).collect();
+        TimeoutFuture::new(if self.scene.has_large_file() { LARGE_PAUSE_MILLIS } else { PAUSE_MILLIS }).await;
+        let findings = self.findings().await;
+        let verdicts = self.ask(Judge(self.scene.clone())).await.unwrap_or_default();
+        let fixes = findings.iter().flatten().flat_map(|finding| &finding.fixes).map(|fix| fix.edits.clone());
+        let trials: Vec<Vec<JoinEdit>> = [Vec::new()].into_iter().chain(fixes).collect();
         let mut study = Study { scene: self.scene.clone(), findings, verdicts, previews: Vec::new() };
-        for join in steps {
-            if study.preview(&join).is_none() {
-                let preview = self.ask("preview", &Scene { join: join.clone(), ..self.scene.clone() }).await;
-                study.previews.push((join, preview));
+        for edits in trials {
+            let preview = self.preview(&edits).await;
+            study.previews.push((edits, preview));
+            if !self.is_wanted() {
+                return;
             }
-            if self.is_wanted() {
-                show.set(Some(Rc::new(study.clone())));
-            }
+            show.set(Some(Rc::new(study.clone())));
         }
     }
 }
 
 /// The latest study, which may be of an earlier scene. Each change of `attempt` starts it again.
 #[hook]
-pub fn use_study(client: &Rc<Client>, scene: &Scene, attempt: u32) -> Option<Rc<Study>> {
+pub fn use_study(client: &Rc<Client>, document: &Rc<Document>, join: usize, attempt: u32) -> Option<Rc<Study>> {
     let study = use_state(|| None);
-    let (client, show) = (client.clone(), study.setter());
-    use_effect_with((scene.clone(), attempt), move |(scene, _)| {
+    let client = client.clone();
+    let document = document.clone();
+    let show = study.setter();
+    use_effect_with((Scene::of(&document, join), attempt), move |(scene, _)| {
         let interest = Rc::new(());
-        spawn_local(Work { client, scene: scene.clone(), interest: interest.clone() }.run(show));
+        spawn_local(Work { client, document, join, scene: scene.clone(), interest: interest.clone() }.run(show));
         move || drop(interest)
     });
     (*study).clone()

@@ -1,6 +1,6 @@
 //! Rows, bytes and shares as short text, and back.
 
-use joinlens_session::picture::Amount;
+use joinlens_planner::lab::Amount;
 use crate::words::{counted, number};
 use yew::{Html, html};
 
@@ -37,12 +37,16 @@ impl Unit {
         }
     }
 
-    /// What `text` writes, and also `2b`, `500k` and `1e9`.
+    /// What `text` writes, and also `2b`, `500k`, `1e9` and the `1.2 GiB` that Spark prints.
     pub fn read(self, text: &str) -> Option<f64> {
         let text = text.replace([' ', '%'], "").to_lowercase();
         let digits = text.trim_end_matches(char::is_alphabetic);
         let is_grouped = digits.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
         let (value, name) = (crate::client::parsed::<f64>(&digits.replace(',', "")).ok()?, &text[digits.len()..]);
+        // `GiB` and `Gi` count in 1,024s.
+        let binary = name.strip_suffix("ib").or(name.strip_suffix('i')).filter(|unit| self == Self::Bytes && unit.len() == 1);
+        let base = if binary.is_some() { 1024_f64 } else { 1000.0 };
+        let name = binary.unwrap_or(name);
         let power = match (self, name) {
             (_, "") => 0,
             (Self::Count, "k") => 1,
@@ -51,7 +55,7 @@ impl Unit {
             (Self::Bytes, _) => BYTES.iter().position(|own| own.to_lowercase().starts_with(name))?,
             (Self::Share, _) => return None,
         };
-        is_grouped.then(|| if self == Self::Share { value / 100.0 } else { value * 1000_f64.powi(power as i32) })
+        is_grouped.then(|| if self == Self::Share { value / 100.0 } else { value * base.powi(power as i32) })
     }
 }
 
@@ -111,6 +115,7 @@ mod tests {
             [Count.read("3k"), Count.read("1e9"), Bytes.read("1,5 TB"), Count.read("many")],
             [Some(3e3), Some(1e9), None, None]
         );
+        assert_eq!(["1.5 GiB", "2Ki", "7 TiB"].map(|text| Bytes.read(text)), [1_610_612_736.0, 2048.0, 7.0 * 1024_f64.powi(4)].map(Some));
         assert_eq!([Bytes.text(999_900.0), Count.text(1e30)], ["1 MB", "10^30"]);
     }
 }

@@ -1,13 +1,12 @@
 //! Two orders side by side, as streams whose width is the data's size.
 
-use std::rc::Rc;
-
-use joinlens_session::picture::{Amount, Flow, FlowStep, LabReport};
-use joinlens_document::Chain;
+use joinlens_core::JoinType;
+use joinlens_planner::lab::{Amount, Flow, FlowStep, LabReport};
+use joinlens_session::Dataset;
 use crate::words::join_name;
 use yew::prelude::*;
 
-use super::amounts::{both, short, size, unbroken};
+use super::amounts::{both, rows, short, size, unbroken};
 use super::colour;
 
 /// In the drawing's units, of which it is 200 wide.
@@ -18,15 +17,17 @@ pub fn in_between(steps: impl DoubleEndedIterator<Item = Amount>) -> Amount {
     steps.rev().skip(1).fold(Amount::NONE, Amount::plus)
 }
 
-/// With `onopen`, each step is a button that gives the chain up to there.
-pub fn comparison(chain: &Rc<Chain>, report: &LabReport, onopen: Option<&Callback<Option<Rc<Chain>>>>) -> Html {
-    let (in_bytes, flows) = (chain.is_estimated(), [&report.written, &report.best]);
+/// With `onopen`, each step is a button that gives the order's tables up to there.
+pub fn comparison(dataset: &Dataset, report: &LabReport, onopen: Option<&Callback<Vec<usize>>>) -> Html {
+    let in_bytes = dataset.is_estimated();
+let flows = [&report.written, &report.best];
     let between = flows.map(|flow| in_between(flow.steps.iter().map(|step| step.after)));
-    let ([written, best], is_best) = (between.map(|amount| size(amount, in_bytes)), report.written == report.best);
+    let [written, best] = between.map(|amount| size(amount, in_bytes));
+let is_best = report.written == report.best;
     let [was, could] = between.map(|amount| both(amount, in_bytes)[0].clone());
     let result = both(report.written.steps.last().map(|step| step.after).unwrap_or_default(), in_bytes)[0].clone();
     let (headline, sentence) = match () {
-        _ if chain.members.len() == 2 => {
+        _ if dataset.query.joins.len() == 1 => {
             ("One join".to_owned(), format!("It gives {result}. Add a third table, and the order starts to matter."))
         }
         _ if is_best => {
@@ -37,12 +38,12 @@ pub fn comparison(chain: &Rc<Chain>, report: &LabReport, onopen: Option<&Callbac
                 ratio if ratio.is_finite() && ratio > 1.0 && !between[0].is_bound => {
                     format!("{}× less in between", short(if ratio < 10.0 { ratio } else { ratio.round() }))
                 }
-                _ => "Fewer rows in between".to_owned(),
+                _ => "Less in between".to_owned(),
             },
             format!("As written, the joins pass on {was}. In the best order they pass on {could}. Both give {result}."),
         ),
     };
-    let drawing = Drawing::new(chain, report, onopen);
+    let drawing = Drawing::new(dataset, report, onopen);
     html! {
         <>
             <div class="summary" role="status">
@@ -59,14 +60,16 @@ pub fn comparison(chain: &Rc<Chain>, report: &LabReport, onopen: Option<&Callbac
     }
 }
 
-pub fn written_order(chain: &Rc<Chain>, report: &LabReport) -> Html {
-    Drawing::new(chain, report, None).flow("As written", &report.written)
+pub fn written_order(dataset: &Dataset, report: &LabReport) -> Html {
+    Drawing::new(dataset, report, None).flow("As written", &report.written)
 }
 
 struct Drawing<'a> {
-    chain: &'a Rc<Chain>,
+    dataset: &'a Dataset,
+    /// Whether Spark's strategies and shuffles are known.
+    is_modelled: bool,
     scale: f64,
-    onopen: Option<&'a Callback<Option<Rc<Chain>>>>,
+    onopen: Option<&'a Callback<Vec<usize>>>,
 }
 
 fn shape(class: Classes, height: u32, content: Html) -> Html {
@@ -75,8 +78,8 @@ fn shape(class: Classes, height: u32, content: Html) -> Html {
 
 impl<'a> Drawing<'a> {
     /// Both orders share one scale.
-    fn new(chain: &'a Rc<Chain>, report: &LabReport, onopen: Option<&'a Callback<Option<Rc<Chain>>>>) -> Self {
-        let in_bytes = chain.is_estimated();
+    fn new(dataset: &'a Dataset, report: &LabReport, onopen: Option<&'a Callback<Vec<usize>>>) -> Self {
+        let in_bytes = dataset.is_estimated();
         let widest = |flow: &Flow| {
             let befores = [flow.inputs[0]].into_iter().chain(flow.steps.iter().map(|step| step.after));
             befores
@@ -85,18 +88,19 @@ impl<'a> Drawing<'a> {
                 .fold(0.0, f64::max)
         };
         Self {
-            chain,
+            dataset,
+            is_modelled: report.not_modelled.is_none(),
             scale: WIDEST / widest(&report.written).max(widest(&report.best)).max(1e-9),
             onopen: onopen.filter(|_| !in_bytes),
         }
     }
 
     fn width(&self, amount: Amount) -> u32 {
-        ((size(amount, self.chain.is_estimated()) * self.scale).round() as u32).max(2)
+        ((size(amount, self.dataset.is_estimated()) * self.scale).round() as u32).max(2)
     }
 
     fn words(&self, amount: Amount) -> Html {
-        let [first, second] = both(amount, self.chain.is_estimated());
+        let [first, second] = both(amount, self.dataset.is_estimated());
         html! { <><span class="amount">{ first }</span>{ " " }<span class="word">{ second }</span></> }
     }
 
@@ -104,7 +108,7 @@ impl<'a> Drawing<'a> {
         let band = |class: Classes, amount| {
             shape(class, 1, html! { <rect width={self.width(amount).to_string()} height="1" /> })
         };
-        let first = colour(self.chain, flow.tables[0]);
+        let first = colour(&self.dataset.query, flow.tables[0]);
         let step = |(at, step): (usize, &FlowStep)| {
             let is_last = at + 1 == flow.steps.len();
             html! {
@@ -123,11 +127,11 @@ impl<'a> Drawing<'a> {
                 <ol>
                     <li>
                         { band(classes!(&first), flow.inputs[0]) }
-                        <p><b class={classes!("table", &first)}>{ self.chain.members[flow.tables[0]].name() }</b>{ " " }{ self.words(flow.inputs[0]) }</p>
+                        <p><b class={classes!("table", &first)}>{ self.dataset.query.input(flow.tables[0]).name() }</b>{ " " }{ self.words(flow.inputs[0]) }</p>
                     </li>
                     { flow.steps.iter().enumerate().map(step).collect::<Html>() }
                 </ol>
-                <footer><b>{ "Shuffled" }</b>{ " " }{ self.words(flow.shuffled) }</footer>
+                if self.is_modelled { <footer><b>{ "Shuffled" }</b>{ " " }{ self.words(flow.shuffled) }</footer> }
             </section>
         }
     }
@@ -147,12 +151,12 @@ impl<'a> Drawing<'a> {
                 </>
             }
         };
-        let stream = if at == 0 { colour(self.chain, flow.tables[0]) } else { "between".to_owned() };
+        let stream = if at == 0 { colour(&self.dataset.query, flow.tables[0]) } else { "between".to_owned() };
         let sides = [
             side(0, stream, [0, before], 0, [0, split.max(1)]),
             side(
                 1,
-                colour(self.chain, flow.tables[at + 1]),
+                colour(&self.dataset.query, flow.tables[at + 1]),
                 [before + GAP, before + GAP + added],
                 12,
                 [split.min(after - 1), after],
@@ -162,28 +166,33 @@ impl<'a> Drawing<'a> {
     }
 
     fn join(&self, flow: &Flow, at: usize) -> Html {
-        let (step, table) = (&flow.steps[at], flow.tables[at + 1]);
-        let member = &self.chain.members[table];
-        let earlier = if at == 0 { self.chain.members[flow.tables[0]].name() } else { "the rows so far" };
+        let step = &flow.steps[at];
+let table = flow.tables[at + 1];
+        let query = &self.dataset.query;
+        let name = query.input(table).name();
+        let how = query.join_of(table).map_or(JoinType::Inner, |join| join.how);
+        let earlier = if at == 0 { self.dataset.query.input(flow.tables[0]).name() } else { "the rows so far" };
         let moved = |class: &'static str, verb: &str, sides: [bool; 2]| {
             let what = match sides {
                 [false, false] => return None,
                 [true, true] => "both sides",
-                [_, is_added] => [earlier, member.name()][usize::from(is_added)],
+                [true, false] => earlier,
+[false, true] => name,
             };
             Some(html! { <span class={classes!("moved", class)}>{ format!("{verb} {what} ") }</span> })
         };
         let open = self.onopen.map(|onopen| {
-            let (chain, order) = (self.chain.clone(), flow.tables[..at + 2].to_vec());
+            let order = flow.tables[..at + 2].to_vec();
             html! {
-                <button class="quiet" aria-label={format!("See the join with {} per key", member.name())}
-                    onclick={onopen.reform(move |_| chain.reordered(&order).ok().map(Rc::new))}>{ "Per key" }</button>
+                <button class="quiet" aria-label={format!("See the join with {name} per key")}
+                    onclick={onopen.reform(move |_| order.clone())}>{ "Per key" }</button>
             }
         });
         html! {
             <div>
-                <p>{ format!("{}. {} join ", at + 1, join_name(member.how)) }<b class={classes!("table", colour(self.chain, table))}>{ member.name() }</b>{ " " }{ self.words(flow.inputs[at + 1]) }</p>
+                <p>{ format!("{}. {} join ", at + 1, join_name(how)) }<b class={classes!("table", colour(&self.dataset.query, table))}>{ name }</b>{ " " }{ self.words(flow.inputs[at + 1]) }</p>
                 <p><span class="word">{ &step.strategy }{ " " }</span>{ moved("shuffle", "shuffles", step.shuffles) }{ moved("broadcast", "broadcasts", step.broadcasts) }{ open }</p>
+                if let Some(joined) = step.joined { <p class="word">{ format!("The join gives {}, before the steps after it.", rows(joined)) }</p> }
             </div>
         }
     }

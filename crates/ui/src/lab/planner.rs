@@ -1,17 +1,26 @@
 //! Spark's settings, and its rewrites of the written order one by one.
 
-use joinlens_session::picture::{PlanStage, SparkRun};
-use joinlens_document::{Analysed, Switches};
+use joinlens_planner::lab::{PlanStage, SparkRun};
+use joinlens_document::Edit;
+use joinlens_query::{Analysed, Switches};
 use yew::prelude::*;
 
 use super::amounts::{both, short};
-use super::state::Editor;
+use crate::store::Store;
 use crate::widgets::fields::{choice, switch};
 
 const MIB: f64 = 1_048_576.0;
 const THRESHOLDS: [f64; 7] = [-1.0, 64.0, 16.0 * 1024.0, MIB, 10.0 * MIB, 100.0 * MIB, 1024.0 * MIB];
-const ANALYSED: [(Analysed, &str); 3] =
-    [(Analysed::Nothing, "none"), (Analysed::Table, "table only"), (Analysed::Columns, "all columns")];
+const ANALYSED: [Analysed; 3] = [Analysed::Nothing, Analysed::Table, Analysed::Columns];
+
+fn analysed_text(analysed: Analysed) -> String {
+    match analysed {
+        Analysed::Nothing => "none",
+        Analysed::Table => "table only",
+        Analysed::Columns => "all columns",
+    }
+    .to_owned()
+}
 
 fn threshold_text(bytes: f64) -> String {
     let power = (bytes.max(1.0).log2() / 10.0).min(3.0) as usize;
@@ -24,14 +33,15 @@ fn threshold_text(bytes: f64) -> String {
 
 #[derive(Properties, PartialEq)]
 pub struct PlannerProps {
-    pub run: Option<SparkRun>,
+    /// Or why the model has no plan for the query.
+    pub run: Option<Result<SparkRun, String>>,
     pub switches: Switches,
     pub in_bytes: bool,
-    pub editor: Editor,
+    pub store: Store,
 }
 
 #[component]
-pub fn Planner(PlannerProps { run, switches, in_bytes, editor }: &PlannerProps) -> Html {
+pub fn Planner(PlannerProps { run, switches, in_bytes, store }: &PlannerProps) -> Html {
     let chosen = use_state_eq(|| 0);
     let stage = |(at, stage): (usize, &PlanStage)| {
         let choose = chosen.setter();
@@ -44,6 +54,10 @@ pub fn Planner(PlannerProps { run, switches, in_bytes, editor }: &PlannerProps) 
         }
     };
     let stages = run.as_ref().and_then(|run| {
+        let run = match run {
+            Ok(run) => run,
+            Err(reason) => return Some(html! { <p class="notice">{ reason }</p> }),
+        };
         let shown = run.stages.get(*chosen)?;
         let before = chosen.checked_sub(1).map(|before| &run.stages[before].plan).filter(|_| shown.is_logical);
         let bare = |line: &str| line.trim_start_matches([' ', ':', '+', '-']).to_owned();
@@ -72,20 +86,30 @@ pub fn Planner(PlannerProps { run, switches, in_bytes, editor }: &PlannerProps) 
     html! {
         <section class="card planner" aria-label="What Spark runs">
             <header><h2>{ "What Spark runs" }</h2><p>{ "a model of its planner" }</p></header>
-            <div class="line">
-                <span class="key">
-                    { "Broadcast threshold" }
-                    { choice("Broadcast threshold".to_owned(), threshold_text(switches.threshold), THRESHOLDS.map(threshold_text).into(), editor.on(|chain, at: usize| chain.switches.threshold = THRESHOLDS[at])) }
-                </span>
-                <span class="key">
-                    { "Statistics" }
-                    { choice("Statistics".to_owned(), ANALYSED[switches.analysed as usize].1.to_owned(), ANALYSED.map(|(_, name)| name.to_owned()).into(), editor.on(|chain, at: usize| chain.switches.analysed = ANALYSED[at].0)) }
-                </span>
-                { switch("cbo.enabled", switches.cbo, editor.on(|chain, on| chain.switches.cbo = on)) }
-                { switch("cbo.joinReorder.enabled", switches.join_reorder, editor.on(|chain, on| chain.switches.join_reorder = on)) }
-                { switch("Adaptive execution (AQE)", switches.adaptive, editor.on(|chain, on| chain.switches.adaptive = on)) }
-            </div>
+            { settings(store, *switches) }
             { stages }
         </section>
+    }
+}
+
+fn settings(store: &Store, now: Switches) -> Html {
+    let set = store.on_edit(Edit::SetSwitches);
+    let threshold = set.reform(move |at: usize| Switches { threshold: THRESHOLDS[at], ..now });
+    let analysed = set.reform(move |at: usize| Switches { analysed: ANALYSED[at], ..now });
+    let thresholds = THRESHOLDS.map(threshold_text).into();
+    html! {
+        <div class="line">
+            <span class="key">
+                { "Broadcast threshold" }
+                { choice("Broadcast threshold".to_owned(), threshold_text(now.threshold), thresholds, threshold) }
+            </span>
+            <span class="key">
+                { "Statistics" }
+                { choice("Statistics".to_owned(), analysed_text(now.analysed), ANALYSED.map(analysed_text).into(), analysed) }
+            </span>
+            { switch("cbo.enabled", now.cbo, set.reform(move |cbo| Switches { cbo, ..now })) }
+            { switch("cbo.joinReorder.enabled", now.join_reorder, set.reform(move |join_reorder| Switches { join_reorder, ..now })) }
+            { switch("Adaptive execution (AQE)", now.adaptive, set.reform(move |adaptive| Switches { adaptive, ..now })) }
+        </div>
     }
 }

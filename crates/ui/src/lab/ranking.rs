@@ -1,20 +1,33 @@
 //! The advice, and all orders by their size.
 
-use joinlens_session::picture::{Advice, LabReport, RankedOrder};
-use joinlens_document::Chain;
+use joinlens_planner::lab::{Advice, LabReport, RankedOrder};
+use joinlens_document::Edit;
+use joinlens_session::Dataset;
 use crate::words::{counted, number};
 use yew::prelude::*;
 
-use super::amounts::{both, unbroken};
-use super::colour;
+use super::amounts::{both, size, unbroken};
+use super::{colour, reorder};
 use super::flow::in_between;
-use super::state::Editor;
+use crate::store::Store;
 
-pub fn advice(report: &LabReport, editor: Option<&Editor>) -> Html {
+/// A button that was drawn for an earlier query must not change this one.
+fn while_current(store: &Store, dataset: &Dataset, change: impl Fn(&Store) + 'static) -> Callback<MouseEvent> {
+    let store = store.clone();
+    let query = dataset.query.clone();
+    Callback::from(move |_| {
+        if *store.document().query() == query {
+            change(&store);
+        }
+    })
+}
+
+pub fn advice(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
     let item = |advice: &Advice| {
         let [before, after] = advice.amounts.map(|amount| both(amount, advice.in_bytes)[0].clone());
         let button = advice.change.clone().map(|(label, changed)| {
-            html! { <button onclick={editor.map(|editor| editor.on(move |chain, _| chain.members.clone_from(&changed.members)))}>{ label }</button> }
+            let onclick = while_current(store, dataset, move |store| store.edit(Edit::SetQuery(changed.clone().into())));
+ html! { <button {onclick}>{ label }</button> }
         });
         html! {
             <li class="finding">
@@ -33,36 +46,38 @@ pub fn advice(report: &LabReport, editor: Option<&Editor>) -> Html {
     }
 }
 
-pub fn orders(chain: &Chain, report: &LabReport, editor: Option<&Editor>) -> Html {
-    let in_bytes = chain.is_estimated();
-    let between = |order: &RankedOrder| in_between(order.steps.iter().copied());
-    let most = report.orders.iter().map(|order| between(order).rows).fold(f64::MIN_POSITIVE, f64::max);
+pub fn orders(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
+    let in_bytes = dataset.is_estimated();
+    let between = |order: &RankedOrder| size(in_between(order.steps.iter().copied()), in_bytes);
+    let most = report.orders.iter().map(|order| between(order)).fold(f64::MIN_POSITIVE, f64::max);
     let item = |order: &RankedOrder| {
-        let names: Vec<&str> = order.tables.iter().map(|&table| chain.members[table].name()).collect();
+        let names: Vec<&str> = order.tables.iter().map(|&table| dataset.query.input(table).name()).collect();
         let table = |(at, &table): (usize, &usize)| {
-            html! { <>if at > 0 { { " › " } }<b class={classes!("table", colour(chain, table))}>{ names[at] }</b></> }
+            html! { <>if at > 0 { { " › " } }<b class={classes!("table", colour(&dataset.query, table))}>{ names[at] }</b></> }
         };
         let steps: Vec<String> = order.steps.iter().map(|&step| both(step, in_bytes)[0].clone()).collect();
-        let (tables, editor) = (order.tables.clone(), editor.cloned());
+        let tables = order.tables.clone();
+let onclick = while_current(store, dataset, move |store| _ = reorder(store, &tables));
         html! {
             <li>
                 <span class="word">{ number(order.rank) }{ " " }</span>
                 <p>{ order.tables.iter().enumerate().map(table).collect::<Html>() }<span class="word">{ " " }{ unbroken(&steps.join(", then ")) }</span></p>
                 <svg class="bar" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
-                    <rect width={((between(order).rows / most * 100.0).ceil() as u32).to_string()} height="1" />
+                    <rect width={((between(order) / most * 100.0).ceil() as u32).to_string()} height="1" />
                 </svg>
                 if order.tables.is_sorted() {
                     <span class="word">{ " as written" }</span>
                 } else {
-                    <button aria-label={format!("Adopt {}", names.join(", "))} onclick={move |_| editor.iter().for_each(|editor| editor.reorder(tables.clone()))}>{ "Adopt" }</button>
+                    <button aria-label={format!("Adopt {}", names.join(", "))} {onclick}>{ "Adopt" }</button>
                 }
             </li>
         }
     };
+    let measure = if in_bytes { "bytes" } else { "rows" };
     let shown = if report.orders.len() < report.order_count as usize { "; here are the best, and yours" } else { "" };
     html! {
         <section class="card ranking" aria-label="All orders">
-            <header><h2>{ "All orders" }</h2><p>{ format!("{} with the same result, by rows in between{shown}", counted(report.order_count, "order")) }</p></header>
+            <header><h2>{ "All orders" }</h2><p>{ format!("{} with the same result, by {measure} in between{shown}", counted(report.order_count, "order")) }</p></header>
             <ol>{ report.orders.iter().map(item).collect::<Html>() }</ol>
         </section>
     }

@@ -1,39 +1,54 @@
 //! The lessons: their list, and the way through one.
 
 mod exercise;
+mod feedback;
 mod picture;
+mod progress;
 mod prose;
 mod step;
 
 use std::rc::Rc;
 
-use joinlens_lesson::{Lesson, Listing, Progress};
+use joinlens_lesson::{Lesson, Listing};
 use crate::client::parsed;
 use crate::widgets::Notice;
+use progress::{Record, StepRecord, stored_progress};
 use prose::prose;
+use crate::signal::use_signal;
 use serde::de::DeserializeOwned;
 use step::StepView;
 use wasm_bindgen_futures::JsFuture;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use crate::host::{Host, Services};
+use crate::services::Services;
 
-fn storage_key(lesson: &str) -> String {
-    format!("lesson.{lesson}")
-}
+const NOT_SAVED: &str =
+    "Your progress is not being saved: this browser's storage is full, blocked, or from a newer JoinLens.";
 
-/// `None` if what is stored cannot be read, and so must not be overwritten.
-fn progress(host: &Host, lesson: &str) -> Option<Progress> {
-    host.read(&storage_key(lesson))
-        .map_or(Some(Progress::default()), |json| parsed(&json).ok().filter(Progress::is_readable))
+/// A new step is announced, and starts at its top. The first takes no focus from a page that embeds it.
+#[hook]
+fn use_heading(step: usize) -> NodeRef {
+    let heading = use_node_ref();
+    let last = use_mut_ref(|| step);
+    let target = heading.clone();
+    use_effect_with(step, move |&step| {
+        if last.replace(step) != step
+            && let Some(heading) = target.cast::<web_sys::HtmlElement>()
+        {
+            let _ = heading.focus();
+        }
+    });
+    heading
 }
 
 /// A lesson or their list, or what to show until there is some.
 #[hook]
-fn use_file<T: DeserializeOwned + 'static>(host: &Host, file: String) -> Result<Rc<T>, Html> {
-    let (loaded, attempt) = (use_state(|| None::<(String, Option<Rc<T>>)>), use_state(|| 0));
-    let (fetcher, show) = (host.clone(), loaded.setter());
+fn use_file<T: DeserializeOwned + 'static>(services: &Services, file: String) -> Result<Rc<T>, Html> {
+    let loaded = use_state(|| None::<(String, Option<Rc<T>>)>);
+let attempt = use_state(|| 0);
+    let fetcher = services.parts.clone();
+let show = loaded.setter();
     use_effect_with((file.clone(), *attempt), move |(file, _)| {
         let file = file.clone();
         spawn_local(async move {
@@ -59,8 +74,7 @@ pub struct LearnProps {
 
 #[component]
 pub fn Learn(LearnProps { route, services }: &LearnProps) -> Html {
-    let host = &services.host;
-    let listings = match use_file::<Vec<Listing>>(host, String::new()) {
+    let listings = match use_file::<Vec<Listing>>(services, String::new()) {
         Ok(listings) => listings,
         Err(meanwhile) => return meanwhile,
     };
@@ -72,7 +86,7 @@ pub fn Learn(LearnProps { route, services }: &LearnProps) -> Html {
         return html! { <Course key={name} name={name.to_owned()} step={step - 1} next={listings.get(at + 1).cloned()} services={services.clone()} /> };
     }
     let card = |listing: &Listing| {
-        let progress = progress(host, &listing.name).unwrap_or_default();
+        let progress = stored_progress(&*services.shell, &listing.name).unwrap_or_default();
         let open: Vec<usize> = (0..listing.steps).filter(|&step| !progress.step(step).solved).collect();
         let label = if open.len() == listing.steps {
             "Start"
@@ -85,9 +99,9 @@ pub fn Learn(LearnProps { route, services }: &LearnProps) -> Html {
         html! {
             <li class="card">
                 <h3>{ &listing.title }</h3>
-                <div class="prose">{ prose(host, &listing.summary) }</div>
+                <div class="prose">{ prose(services, &listing.summary) }</div>
                 <p class="line">
-                    { host.link(format!("learn/{}/{}", listing.name, open.first().unwrap_or(&0) + 1), "button primary", false, content) }
+                    { services.link(format!("learn/{}/{}", listing.name, open.first().unwrap_or(&0) + 1), "button primary", false, content) }
                     <span class="word">{ format!("{} of {} steps solved", listing.steps - open.len(), listing.steps) }</span>
                 </p>
             </li>
@@ -113,47 +127,22 @@ struct CourseProps {
 
 #[component]
 fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
-    let (host, heading, redraw) = (&services.host, use_node_ref(), use_force_update());
-    let (loaded, last, saved) = (use_file::<Lesson>(host, name.clone()), use_mut_ref(|| *step), use_state_eq(|| true));
-    // A new step is announced, and starts at its top. The first takes no focus from a page that embeds it.
-    use_effect_with(*step, {
-        let heading = heading.clone();
-        move |&step| {
-            let has_moved = last.replace(step) != step;
-            heading
-                .cast::<web_sys::HtmlElement>()
-                .filter(|_| has_moved)
-                .into_iter()
-                .for_each(|heading| drop(heading.focus()));
-        }
-    });
-    let kept = use_mut_ref(Progress::default);
+    let heading = use_heading(*step);
+    let loaded = use_file::<Lesson>(services, name.clone());
+    let record = use_memo(name.clone(), |name| Record::new(services.shell.clone(), name));
+    use_signal(services.shell.stored());
     let lesson = match loaded {
         Ok(lesson) => lesson,
         Err(meanwhile) => return meanwhile,
     };
-    let (at, count) = ((*step).min(lesson.steps.len() - 1), lesson.steps.len());
-    // Read afresh for each change, because another tab may have written since.
-    let current = {
-        let (host, name, kept) = (host.clone(), name.clone(), kept.clone());
-        move || progress(&host, &name).ok_or_else(|| kept.borrow().clone())
-    };
-    let shown = current().unwrap_or_else(|kept| kept);
-    let onprogress = {
-        let (host, key, saved) = (host.clone(), storage_key(name), saved.setter());
-        Callback::from(move |change: step::Change| {
-            let (is_readable, mut progress) = current().map_or_else(|kept| (false, kept), |stored| (true, stored));
-            change(progress.step_mut(at));
-            saved.set(is_readable && host.write(&key, &crate::client::json(&progress)));
-            kept.replace(progress);
-            redraw.force_update();
-        })
-    };
+    let count = lesson.steps.len();
+    let at = (*step).min(count - 1);
+    let shown = record.progress();
     let route = |step: usize| format!("learn/{name}/{}", step + 1);
     let dot = |(step, own): (usize, &joinlens_lesson::Step)| {
         let is_solved = shown.step(step).solved;
         let content = html! { <>{ step + 1 }<span class="unseen">{ format!(". {}{}", own.title, if is_solved { ", solved" } else { "" }) }</span></> };
-        host.link(route(step), if is_solved { "button solved" } else { "button" }, step == at, content)
+        services.link(route(step), if is_solved { "button solved" } else { "button" }, step == at, content)
     };
     let (onward, label) = match next {
         _ if at + 1 < count => (route(at + 1), "Next step".to_owned()),
@@ -169,14 +158,14 @@ fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
                 </div>
                 <nav class="stations" aria-label="Steps of the lesson">{ lesson.steps.iter().enumerate().map(dot).collect::<Html>() }</nav>
             </header>
-            if !*saved { <Notice message="Your progress is not being saved: this browser's storage is full, blocked, or from a newer JoinLens." /> }
+            if !record.is_saved.get() { <Notice message={NOT_SAVED} /> }
             { [html! {
-                <StepView key={at} lesson={lesson.clone()} {at} key_in_storage={format!("{name}.{}", at + 1)} progress={shown.step(at)} {onprogress} services={services.clone()} />
+                <StepView key={at} lesson={lesson.clone()} record={StepRecord { record: record.clone(), step: at }} progress={shown.step(at)} services={services.clone()} />
             }].into_iter().collect::<Html>() }
             <nav class="line" aria-label="Back and forward">
-                if at > 0 { { host.link(route(at - 1), "button", false, "Previous step".into()) } }
+                if at > 0 { { services.link(route(at - 1), "button", false, "Previous step".into()) } }
                 if (0..count).all(|step| shown.step(step).solved) { <p class="right" role="status">{ "You have solved every step of this lesson." }</p> }
-                { host.link(onward, if shown.step(at).solved { "button primary end" } else { "button end" }, false, label.into()) }
+                { services.link(onward, if shown.step(at).solved { "button primary end" } else { "button end" }, false, label.into()) }
             </nav>
         </div>
     }

@@ -1,37 +1,79 @@
-//! A step's live tables: two in the playground, and more in the lab's flows.
+//! A step's live tables: a document of its own, in the playground and, with more than two tables, the lab's flows.
 
 use std::rc::Rc;
 
-use joinlens_core::Side;
-use joinlens_document::{Chain, JoinStep, Scenario};
-use crate::client::json;
-use crate::playground::explain;
-use crate::site::PanelEdit;
-use crate::widgets::Notice;
+use joinlens_document::{Action, Document, Edit};
+use joinlens_engine::protocol::CompareOrders;
+use joinlens_session::Dataset;
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use crate::host::{Host, Services};
-use crate::lab::{Edited, Editor, Rows, comparison, storage_key, use_chain, use_report, written_order};
-use crate::view::Pair;
+use crate::client::{unique_id, use_latest};
+use crate::lab::{comparison, outlook, progress, written_order};
+use crate::playground::Playground;
+use crate::services::{Services, View};
+use crate::signal::Subscription;
+use crate::store::{Store, use_document};
+use crate::widgets::Notice;
 
-#[derive(Clone, PartialEq)]
+const NOT_SAVED: &str = "These tables are not being saved: the browser's storage is full or blocked.";
+
+/// A step's store, with what saves it and what follows other tabs.
 pub struct Tables {
-    pub chain: Rc<Chain>,
-    original: Rc<Chain>,
-    editor: Editor,
-    problem: Option<String>,
+    pub store: Store,
+    _subscriptions: Vec<Subscription>,
 }
 
-/// A learner's edits are saved as a chain.
+/// Returns them with what went wrong in opening or saving them.
 #[hook]
-pub fn use_tables(host: &Host, name: &str, original: &Rc<Chain>) -> Tables {
-    let Edited { chain, editor, problem, .. } = use_chain(host, storage_key(&format!("lesson.{name}")), original);
-    Tables { chain, original: original.clone(), editor, problem: (*problem).clone() }
+pub fn use_tables(services: &Services, step: &str, original: &Rc<Document>) -> (Rc<Tables>, Option<String>) {
+    let key = format!("chain.lesson.{step}");
+    let problem = use_state_eq(|| None);
+    let tables = use_memo(key, |key| open(services, key, original, problem.setter()));
+    (tables, (*problem).clone())
+}
+
+fn open(services: &Services, key: &str, original: &Rc<Document>, problem: UseStateSetter<Option<String>>) -> Tables {
+    let shell = services.shell.clone();
+    let key = key.to_owned();
+    let stored = {
+        let shell = shell.clone();
+        let key = key.clone();
+        move || shell.read(&key).map(|json| Document::from_json(json.as_bytes()).map(Rc::new)).transpose()
+    };
+    let first = stored();
+    let store = Store::new(unique_id().into(), first.clone().ok().flatten().unwrap_or_else(|| original.clone()));
+    if let Err(error) = first {
+        problem.set(Some(format!("Your saved tables were not opened, and are kept as they are. {}", error.message)));
+        return Tables { store, _subscriptions: Vec::new() };
+    }
+
+    let followed = store.clone();
+    let follow = shell.stored().subscribe(move || {
+        if let Ok(Some(document)) = stored()
+            && document != followed.document()
+        {
+            followed.dispatch(Action::Type(Edit::Become(document)));
+        }
+    });
+    let saved = store.clone();
+    let client = services.client.clone();
+    let save = store.changed.subscribe(move || {
+        let document = saved.document();
+        problem.set((!shell.write(&key, &document.to_json())).then(|| NOT_SAVED.to_owned()));
+        for id in document.file_ids() {
+            let client = client.clone();
+            spawn_local(async move { _ = client.persist(&id).await });
+        }
+    });
+    Tables { store, _subscriptions: vec![follow, save] }
 }
 
 #[derive(Clone, Properties, PartialEq)]
 pub struct PictureProps {
-    pub tables: Tables,
+    pub store: Store,
+    pub original: Rc<Document>,
+    pub problem: Option<String>,
     /// Not while that would give the exercise away.
     pub shows_best: bool,
     pub services: Services,
@@ -39,70 +81,37 @@ pub struct PictureProps {
 
 #[component]
 pub fn Picture(props: &PictureProps) -> Html {
-    let (Tables { chain, original, editor, problem }, host) = (&props.tables, &props.services.host);
-    let join = use_state_eq(|| None::<JoinStep>);
-    let pair = chain.pair(1).1;
-    let scenario = Rc::new(Scenario::of(
-        Side::BOTH.map(|side| pair.sheet(side).clone()),
-        join.as_ref().unwrap_or(pair.join()).clone(),
-    ));
-    let onchange = {
-        let (editor, join) = (editor.clone(), join.setter());
-        Callback::from(move |scenario: Rc<Scenario>| {
-            join.set(Some(scenario.join().clone()));
-            editor.apply("rows", move |chain| {
-                Side::BOTH
-                    .into_iter()
-                    .for_each(|side| chain.members[side as usize].sheet = scenario.sheet(side).clone());
-                Ok(())
-            });
-        })
+    let PictureProps { store, original, problem, services, .. } = props;
+    let document = use_document(store);
+    let open_in = |view: View| {
+        let shell = services.shell.clone();
+        let store = store.clone();
+        move |_| shell.open(store.document(), view)
     };
-    let restore = {
-        let (original, join) = (original.clone(), join.setter());
-        editor.on(move |chain, _| {
-            join.set(None);
-            *chain = Chain::clone(&original);
-        })
-    };
-    let (to_playground, to_lab) = ((host.clone(), scenario.clone()), (host.clone(), chain.clone()));
-    let to_playground = move |_| {
-        to_playground.0.edit(&json(&PanelEdit::Open(to_playground.1.to_json())));
-        to_playground.0.go("");
-    };
-    let to_lab = move |_| {
-        to_lab.0.write(&storage_key("lesson"), &to_lab.1.to_json());
-        to_lab.0.go("order/lesson");
-    };
+    let restored = original.clone();
     html! {
         <section class="live" aria-label="The live tables">
-            if chain.members.len() == 2 {
-                <Pair {scenario} {onchange} host={host.clone()} />
-            } else {
-                <Flows ..props.clone() />
-                <Rows chain={chain.clone()} editor={editor.clone()} services={props.services.clone()} />
-            }
+            if document.query().joins.len() > 1 { <Flows ..props.clone() /> }
+            <Playground store={store.clone()} client={services.client.clone()} />
             if let Some(message) = problem.clone() { <Notice {message} /> }
             <div class="line">
-                <button class="quiet leaves" onclick={to_playground}>{ "Open in the playground" }</button>
-                <button class="quiet" onclick={to_lab}>{ "Open in the lab" }</button>
-                if chain != original { <button class="end" onclick={restore}>{ "Restore the lesson's tables" }</button> }
+                <button class="quiet leaves" onclick={open_in(View::Playground)}>{ "Open in the playground" }</button>
+                <button class="quiet" onclick={open_in(View::Lab)}>{ "Open in the lab" }</button>
+                if document != *original {
+                    <button class="end" onclick={store.on_edit(move |_| Edit::Become(restored.clone()))}>{ "Restore the lesson's tables" }</button>
+                }
             </div>
         </section>
     }
 }
 
 #[component]
-fn Flows(PictureProps { tables, shows_best, services }: &PictureProps) -> Html {
-    let reported = use_report(&services.client, &tables.chain, 0).0;
-    html! {
-        <div class="outlook">
-            { match reported.as_ref().map(|reported| (&reported.chain, &reported.report)) {
-                None => html! { <p role="status">{ "Counting…" }</p> },
-                Some((_, Err(error))) => html! { <Notice message={explain(error)} /> },
-                Some((chain, Ok(report))) if *shows_best => comparison(chain, report, None),
-                Some((chain, Ok(report))) => written_order(chain, report),
-            } }
-        </div>
-    }
+fn Flows(PictureProps { store, shows_best, services, .. }: &PictureProps) -> Html {
+    let document = use_document(store);
+    let latest = use_latest(&services.client, Some(CompareOrders(Dataset::of(&document))));
+    let flows = outlook(&latest, |dataset, report| match shows_best {
+        true => comparison(dataset, report, None),
+        false => written_order(dataset, report),
+    });
+    html! { <>{ flows }{ progress(&latest, &services.client) }</> }
 }

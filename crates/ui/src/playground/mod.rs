@@ -19,7 +19,7 @@ mod viewer;
 use std::rc::Rc;
 
 use controls::Controls;
-use joinlens_document::{Action, Document};
+use joinlens_document::Action;
 use joinlens_session::Scene;
 pub use open_files::files_of;
 pub use shown::Shown;
@@ -130,8 +130,15 @@ pub fn undo_buttons(store: &Store) -> Html {
     }
 }
 
+#[derive(Properties, PartialEq)]
+pub struct AboutProps {
+    pub store: Store,
+}
+
 /// The document's name and note, if it has any.
-pub fn about(document: &Document) -> Html {
+#[component]
+pub fn About(AboutProps { store }: &AboutProps) -> Html {
+    let document = use_document(store);
     let name = document.name().trim();
     let note = document.note().trim();
     html! {

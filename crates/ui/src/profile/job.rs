@@ -2,71 +2,111 @@ use std::rc::Rc;
 
 use joinlens_codegen::{ProfileJob, profile_job, typed_names};
 use joinlens_core::Side;
-use joinlens_document::{Language, Scenario};
-use crate::client::{json, parsed};
+use joinlens_query::{Language, Query};
+use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
+use crate::client::{json, parsed};
+use crate::services::Services;
 use crate::widgets::fields::{switch, value_of};
-use crate::host::Host;
 use crate::widgets::toolbar::CopyButton;
 
-const FIELDS: [&str; 4] = ["Left table", "Left key columns", "Right table", "Right key columns"];
 const STORAGE_KEY: &str = "job";
+const INCOMPLETE: &str = "Name both tables, and as many key columns for each, with commas between them.";
 
-/// The fields' texts; and null-safe, whether keys are named, and SQL.
-type Form = ([String; 4], [bool; 3]);
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "StoredForm", into = "StoredForm")]
+struct Form {
+    tables: [String; 2],
+    /// With commas between them.
+    keys: [String; 2],
+    null_safe: bool,
+    names_keys: bool,
+    only_sql: bool,
+}
+
+type StoredForm = ([String; 4], [bool; 3]);
+
+impl From<StoredForm> for Form {
+    fn from(([left, left_keys, right, right_keys], [null_safe, names_keys, only_sql]): StoredForm) -> Self {
+        Self { tables: [left, right], keys: [left_keys, right_keys], null_safe, names_keys, only_sql }
+    }
+}
+
+impl From<Form> for StoredForm {
+    fn from(Form { tables: [left, right], keys: [left_keys, right_keys], null_safe, names_keys, only_sql }: Form) -> Self {
+        ([left, left_keys, right, right_keys], [null_safe, names_keys, only_sql])
+    }
+}
+
+impl Form {
+    fn of(query: &Query) -> Self {
+        let join = &query.joins[0];
+        let keys = |side: Side| join.on.iter().map(|key| key.name(side).as_str()).collect::<Vec<_>>().join(", ");
+        let tables = [query.from.table.clone(), join.right.table.clone()];
+        Self { tables, keys: Side::BOTH.map(keys), null_safe: join.null_safe, names_keys: true, only_sql: false }
+    }
+
+    /// `None` until it is filled in.
+    fn code(&self) -> Option<Rc<str>> {
+        let names = |text: &String| typed_names(text, ',').into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>();
+        let [left, right] = self.keys.each_ref().map(names);
+        let tables = self.tables.each_ref().map(|name| name.trim().to_owned());
+        if left.is_empty() || left.len() != right.len() || tables.iter().any(String::is_empty) {
+            return None;
+        }
+        let keys = left.into_iter().zip(right).map(Into::into).collect();
+        let job = ProfileJob { tables, keys, null_safe: self.null_safe, names_keys: self.names_keys };
+        Some(profile_job(&job, if self.only_sql { Language::Sql } else { Language::PySpark }).into())
+    }
+}
 
 #[derive(Properties, PartialEq)]
 pub struct JobProps {
-    pub scenario: Rc<Scenario>,
-    pub host: Host,
+    pub query: Rc<Query>,
+    pub services: Services,
 }
 
 #[component]
-pub fn Job(JobProps { scenario, host }: &JobProps) -> Html {
+pub fn Job(JobProps { query, services }: &JobProps) -> Html {
     let form = use_state(|| {
-        host.read(STORAGE_KEY).and_then(|json| parsed(&json).ok()).unwrap_or_else(|| {
-            let keys = |side: Side| scenario.join().on.iter().map(|pair| &*pair[side]).collect::<Vec<_>>().join(", ");
-            let [[left, left_keys], [right, right_keys]] =
-                Side::BOTH.map(|side| [scenario.sheet(side).name.clone(), keys(side)]);
-            ([left, left_keys, right, right_keys], [scenario.join().null_safe, true, false])
-        })
+        services.shell.read(STORAGE_KEY).and_then(|json| parsed(&json).ok()).unwrap_or_else(|| Form::of(query))
     });
-    let (texts, flags): &Form = &form;
-    let (own, host) = (form.clone(), host.clone());
+    let own = form.clone();
+    let shell = services.shell.clone();
     let change = Callback::from(move |change: Box<dyn FnOnce(&mut Form)>| {
         let mut next = (*own).clone();
         change(&mut next);
-        host.write(STORAGE_KEY, &json(&next));
+        shell.write(STORAGE_KEY, &json(&next));
         own.set(next);
     });
-    let field = |(at, label): (usize, &'static str)| {
-        let oninput = change.reform(move |event: InputEvent| Box::new(move |form| form.0[at] = value_of(&event)));
-        html! { <label>{ label }<input value={texts[at].clone()} {oninput} spellcheck="false" autocomplete="off" autocapitalize="off" /></label> }
+    let field = |label: &'static str, text: fn(&mut Form) -> &mut String| {
+        let value = text(&mut (*form).clone()).clone();
+        let oninput = change.reform(move |event: InputEvent| Box::new(move |form| *text(form) = value_of(&event)));
+        html! { <label>{ label }<input {value} {oninput} spellcheck="false" autocomplete="off" autocapitalize="off" /></label> }
     };
-    let flag = |at: usize, label: &str| {
-        switch(label, flags[at], change.reform(move |on| Box::new(move |form| form.1[at] = on)))
+    let flag = |label: &str, flag: fn(&mut Form) -> &mut bool| {
+        switch(label, *flag(&mut (*form).clone()), change.reform(move |on| Box::new(move |form| *flag(form) = on)))
     };
-    let [left, right] =
-        [1, 3].map(|at| typed_names(&texts[at], ',').into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>());
-    let is_whole = !left.is_empty() && left.len() == right.len() && texts.iter().all(|text| !text.trim().is_empty());
-    let job = ProfileJob {
-        tables: [0, 2].map(|at| texts[at].trim().to_owned()),
-        keys: left.into_iter().zip(right).map(Into::into).collect(),
-        null_safe: flags[0],
-        names_keys: flags[1],
-    };
-    let code =
-        is_whole.then(|| Rc::<str>::from(profile_job(&job, if flags[2] { Language::Sql } else { Language::PySpark })));
+    let code = form.code();
     html! {
         <section class="card job" aria-label="The job">
             <header><h2>{ "The job" }</h2>if let Some(text) = code.clone() { <CopyButton label="Copy the job" {text} /> }</header>
-            <div class="fields">{ FIELDS.into_iter().enumerate().map(field).collect::<Html>() }</div>
-            <div class="line">{ flag(0, "Null-safe") }{ flag(1, "Put the 100 heaviest keys' values in the profile") }{ flag(2, "Only its SQL") }</div>
+            <div class="fields">
+                { field("Left table", |form| &mut form.tables[Side::Left]) }
+                { field("Left key columns", |form| &mut form.keys[Side::Left]) }
+                { field("Right table", |form| &mut form.tables[Side::Right]) }
+                { field("Right key columns", |form| &mut form.keys[Side::Right]) }
+            </div>
+            <div class="line">
+                { flag("Null-safe", |form| &mut form.null_safe) }
+                { flag("Put the 100 heaviest keys' values in the profile", |form| &mut form.names_keys) }
+                { flag("Only its SQL", |form| &mut form.only_sql) }
+            </div>
             if let Some(code) = code {
                 <pre class="printed" tabindex="0" role="group" aria-label="The job's code">{ &*code }</pre>
             } else {
-                <p class="notice">{ "Name both tables, and as many key columns for each, with commas between them." }</p>
+                <p class="notice">{ INCOMPLETE }</p>
             }
         </section>
     }

@@ -2,17 +2,17 @@ use std::rc::Rc;
 
 use joinlens_core::{JoinType, Side};
 use joinlens_profile::{Finding, Profile, grouped};
-use joinlens_document::{Chain, JoinStep};
+use joinlens_query::Query;
 use crate::words::{join_name, join_title};
 use yew::prelude::*;
 
-use crate::host::Host;
-use crate::lab::storage_key;
 
 #[derive(Properties, PartialEq)]
 pub struct ReportProps {
     pub profile: Rc<Profile>,
-    pub host: Host,
+    /// The join type that is chosen at first.
+    pub how: JoinType,
+    pub onestimate: Callback<(Rc<Profile>, JoinType)>,
 }
 
 /// Each row ends in a bar of its weight against the largest.
@@ -40,9 +40,10 @@ fn table(title: &str, note: String, header: &[&str], rows: Vec<(Vec<String>, u12
 }
 
 #[component]
-pub fn Report(ReportProps { profile, host }: &ReportProps) -> Html {
-    let (how, [left, right], sides) =
-        (use_state_eq(|| JoinType::Inner), &profile.tables, Side::BOTH.map(|side| profile.side(side)));
+pub fn Report(ReportProps { profile, how, onestimate }: &ReportProps) -> Html {
+    let how = use_state_eq(|| *how);
+    let [left, right] = &profile.tables;
+    let sides = Side::BOTH.map(|side| profile.side(side));
     let join_type = |own: JoinType| {
         let choose = how.setter();
         html! {
@@ -72,15 +73,10 @@ pub fn Report(ReportProps { profile, host }: &ReportProps) -> Html {
         };
         (vec![range, grouped(spread.keys[0]), grouped(spread.keys[1])], spread.keys[0] + spread.keys[1])
     });
-    let to_lab = {
-        let (profile, host) = (profile.clone(), host.clone());
-        move |_| {
-            let known = host.read(&storage_key("profile")).and_then(|json| Chain::from_json(json.as_bytes()).ok());
-            host.write(&storage_key("profile"), &profile.chain(known).to_json());
-            host.go("order/profile");
-        }
-    };
-    let (findings, join) = (profile.findings(), JoinStep { how: *how, on: profile.on.clone(), ..JoinStep::default() });
+    let estimated = (profile.clone(), *how);
+    let to_lab = onestimate.reform(move |_| estimated.clone());
+    let findings = profile.findings();
+    let join = Query::pair([left, right], *how, &profile.on).joins.remove(0);
     html! {
         <>
             <div class="controls">

@@ -1,47 +1,77 @@
 //! The page's URL.
 
 use gloo::utils::{history, window};
-use joinlens_core::{Code, Error, Result};
-use joinlens_document::{Scenario, is_link};
+use joinlens_document::{Document, is_link};
 use wasm_bindgen::JsValue;
 
-use super::examples::{EXAMPLES, Example};
+/// What the page shows.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Screen {
+    Playground,
+    Lab,
+    /// With what follows `#/learn/`.
+    Learn(String),
+    Cluster,
+}
 
-const EXAMPLE: &str = "#/example/";
+/// What an address asks for.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Route {
+    Playground,
+    Link,
+    Example(String),
+    /// With what follows `#/order/`.
+    Lab(String),
+    Learn(String),
+    Cluster,
+}
+
+impl Screen {
+    /// Where a document opens when nothing else is asked for.
+    pub fn fitting(document: &Document) -> Self {
+        if document.is_estimated() || document.query().joins.len() > 1 { Self::Lab } else { Self::Playground }
+    }
+}
+
+impl Route {
+    pub fn of(fragment: &str) -> Self {
+        if is_link(fragment) {
+            return Self::Link;
+        }
+        let path = fragment.strip_prefix("#/").unwrap_or_default().trim_end_matches('/');
+        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+        match first {
+            "example" => Self::Example(rest.to_owned()),
+            "order" => Self::Lab(rest.to_owned()),
+            "learn" => Self::Learn(rest.to_owned()),
+            "profile" => Self::Cluster,
+            _ => Self::Playground,
+        }
+    }
+}
 
 pub fn fragment() -> String {
     window().location().hash().unwrap_or_default()
 }
 
-/// Each screen's route and title. All but the first are drawn by the panels.
-pub const SCREENS: [(&str, &str); 4] =
-    [("#/", "Playground"), ("#/order", "Join order"), ("#/learn", "Learn"), ("#/profile", "Cluster")];
-
-pub fn screen() -> usize {
-    let is_shown = |(route, _): &(&str, &str)| {
-        fragment().strip_prefix(route).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    };
-    SCREENS.iter().position(is_shown).unwrap_or(0)
+/// The address up to its `#`.
+pub fn page() -> String {
+    let mut address = window().location().href().unwrap_or_default();
+    address.truncate(address.find('#').unwrap_or(address.len()));
+    address
 }
 
-/// The scenario in the address, if it is a share link or names an example.
-pub fn linked_scenario() -> Option<Result<Scenario>> {
-    let fragment = fragment();
-    if is_link(&fragment) {
-        return Some(Scenario::from_link(&fragment));
-    }
-    let name = fragment.strip_prefix(EXAMPLE)?.trim_end_matches('/');
-    let example = EXAMPLES.iter().find(|example| example.name.eq_ignore_ascii_case(name));
-    Some(example.map(Example::scenario).ok_or_else(|| Error::new(Code::InvalidArgument, "No example has that name.")))
+/// Adds an entry to the browser's history. `hashchange` follows.
+pub fn go(route: &str) {
+    let _ = window().location().set_hash(&format!("#/{route}"));
 }
 
-/// An untouched example is not saved; its address brings it back.
-pub fn go_to(example: &Example) {
-    let _ = window().location().set_hash(&[EXAMPLE, example.name].concat());
+/// Says what is on show already, so that a reload brings that back.
+pub fn replace(fragment: &str) {
+    let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&(page() + fragment)));
 }
 
-/// Once the page shows something other than the link, a reload must bring that back, not the link.
-pub fn forget_link() {
-    let address = window().location().href().unwrap_or_default();
-    let _ = history().replace_state_with_url(&JsValue::NULL, "", address.split('#').next());
+/// The same, as a new entry of the browser's history.
+pub fn push(fragment: &str) {
+    let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&(page() + fragment)));
 }

@@ -1,159 +1,239 @@
-//! Autosave. Each edited document has its own entry, so opening another one overwrites nothing.
+//! Autosave. Each edited document has its own entry in storage, so opening another one overwrites nothing.
 
 use std::rc::Rc;
 
 use joinlens_core::Result;
-use joinlens_document::{History, Run, Scenario, Sheet};
+use joinlens_document::{Document, VersionLine};
 
 use super::storage;
 use crate::client::unique_id;
 
 const PREFIX: &str = "joinlens.scenario.";
+/// The id of a draft with a fixed place, such as an edited example of the lab, starts with this.
+pub const FIXED: &str = "chain.";
+const OF_LESSON: &str = "chain.lesson.";
 const CURRENT: &str = "joinlens.current";
 
-/// A saved document.
+/// A saved document, in any format that was ever released.
 #[derive(Clone, PartialEq)]
 pub struct Draft {
     pub id: String,
     json: String,
 }
 
-impl Draft {
-    pub fn scenario(&self) -> Result<Scenario> {
-        Scenario::from_json(self.json.as_bytes())
-    }
-
-    /// When it was first saved, in milliseconds since 1970.
-    pub fn started(&self) -> f64 {
-        self.id.split('-').next().and_then(|millis| millis.parse::<u64>().ok()).unwrap_or_default() as f64
-    }
-
-    fn read(id: &str) -> Option<Self> {
-        Some(Self { id: id.to_owned(), json: storage::read(&format!("{PREFIX}{id}"))? })
-    }
-
-    /// The one that was last worked on in this tab, or else in any.
-    pub fn current() -> Option<Self> {
-        // A first visit is spared the wait for this tab's storage.
-        if storage::is_empty() {
-            return None;
-        }
-        let own = storage::of_this_tab().and_then(|tab| Self::read(&tab.get_item(CURRENT).ok()??));
-        own.or_else(|| Self::read(&storage::read(CURRENT)?))
-    }
-}
-
-/// This tab's documents.
-#[derive(Default)]
-pub struct Drafts(Vec<Document>);
-
-struct Document {
-    name: Rc<str>,
-    /// As it was last read or saved.
-    draft: Draft,
+/// Where a document came from, and where its edits go.
+#[derive(Clone, Default)]
+pub struct Home {
+    /// With none, its first edit gets it one.
+    pub id: Option<String>,
+    /// What this tab last read from there, or wrote or tried to write.
+    json: Option<String>,
     /// Whether storage refused that. It can still be opened until the tab closes.
-    unsaved: bool,
-    /// The tables of that version. None before this tab's first save.
-    tables: Vec<Rc<Sheet>>,
-    /// Whether they may hold typing that no other draft has.
-    has_typing: bool,
+    is_refused: bool,
+    /// For an untouched link or example, which is not saved: the address that brings it back.
+    pub address: Option<String>,
 }
 
-impl Document {
-    /// Whether a file takes the place of typing. Undo does not outlast a reload, so the old draft must then stay.
-    fn loses_typing_to(&self, tables: &[Rc<Sheet>]) -> bool {
-        let is_lost = |sheet: &Rc<Sheet>| !tables.contains(sheet) && !matches!(sheet.rows[..], [Run::File { .. }]);
-        self.has_typing && has_new_file(tables, &self.tables) && self.tables.iter().any(is_lost)
+/// A document that is about to be opened.
+#[derive(Clone)]
+pub struct Opening {
+    pub document: Rc<Document>,
+    pub home: Home,
+}
+
+/// This tab's documents, each as it was last opened or saved.
+#[derive(Default)]
+pub struct Drafts(Vec<(VersionLine, Opening)>);
+
+fn key(id: &str) -> String {
+    if id.starts_with(FIXED) { format!("joinlens.{id}") } else { format!("{PREFIX}{id}") }
+}
+
+fn id_of(key: &str) -> Option<&str> {
+    key.strip_prefix(PREFIX).or(key.strip_prefix("joinlens.").filter(|id| id.starts_with(FIXED)))
+}
+
+impl Draft {
+    pub fn read(id: &str) -> Option<Self> {
+        Some(Self { id: id.to_owned(), json: storage::read(&key(id))? })
+    }
+
+    /// The one that was last on show in this tab, and the one with rows that was last worked on in any.
+    pub fn recent() -> impl Iterator<Item = Self> {
+        // A first visit is spared the wait for this tab's storage.
+        let own = (!storage::is_empty()).then(|| storage::of_this_tab()?.get_item(CURRENT).ok()?).flatten();
+        own.into_iter().chain(storage::read(CURRENT)).filter_map(|id| Self::read(&id))
+    }
+
+    pub fn opening(&self) -> Result<Opening> {
+        let is_refused = Self::read(&self.id).as_ref() != Some(self);
+        let home = Home { id: Some(self.id.clone()), json: Some(self.json.clone()), is_refused, address: None };
+        Ok(Opening { document: Document::from_json(self.json.as_bytes())?.into(), home })
+    }
+
+    /// When it was first saved, in milliseconds since 1970. One with a fixed place does not say.
+    pub fn started(&self) -> Option<f64> {
+        Some(self.id.split('-').next()?.parse::<u64>().ok()? as f64)
     }
 }
 
-fn has_new_file(tables: &[Rc<Sheet>], before: &[Rc<Sheet>]) -> bool {
-    tables.iter().any(|sheet| sheet.source.is_some() && before.iter().all(|old| old.source != sheet.source))
+impl Home {
+    pub fn at_address(address: &str) -> Self {
+        Self { address: Some(address.to_owned()), ..Self::default() }
+    }
+
+    /// A fixed place that holds nothing yet.
+    pub fn reserved(id: &str) -> Self {
+        Self { id: Some(id.to_owned()), ..Self::default() }
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.json.is_some()
+    }
+
+    /// What another tab has written there since.
+    fn overwritten_by(&self) -> Option<Draft> {
+        Draft::read(self.id.as_ref()?).filter(|now| !self.is_refused && Some(&now.json) != self.json.as_ref())
+    }
+}
+
+impl Opening {
+    /// If another tab has changed the draft since, this version is kept beside that one.
+    fn write(&mut self) {
+        let own = self.home.id.clone().filter(|_| self.home.overwritten_by().is_none());
+        let id = own.unwrap_or_else(unique_id);
+        let json = self.document.to_json();
+        let is_refused = !storage::write(&key(&id), &json);
+        self.home = Home { id: Some(id), json: Some(json), is_refused, address: None };
+    }
+
+    /// So that a reload of this tab brings it back.
+    fn mark_in_tab(&self) {
+        if let (Some(id), Some(tab)) = (&self.home.id, storage::of_this_tab()) {
+            let _ = tab.set_item(CURRENT, id);
+        }
+    }
+
+    fn mark_as_current(&self) {
+        self.mark_in_tab();
+        if let Some(id) = self.home.id.as_ref().filter(|_| !self.document.is_estimated() && !self.home.is_refused) {
+            storage::write(CURRENT, id);
+        }
+    }
 }
 
 impl Drafts {
-    /// A name for a document that continues this draft.
-    pub fn adopt(&mut self, draft: &Draft) -> Rc<str> {
-        let name: Rc<str> = unique_id().into();
-        let unsaved = Draft::read(&draft.id).as_ref() != Some(draft);
-        self.0.push(Document {
-            name: name.clone(),
-            draft: draft.clone(),
-            unsaved,
-            tables: Vec::new(),
-            has_typing: true,
-        });
-        name
+    pub fn track(&mut self, line: VersionLine, opening: Opening) {
+        self.0.push((line, opening));
     }
 
-    /// Saves the document on show, unless it is an untouched example or link. Returns false if storage refused.
-    pub fn save(&mut self, history: &History) -> bool {
-        let before =
-            self.0.iter().position(|document| document.name == *history.document()).map(|at| self.0.remove(at));
-        if before.is_none() && !history.is_edited() {
-            return true;
-        }
-        let tables = history.scenario().tables();
-        let before = before.filter(|before| !before.loses_typing_to(tables));
-        let (old, had_typing) = before.as_ref().map_or((&[][..], false), |before| (&before.tables, before.has_typing));
-        let has_typing = had_typing || tables != old && !has_new_file(tables, old);
-        // If another tab has changed the draft since, this version is kept beside that one.
-        let is_ours =
-            |before: &Document| before.unsaved || Draft::read(&before.draft.id).is_none_or(|now| now == before.draft);
-        let id = before.filter(is_ours).map_or_else(unique_id, |before| before.draft.id);
-        let draft = Draft { id, json: history.scenario().to_json() };
-        let saved = storage::write(&format!("{PREFIX}{}", draft.id), &draft.json) && storage::write(CURRENT, &draft.id);
-        let _ = storage::of_this_tab().map(|tab| tab.set_item(CURRENT, &draft.id));
-        self.0.retain(|other| !(other.unsaved && other.draft.id == draft.id));
-        self.0.push(Document {
-            name: history.document().clone(),
-            draft,
-            unsaved: !saved,
-            tables: tables.to_vec(),
-            has_typing,
-        });
-        saved
+    pub fn get(&self, line: &VersionLine) -> Option<&Opening> {
+        self.0.iter().find(|(own, _)| own == line).map(|(_, opening)| opening)
     }
 
-    pub fn id_of(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|document| *document.name == *name).map(|document| document.draft.id.as_str())
+    fn get_mut(&mut self, line: &VersionLine) -> Option<&mut Opening> {
+        self.0.iter_mut().find(|(own, _)| own == line).map(|(_, opening)| opening)
     }
 
-    /// The newest first.
-    pub fn list(&self) -> Vec<Draft> {
-        let keys = storage::keys().unwrap_or_default();
-        let stored = keys.iter().filter_map(|key| Draft::read(key.strip_prefix(PREFIX)?));
-        let unsaved = self.0.iter().filter(|document| document.unsaved).map(|document| document.draft.clone());
-        let mut list = Vec::<Draft>::new();
-        for draft in unsaved.chain(stored) {
-            if let Err(at) = list.binary_search_by(|other| draft.id.cmp(&other.id)) {
-                list.insert(at, draft);
+    /// Saves the document on show, unless it is an untouched example or link. A new line gets a draft of its own.
+    pub fn save(&mut self, line: &VersionLine, document: &Rc<Document>) {
+        match self.get_mut(line) {
+            Some(known) if known.document == *document => {}
+            Some(known) => {
+                known.document = document.clone();
+                known.write();
             }
+            None => self.keep(line.clone(), Opening { document: document.clone(), home: Home::default() }),
         }
-        list
+        if let Some(saved) = self.get(line).filter(|opening| opening.home.is_saved()) {
+            saved.mark_as_current();
+        }
+    }
+
+    /// Saves a document at once.
+    pub fn keep(&mut self, line: VersionLine, mut opening: Opening) {
+        opening.write();
+        self.track(line, opening);
+    }
+
+    /// Takes what another tab has saved in this line's place as the line's own, and returns it.
+    pub fn catch_up(&mut self, line: &VersionLine) -> Option<Rc<Document>> {
+        let known = self.get_mut(line)?;
+        *known = known.home.overwritten_by()?.opening().ok()?;
+        Some(known.document.clone())
+    }
+
+    /// If another tab has saved in this line's place, saves the line's own version beside that.
+    pub fn step_aside(&mut self, line: &VersionLine) {
+        if let Some(known) = self.get_mut(line).filter(|known| known.home.is_saved() && known.home.overwritten_by().is_some()) {
+            known.write();
+            known.mark_in_tab();
+        }
+    }
+
+    /// Moves a draft out of its fixed place, to be one among the user's work. Returns it.
+    pub fn shelve(&mut self, id: &str) -> Option<Draft> {
+        let moved = Draft { id: unique_id(), json: Draft::read(id)?.json };
+        // Its old place makes room for it.
+        storage::remove(&key(id));
+        self.restore(&moved);
+        for (_, opening) in self.0.iter_mut().filter(|(_, opening)| opening.home.id.as_deref() == Some(id)) {
+            opening.home.id = Some(moved.id.clone());
+        }
+        Some(moved)
+    }
+
+    /// Writes a draft as it is. If storage refuses, it is kept until the tab closes.
+    pub fn restore(&mut self, draft: &Draft) {
+        if !storage::write(&key(&draft.id), &draft.json)
+            && let Ok(opening) = draft.opening()
+        {
+            self.track(VersionLine { id: unique_id().into(), branch: 0 }, opening);
+        }
     }
 
     pub fn delete(&mut self, id: &str) {
-        storage::remove(&format!("{PREFIX}{id}"));
-        self.0.retain(|document| document.draft.id != id);
+        storage::remove(&key(id));
+        for (_, opening) in self.0.iter_mut().filter(|(_, opening)| opening.home.id.as_deref() == Some(id)) {
+            opening.home = Home::default();
+        }
+    }
+
+    /// Whether closing the tab would lose any work.
+    pub fn has_refused(&self) -> bool {
+        self.refused().next().is_some()
+    }
+
+    /// Of several tries at one draft, only the last counts.
+    fn refused(&self) -> impl Iterator<Item = Draft> {
+        let is_last = |position: usize, id: &Option<String>| self.0[position + 1..].iter().all(|(_, later)| later.home.id != *id);
+        let homes = self.0.iter().map(|(_, opening)| &opening.home).enumerate();
+        homes
+            .filter(move |(position, home)| home.is_refused && is_last(*position, &home.id))
+            .filter_map(|(_, home)| Some(Draft { id: home.id.clone()?, json: home.json.clone()? }))
+    }
+
+    /// The user's work, the newest first.
+    pub fn list(&self) -> Vec<Draft> {
+        let mut list = self.all();
+        list.retain(|draft| !draft.id.starts_with(OF_LESSON));
+        list.sort_by_key(|draft| std::cmp::Reverse(draft.started().map(|millis| millis as u64)));
+        list
+    }
+
+    fn all(&self) -> Vec<Draft> {
+        let mut all: Vec<Draft> = self.refused().collect();
+        for key in storage::keys().unwrap_or_default() {
+            let stored = id_of(&key).filter(|id| all.iter().all(|draft| draft.id != *id)).and_then(Draft::read);
+            all.extend(stored);
+        }
+        all
     }
 
     /// The files that saved work refers to, or `None` if some of that work cannot be read.
     pub fn files_in_use(&self) -> Option<Vec<String>> {
         storage::keys()?;
-        self.list().iter().try_fold(Vec::new(), |mut ids, draft| {
-            ids.extend(file_ids(&draft.scenario().ok()?));
-            Some(ids)
-        })
+        let documents = self.all().into_iter().map(|draft| Document::from_json(draft.json.as_bytes()).ok());
+        Some(documents.collect::<Option<Vec<_>>>()?.iter().flat_map(Document::file_ids).collect())
     }
-}
-
-pub fn file_ids(scenario: &Scenario) -> Vec<String> {
-    scenario
-        .tables()
-        .iter()
-        .filter_map(|sheet| {
-            sheet.file.as_ref().map(|file| &file.id).or(sheet.source.as_ref().map(|source| &source.id)).cloned()
-        })
-        .collect()
 }

@@ -1,4 +1,6 @@
-use joinlens_document::Scenario;
+use joinlens_document::Document;
+
+use super::drafts::FIXED;
 
 pub struct Example {
     /// Its name in the address.
@@ -10,9 +12,9 @@ pub struct Example {
 }
 
 impl Example {
-    pub fn scenario(&self) -> Scenario {
-        self.json.map_or_else(Scenario::opening, |json| {
-            Scenario::from_json(json.as_bytes()).expect("the examples are tested")
+    pub fn document(&self) -> Document {
+        self.json.map_or_else(Document::opening, |json| {
+            Document::from_json(json.as_bytes()).expect("the examples are tested")
         })
     }
 }
@@ -47,9 +49,44 @@ pub const EXAMPLES: [Example; 10] = [
     example!("lost-zeros", "Lost leading zeros", "02134 misses 2134; the findings mend it"),
 ];
 
+/// An example of the order lab. Its edits are saved in a fixed place, so its address brings those back.
+pub struct LabExample {
+    pub name: &'static str,
+    pub title: &'static str,
+    place: &'static str,
+    json: &'static str,
+}
+
+impl LabExample {
+    /// The lab opens on the first.
+    pub const ALL: &[Self] = &[
+        Self { name: "terabytes", title: "Terabytes", place: "", json: include_str!("../../../../www/examples/terabytes.json") },
+        Self { name: "events", title: "The same, in rows", place: "events", json: include_str!("../../../../www/examples/events.json") },
+        Self { name: "projects", title: "Costs and hours", place: "projects", json: include_str!("../../../../www/examples/projects.json") },
+    ];
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|example| example.name == name)
+    }
+
+    pub fn at_place(place: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|example| example.place == place)
+    }
+
+    /// Of its draft.
+    pub fn id(&self) -> String {
+        format!("{FIXED}{}", self.place)
+    }
+
+    pub fn document(&self) -> Document {
+        Document::from_json(self.json.as_bytes()).expect("the examples are tested")
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use joinlens_session::picture::{Page, PictureRequest, Scene};
+    use joinlens_session::picture::PictureRequest;
+    use joinlens_session::{Scene, Session};
 
     use super::*;
 
@@ -57,11 +94,17 @@ mod tests {
     fn every_example_opens_with_its_count() {
         let counts = EXAMPLES.each_ref().map(|example| {
             let request =
-                PictureRequest { scene: Scene::of(&example.scenario()), source_offsets: [0, 0], result_offset: 0 };
-            let picture = Page::default().picture(&request).unwrap();
+                PictureRequest::of(Scene::of(&example.document(), 0));
+            let picture = Session::default().picture(&request).unwrap();
             assert!(picture.sources.iter().all(|source| source.invalid.is_empty()));
             picture.outcome.unwrap().row_count
         });
         assert_eq!(counts, [5, 7, 6, 10, 4, 3, 5, 8, 6, 2]);
+    }
+
+    #[test]
+    fn no_example_counts_as_the_users_work() {
+        let documents = EXAMPLES.iter().map(Example::document).chain(LabExample::ALL.iter().map(LabExample::document));
+        assert_eq!(documents.filter(|document| !document.holds_work()).count(), 13);
     }
 }

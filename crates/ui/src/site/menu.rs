@@ -1,108 +1,174 @@
 //! The menu of examples and saved work.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use joinlens_core::Side;
-use joinlens_document::Action;
-use wasm_bindgen::JsValue;
+use gloo::utils::document;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::address;
-use super::drafts::{Draft, Drafts};
+use super::drafts::Draft;
 use super::examples::{EXAMPLES, Example};
+use super::workspace::Workspace;
+use crate::share::archive;
 use crate::widgets::{CLOSE_ICON, icon};
-use crate::words::join_title;
+use crate::words::{counted, join_title};
 
-#[derive(Properties)]
+#[derive(Properties, PartialEq)]
 pub struct MenuProps {
-    pub drafts: Rc<RefCell<Drafts>>,
-    pub document: Rc<str>,
-    pub dispatch: Callback<Action>,
+    pub workspace: Rc<Workspace>,
 }
 
-impl PartialEq for MenuProps {
-    fn eq(&self, other: &Self) -> bool {
-        self.document == other.document
-    }
+/// How far the deleting of a draft has come.
+#[derive(Clone, Copy, PartialEq)]
+enum Deletion {
+    NotAsked,
+    Asked,
+    /// It can be brought back until the menu is opened again.
+    Done,
+}
+
+type Listed = Vec<(Draft, Deletion)>;
+
+pub fn menu_button(onclick: Option<Callback<MouseEvent>>) -> Html {
+    html! { <button class="quiet" popovertarget="examples" {onclick}>{ "Examples" }{ icon("M4 6l4 4 4-4") }</button> }
 }
 
 #[component]
-pub fn Menu(MenuProps { drafts, document, dispatch }: &MenuProps) -> Html {
-    let (listed, doomed) = (use_state(|| None::<Vec<Draft>>), use_state(|| None::<String>));
+pub fn Menu(MenuProps { workspace }: &MenuProps) -> Html {
+    let listed = use_state(|| None::<Listed>);
     let refresh = {
-        let (drafts, listed, doomed) = (drafts.clone(), listed.setter(), doomed.setter());
-        Callback::from(move |()| {
-            listed.set(Some(drafts.borrow().list()));
-            doomed.set(None);
-        })
-    };
-    let entry = |title: String, hint: String, onclick: Option<Callback<MouseEvent>>| {
-        html! {
-            <button class="entry" popovertarget="examples" popovertargetaction="hide" disabled={onclick.is_none()} {onclick}>
-                <b>{ title }</b>{ " " }<span>{ hint }</span>
-            </button>
-        }
+        let workspace = workspace.clone();
+        let listed = listed.setter();
+        move |_| listed.set(Some(workspace.drafts.borrow().list().into_iter().map(|draft| (draft, Deletion::NotAsked)).collect()))
     };
     let example = |example: &'static Example| {
-        let open = Callback::from(|_| address::go_to(example));
-        html! { <li>{ entry(example.title.to_owned(), example.hint.to_owned(), Some(open)) }</li> }
+        let open = Callback::from(|_| address::go(&format!("example/{}", example.name)));
+        html! { <li>{ entry(example.title, example.hint, Some(open)) }</li> }
     };
-    let draft = |draft: &Draft| {
-        let on_show = drafts.borrow().id_of(document) == Some(&draft.id);
-        let date = js_sys::Date::new(&draft.started().into()).to_locale_string("default", &JsValue::UNDEFINED);
-        let (title, hint, open) = match draft.scenario() {
-            Err(error) => ("Cannot be opened".to_owned(), error.message, None),
-            Ok(scenario) => {
-                let title = Side::BOTH.map(|side| scenario.sheet(side).name.as_str()).join(" and ");
-                let hint = format!(
-                    "{}; {}",
-                    join_title(scenario.join()),
-                    if on_show { "open now".into() } else { String::from(date) }
-                );
-                let (drafts, draft, scenario) = (drafts.clone(), draft.clone(), Rc::new(scenario));
-                let open =
-                    move |_| Action::Open { document: drafts.borrow_mut().adopt(&draft), scenario: scenario.clone() };
-                (title, hint, Some(if on_show { Callback::noop() } else { dispatch.reform(open) }))
-            }
+    let work = |all: &Listed| {
+        let item = |(position, (draft, deletion)): (usize, &(Draft, Deletion))| {
+            let all = all.clone();
+            let listed = listed.setter();
+            let advance = Callback::from(move |deletion| {
+                let mut all = all.clone();
+                all[position].1 = deletion;
+                listed.set(Some(all));
+            });
+            saved_item(workspace, draft, *deletion, advance)
         };
-        // Deleting cannot be undone, so it takes two clicks.
-        let confirming = doomed.as_ref() == Some(&draft.id);
-        let delete = {
-            let (drafts, id, doomed, refresh) = (drafts.clone(), draft.id.clone(), doomed.setter(), refresh.clone());
-            move |_| {
-                if confirming {
-                    drafts.borrow_mut().delete(&id);
-                    refresh.emit(());
-                } else {
-                    doomed.set(Some(id.clone()));
-                }
-            }
-        };
-        html! {
-            <li key={draft.id.clone()}>
-                { entry(title.clone(), hint, open) }
-                if !on_show {
-                    <button class={if confirming { "danger" } else { "quiet" }} aria-label={(!confirming).then(|| format!("Delete {title}"))} onclick={delete}>
-                        { if confirming { "Delete for good".into() } else { icon(CLOSE_ICON) } }
-                    </button>
-                }
-            </li>
-        }
+        all.iter().enumerate().map(item).collect::<Html>()
     };
     html! {
         <>
-            <button class="quiet" popovertarget="examples" onclick={refresh.reform(|_| ())}>{ "Examples" }{ icon("M4 6l4 4 4-4") }</button>
+            { menu_button(Some(refresh.into())) }
             <div id="examples" class="popover menu" popover="auto">
-                if listed.is_some() {
+                if let Some(listed) = &*listed {
                     <h2>{ "Examples" }</h2>
                     <ul>{ EXAMPLES.iter().map(example).collect::<Html>() }</ul>
-                }
-                if let Some(listed) = listed.as_ref().filter(|listed| !listed.is_empty()) {
-                    <h2>{ "Your work, saved in this browser" }</h2>
-                    <ul>{ listed.iter().map(draft).collect::<Html>() }</ul>
+                    if !listed.is_empty() {
+                        <h2>{ "Your work, saved in this browser" }</h2>
+                        <ul>{ work(listed) }</ul>
+                    }
+                    <label class="button quiet">
+                        <input class="unseen" type="file" accept={archive::EXTENSION} />{ "Open a saved document" }
+                    </label>
                 }
             </div>
         </>
     }
+}
+
+fn entry(title: &str, hint: &str, onclick: Option<Callback<MouseEvent>>) -> Html {
+    html! {
+        <button class="entry" popovertarget="examples" popovertargetaction="hide" disabled={onclick.is_none()} {onclick}>
+            <b>{ title }</b>{ " " }<span>{ hint }</span>
+        </button>
+    }
+}
+
+fn saved_item(workspace: &Rc<Workspace>, draft: &Draft, deletion: Deletion, advance: Callback<Deletion>) -> Html {
+    let is_on_show = workspace.current().is_some_and(|current| current.home.id.as_ref() == Some(&draft.id));
+    let (title, hint, open) = match draft.opening() {
+        Err(error) => ("Cannot be opened".to_owned(), error.message, None),
+        Ok(opening) => {
+            let title = opening.document.title();
+            let what = match &opening.document.query().joins[..] {
+                [only] => join_title(only),
+                joins => counted(joins.len(), "join"),
+            };
+            let when = match draft.started() {
+                _ if is_on_show => "open now".to_owned(),
+                Some(millis) => js_sys::Date::new(&millis.into()).to_locale_string("default", &JsValue::UNDEFINED).into(),
+                None => "from the lab".to_owned(),
+            };
+            let workspace = workspace.clone();
+            let open = Callback::from(move |_| if !is_on_show { workspace.open_saved(opening.clone()) });
+            (title, format!("{what}; {when}"), Some(open))
+        }
+    };
+    let to = |next: Deletion| {
+        let workspace = workspace.clone();
+        let draft = draft.clone();
+        advance.reform(move |_: MouseEvent| {
+            match (deletion, next) {
+                (_, Deletion::Done) => workspace.drafts.borrow_mut().delete(&draft.id),
+                (Deletion::Done, _) => workspace.drafts.borrow_mut().restore(&draft),
+                _ => {}
+            }
+            next
+        })
+    };
+    // The last button stays where × was and never deletes, so a double click cannot.
+    html! {
+        <li key={draft.id.clone()}>
+            { entry(&title, if deletion == Deletion::Done { "Deleted" } else { &hint }, open.filter(|_| deletion != Deletion::Done)) }
+            if deletion == Deletion::Asked { <button class="danger" onclick={to(Deletion::Done)}>{ "Delete" }</button> }
+            if !is_on_show {
+                { match deletion {
+                    Deletion::NotAsked => html! {
+                        <button class="quiet" aria-label={format!("Delete {title}")} onclick={to(Deletion::Asked)}>{ icon(CLOSE_ICON) }</button>
+                    },
+                    Deletion::Asked => html! { <button onclick={to(Deletion::NotAsked)}>{ "Keep" }</button> },
+                    Deletion::Done => html! { <button onclick={to(Deletion::NotAsked)}>{ "Bring back" }</button> },
+                } }
+            }
+        </li>
+    }
+}
+
+fn open_menu() -> Option<HtmlElement> {
+    Some(document().query_selector("#examples:popover-open").ok()??.unchecked_into())
+}
+
+pub fn close() {
+    if let Some(menu) = open_menu() {
+        let _ = menu.hide_popover();
+    }
+}
+
+pub fn close_when_left(focus: &Event) {
+    let target = focus.target_dyn_into::<Element>();
+    if target.is_some_and(|target| matches!(target.closest("#examples, [popovertarget=examples]"), Ok(None))) {
+        close();
+    }
+}
+
+/// Arrows walk the open menu.
+pub fn walk(key: &KeyboardEvent) -> Option<()> {
+    let found = open_menu()?.query_selector_all(".entry:enabled").ok()?;
+    let entries: Vec<HtmlElement> = (0..found.length()).filter_map(|at| Some(found.get(at)?.unchecked_into())).collect();
+    let has_focus = |entry: &HtmlElement| entry.parent_element().is_some_and(|item| item.matches(":focus-within") == Ok(true));
+    let current = entries.iter().position(has_focus);
+    let last = entries.len().checked_sub(1)?;
+    let next = match key.key().as_str() {
+        "ArrowDown" => current.filter(|&at| at < last).map_or(0, |at| at + 1),
+        "ArrowUp" => current.and_then(|at| at.checked_sub(1)).unwrap_or(last),
+        "Home" => 0,
+        "End" => last,
+        _ => return None,
+    };
+    key.prevent_default();
+    entries[next].focus().ok()
 }

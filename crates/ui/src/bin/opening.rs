@@ -1,0 +1,5 @@
+//! Prints the opening picture, for `www/bundle.js` to put into `index.html`.
+
+fn main() {
+    print!("{}", joinlens_ui::site::opening::html());
+}

@@ -1,8 +1,10 @@
 /** The way to the full engine, for the page and the API alike: a worker where one can run, else this thread. */
-import { MODULES, WORKER } from "./assets.js";
+import { ENGINE, READERS, WORKER } from "./assets.js";
 import { CRASHED, type Failure, JoinLensError } from "./error.js";
-import { type Answer, type Call, CHUNK_BYTES, Host, type Progress } from "./host.js";
+import { type Answer, type Call, CHUNK_BYTES, Host, type Modules, type Progress } from "./host.js";
 import type { Reply, Request } from "./worker.js";
+
+const MODULES: Modules = { engine: ENGINE, readers: READERS };
 
 interface Backend {
   send(id: number, call: Call): void;
@@ -13,6 +15,12 @@ export class Connection {
   #backend?: Promise<Backend>;
   #waiting = new Map<number, { settle(answer: Answer): void; progress?: Progress }>();
   #calls = 0;
+  #onmissing?: () => void;
+
+  /** `onmissing` is called when one of the engine's files could not be fetched. */
+  constructor(onmissing?: () => void) {
+    this.#onmissing = onmissing;
+  }
 
   /** Starts the engine if it is not running. */
   async call(call: Call, progress?: Progress): Promise<unknown> {
@@ -25,13 +33,14 @@ export class Connection {
           this.#receive({ id, answer: { failure: { code: "INVALID_ARGUMENT", message: String(error) } } });
         });
     });
-    if ("failure" in answer) throw new JoinLensError(answer.failure);
-    return answer.value;
+    if ("value" in answer) return answer.value;
+    if (answer.failure.code === "ENGINE_UNAVAILABLE") this.#onmissing?.();
+    throw new JoinLensError(answer.failure);
   }
 
   /** A request of the page's, in JSON. It rejects with a plain failure. */
-  ask(method: string, request: string, blob: Blob | undefined, options: string, progress: Progress): Promise<unknown> {
-    return this.call({ method, request, file: blob && { content: blob, options } }, progress).catch(({ code, message, line, column }: Failure) => {
+  ask(request: string, blob: Blob | undefined, options: string, progress: Progress): Promise<unknown> {
+    return this.call({ request, file: blob && { content: blob, options } }, progress).catch(({ code, message, line, column }: Failure) => {
       throw { code, message, line, column };
     });
   }
@@ -83,8 +92,8 @@ function post(worker: Worker, id: number, call: Call, reportsProgress: boolean):
 function startWorker(): Promise<Worker> {
   return new Promise((resolve, reject) => {
     // A worker's own script must come from the page's origin; what that script imports need not.
-    const shim = (): string => URL.createObjectURL(new Blob([`import ${JSON.stringify(WORKER.href)}`], { type: "text/javascript" }));
-    const worker = new Worker(WORKER.origin === location.origin ? WORKER : shim(), { type: "module" });
+    const shim = (): string => URL.createObjectURL(new Blob([`import ${JSON.stringify(WORKER)}`], { type: "text/javascript" }));
+    const worker = new Worker(new URL(WORKER).origin === location.origin ? WORKER : shim(), { type: "module" });
     worker.addEventListener("message", () => resolve(worker), { once: true });
     worker.addEventListener("error", reject, { once: true });
   });

@@ -1,6 +1,6 @@
 /** CodeMirror, in a shadow root of its own: there its styles are adopted sheets, which a strict policy allows. */
 import { autocompletion, closeBrackets, type Completion, type CompletionSource } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { scala } from "@codemirror/legacy-modes/mode/clike";
 import { python } from "@codemirror/legacy-modes/mode/python";
@@ -15,6 +15,8 @@ import type { Language } from "./types.js";
 export interface Content {
   text: string;
   language: Language;
+  /** Whether the controls wrote it. */
+  isGenerated: boolean;
   tables: string[];
   columns: string[];
   error: Failure | null;
@@ -72,11 +74,14 @@ export class Editor {
     const before = this.#content;
     this.#content = content;
     const view = this.#view;
-    if (before?.language !== content.language) {
+    const isReplaced = before?.text !== content.text && view.state.doc.toString() !== content.text;
+    // Undo must not bring back code that the controls wrote for other tables.
+    const isRewritten = isReplaced && before?.isGenerated && content.isGenerated;
+    if (before?.language !== content.language || isRewritten) {
       view.setState(this.#state(content));
-    } else if (before.text !== content.text && view.state.doc.toString() !== content.text) {
-      // Undo must not bring back code that the controls wrote for other tables.
-      const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+    } else if (isReplaced) {
+      // A step of its own, so that one undo brings back exactly what Reset replaced.
+      const annotations = [Transaction.remote.of(true), isolateHistory.of("full")];
       const selection = { anchor: Math.min(view.state.selection.main.head, view.state.toText(content.text).length) };
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: content.text }, selection, annotations });
     }

@@ -62,8 +62,7 @@ function define(): void {
     async start(): Promise<void> {
       nearing.unobserve(this);
       try {
-        const { Lens, prepare } = await import("./element.js");
-        await prepare();
+        const { Lens } = await import("./element/lens.js");
         this.#lens ??= new Lens(this, this.#root, (problem) => this.#report(problem));
         if (this.isConnected) this.#lens.start();
       } catch (error) {

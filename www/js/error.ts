@@ -33,3 +33,8 @@ export function isFailure(thrown: unknown): thrown is Failure {
 export function invalid(message: string): JoinLensError {
   return new JoinLensError({ code: "INVALID_ARGUMENT", message });
 }
+
+/** The words of whatever was thrown. */
+export function messageOf(thrown: unknown): string {
+  return isFailure(thrown) || thrown instanceof Error ? thrown.message : String(thrown);
+}

@@ -1,5 +1,7 @@
 /** Runs the full engine in the current thread, which is usually a worker's. */
-import type { ModuleFiles, Modules } from "./assets.js";
+import type * as engineModule from "../../target/bindings/engine.js";
+import type * as readersModule from "../../target/bindings/readers.js";
+import type { ModuleFiles } from "./assets.js";
 import { CRASHED, type Failure, isFailure } from "./error.js";
 import { LazyModule } from "./lazy.js";
 
@@ -9,10 +11,14 @@ export interface Source {
   slice(start: number, end: number): Promise<Uint8Array> | Uint8Array;
 }
 
+export interface Modules {
+  engine: ModuleFiles;
+  readers: ModuleFiles;
+}
+
 export interface Call {
-  method: string;
-  /** The page's requests are JSON text; the API's are objects. */
-  request: unknown;
+  /** The page's requests are JSON text; the API's are objects. `crates/engine` has the types of both. */
+  request: string | object;
   /** The options are JSON. */
   file?: { content: Blob | Uint8Array | Source; options: string };
 }
@@ -20,32 +26,15 @@ export interface Call {
 export type Answer = { value: unknown } | { failure: Failure };
 export type Progress = (fraction: number) => void;
 
-/** What `crates/engine/src/bindings.rs` exports. */
-interface WasmEngine {
-  startFile(bytes: number, options: string, conversion: string): void;
-  feed(chunk: Uint8Array): void;
-  call(method: string, request: unknown): unknown;
-  ask(method: string, request: string): string;
-  free(): void;
-}
-
-/** What `crates/readers/src/main.rs` exports. */
-interface Converted {
-  conversion(): string;
-  size(): number;
-  slice(start: number, end: number): Uint8Array;
-  free(): void;
-}
-
 export const CHUNK_BYTES = 1 << 20;
 const DAMAGED: Failure = { code: "FILE_DAMAGED", message: "The file is damaged, or needs more memory than the browser allows." };
 const UNREADABLE: Failure = { code: "FILE_UNREADABLE", message: "The file could not be read. It may have been moved or changed." };
 
-const engines = new LazyModule<{ Engine: new () => WasmEngine }>("engine");
-const readers = new LazyModule<{ Converted: new (bytes: Uint8Array, options: string) => Converted }>("readers");
+const engines = new LazyModule<typeof engineModule>("engine");
+const readers = new LazyModule<typeof readersModule>("readers");
 
 export class Host {
-  #engine?: WasmEngine;
+  #engine?: engineModule.Engine;
   #queue: Promise<unknown> = Promise.resolve();
   #modules: Modules;
 
@@ -64,10 +53,10 @@ export class Host {
     void this.#queue.then(() => this.#engine?.free());
   }
 
-  async #answer({ method, request, file }: Call, progress?: Progress): Promise<Answer> {
+  async #answer({ request, file }: Call, progress?: Progress): Promise<Answer> {
     try {
       const engine = (this.#engine ??= new (await engines.load(this.#modules.engine)).Engine());
-      const serve = (): unknown => (typeof request === "string" ? engine.ask(method, request) : engine.call(method, request));
+      const serve = (): unknown => (typeof request === "string" ? engine.ask(request) : engine.call(request));
       return { value: file ? await serveFile(engine, this.#modules.readers, file, serve, progress) : serve() };
     } catch (thrown) {
       if (thrown instanceof DOMException) return { failure: UNREADABLE };
@@ -84,14 +73,18 @@ function sourceOf(content: Blob | Uint8Array | Source): Source {
   return content instanceof Uint8Array ? { size: content.length, slice: (start, end) => content.subarray(start, end) } : content;
 }
 
-async function serveFile(engine: WasmEngine, readerFiles: ModuleFiles, { content, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
+async function serveFile(engine: engineModule.Engine, readerFiles: ModuleFiles, { content, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
   const { size: bytes, slice: own } = sourceOf(content);
   async function feed(size: number, slice: Source["slice"], conversion: string): Promise<unknown> {
     engine.startFile(bytes, options, conversion);
     // The browser reads the next chunk while the engine parses this one.
     for (let start = 0, next = slice(0, CHUNK_BYTES); start < size; start += CHUNK_BYTES) {
       const chunk = await next;
-      if (start + CHUNK_BYTES < size) Promise.resolve((next = slice(start + CHUNK_BYTES, start + 2 * CHUNK_BYTES))).catch(() => {});
+      if (start + CHUNK_BYTES < size) {
+        next = slice(start + CHUNK_BYTES, start + 2 * CHUNK_BYTES);
+        // If the engine refuses this chunk, nothing waits for the next.
+        Promise.resolve(next).catch(() => {});
+      }
       engine.feed(chunk);
       progress?.(Math.min(1, (start + CHUNK_BYTES) / size));
     }
@@ -112,7 +105,7 @@ async function serveFile(engine: WasmEngine, readerFiles: ModuleFiles, { content
   }
 }
 
-async function convert(files: ModuleFiles, bytes: Uint8Array, options: string): Promise<Converted> {
+async function convert(files: ModuleFiles, bytes: Uint8Array, options: string): Promise<readersModule.Converted> {
   const module = await readers.load(files);
   try {
     return new module.Converted(bytes, options);

@@ -14,7 +14,7 @@ export async function createEngine(): Promise<Engine> {
   let closed = false;
   async function call<T>(method: string, request: unknown, file?: Call["file"]): Promise<T> {
     if (closed) throw new JoinLensError(CLOSED);
-    return (await connection.call({ method, request, file })) as T;
+    return (await connection.call({ request: { [method]: request }, file })) as T;
   }
   await call("start", null).catch((error: unknown) => {
     connection.stop();

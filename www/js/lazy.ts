@@ -1,11 +1,17 @@
 import type { ModuleFiles } from "./assets.js";
 import type { Failure } from "./error.js";
 
-/** `bundle.js` marks this import, so that other bundlers leave it alone. */
-const importAsIs = (address: string) => import(address);
+/** The comments are for the bundlers of those who install the package: they must leave this address alone. */
+export function importAsIs<Exports>(address: string): Promise<Exports> {
+  return import(/* @vite-ignore */ /* webpackIgnore: true */ address);
+}
+
+interface Bindings {
+  default(source: { module_or_path: Response | BufferSource }): Promise<unknown>;
+}
 
 /** A wasm-bindgen module, fetched when it is first needed. */
-export class LazyModule<Exports> {
+export class LazyModule<Exports extends Bindings> {
   #name: string;
   #loading?: Promise<Exports>;
   #loads = 0;
@@ -17,7 +23,8 @@ export class LazyModule<Exports> {
   load(files: ModuleFiles): Promise<Exports> {
     this.#loading ??= this.#import(files).catch((error: unknown) => {
       this.forget();
-      throw { code: "ENGINE_UNAVAILABLE", message: `The ${this.#name} could not be loaded (${String(error)}).` } satisfies Failure;
+      const message = `The ${this.#name} could not be loaded (${String(error)}).`;
+      throw { code: "ENGINE_UNAVAILABLE", message } satisfies Failure;
     });
     return this.#loading;
   }
@@ -31,9 +38,15 @@ export class LazyModule<Exports> {
     const address = new URL(script);
     // Only under another address is a module imported anew.
     if (this.#loads++) address.searchParams.set("load", String(this.#loads));
-    const source = wasm.startsWith("file:") ? importAsIs("node:fs/promises").then((fs) => fs.readFile(new URL(wasm))) : fetch(wasm);
-    const [module, bytes] = await Promise.all([importAsIs(address.href), source]);
+    const [module, bytes] = await Promise.all([importAsIs<Exports>(address.href), read(wasm)]);
     await module.default({ module_or_path: bytes });
     return module;
   }
+}
+
+/** Node cannot fetch a file. */
+async function read(address: string): Promise<Response | BufferSource> {
+  if (!address.startsWith("file:")) return fetch(address);
+  const files = await importAsIs<typeof import("node:fs/promises")>("node:fs/promises");
+  return files.readFile(new URL(address));
 }

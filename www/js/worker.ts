@@ -1,5 +1,4 @@
-import type { Modules } from "./assets.js";
-import { type Answer, type Call, CHUNK_BYTES, Host, type Source } from "./host.js";
+import { type Answer, type Call, CHUNK_BYTES, Host, type Modules, type Source } from "./host.js";
 
 /** The modules come first. With `size`, a call's file is the bytes that follow in chunks. */
 export type Request = Modules | Uint8Array | { id: number; call: Call; reportsProgress: boolean; size?: number };

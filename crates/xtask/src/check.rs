@@ -16,7 +16,7 @@ pub fn sources(shell: &Shell, workspace: &Workspace) -> Result<()> {
     crate::sources::check_width(&shell.root.join("crates/ui"))?;
     step("Dependencies between crates");
     layers::check(workspace)?;
-    step("JavaScript lints and types");
+    step("Formatting and lints of the scripts");
     shell.run("npm run --silent lint")
 }
 

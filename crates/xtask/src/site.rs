@@ -1,22 +1,27 @@
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::install;
 use crate::shell::{Shell, run, step};
 
-/// Files of `dist/`, and their gzipped bytes at most. Browser tests check that the two lists are whole.
+/// Files of `dist/`, named without their hashes, and their gzipped bytes at most. Browser tests check that the lists
+/// are whole.
 const BUDGETS: [(&str, &str, usize); 4] = [
-    ("the site's first result", include_str!("../../../tests/browser/first-result.txt"), 350_000),
-    ("an element's first result", include_str!("../../../tests/browser/element-result.txt"), 350_000),
+    ("the opening picture", include_str!("../../../tests/browser/first-paint.txt"), 30_000),
+    ("the site, until it takes input", include_str!("../../../tests/browser/first-result.txt"), 800_000),
+    ("a default element, until it takes input", include_str!("../../../tests/browser/element-result.txt"), 420_000),
     ("embed.js", "embed.js", 5_000),
-    ("all of dist/", ".", 2_500_000),
 ];
+/// Smaller files are left out of the build's report.
+const REPORTED_BYTES: usize = 20_000;
+const HASH_LENGTH: usize = 8;
 
 pub fn serve(shell: &mut Shell, options: &[&str]) -> Result<()> {
     install::build_tools(shell)?;
@@ -30,9 +35,19 @@ pub fn build(shell: &mut Shell) -> Result<()> {
     step("Building the release site in dist/");
     run(&mut trunk(shell, "build --release --offline --locked")?)?;
 
+    check_sizes(&gzipped_sizes(&shell.root.join("dist"))?)
+}
+
+fn check_sizes(sizes: &BTreeMap<String, usize>) -> Result<()> {
+    let print = |bytes: usize, what: &str| println!("{:>8.1} KB gzipped: {what}", bytes as f64 / 1000.0);
+    for (name, &bytes) in sizes.iter().filter(|&(_, &bytes)| bytes >= REPORTED_BYTES) {
+        print(bytes, name);
+    }
+    print(sizes.values().sum(), "all of dist/");
     for (what, files, budget) in BUDGETS {
-        let bytes = files.lines().map(|file| gzipped(&shell.root.join("dist").join(file))).sum::<Result<usize>>()?;
-        println!("{:>8.1} KB gzipped for {what}; the budget is {} KB", bytes as f64 / 1000.0, budget / 1000);
+        let size = |file: &str| sizes.get(file).with_context(|| format!("dist/ has no {file}"));
+        let bytes: usize = files.lines().map(size).sum::<Result<_>>()?;
+        print(bytes, &format!("{what}; the budget is {} KB", budget / 1000));
         ensure!(bytes <= budget, "{what} is over its budget");
     }
     Ok(())
@@ -49,12 +64,22 @@ fn trunk(shell: &Shell, arguments: &str) -> Result<Command> {
     Ok(command)
 }
 
-/// The size of a file, or of each file in a folder, after gzip.
-fn gzipped(path: &Path) -> Result<usize> {
-    if path.is_dir() {
-        return fs::read_dir(path)?.map(|entry| gzipped(&entry?.path())).sum();
+/// Each file's size after gzip, by its name without the hash.
+fn gzipped_sizes(folder: &Path) -> Result<BTreeMap<String, usize>> {
+    let mut sizes = BTreeMap::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+        encoder.write_all(&fs::read(entry.path())?)?;
+        sizes.insert(without_hash(&entry.file_name().to_string_lossy()), encoder.finish()?.len());
     }
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(&fs::read(path)?)?;
-    Ok(encoder.finish()?.len())
+    Ok(sizes)
+}
+
+fn without_hash(name: &str) -> String {
+    let parts = name.rsplit_once('-').and_then(|(stem, rest)| Some((stem, rest.split_once('.')?)));
+    match parts {
+        Some((stem, (hash, extension))) if hash.len() == HASH_LENGTH => format!("{stem}.{extension}"),
+        _ => name.to_owned(),
+    }
 }

@@ -1,4 +1,4 @@
-//! Prints the opening picture, for `www/bundle.js` to put into `index.html`.
+//! Prints the opening picture, for `www/build/bundle.js` to put into `index.html`.
 
 fn main() {
     print!("{}", joinlens_ui::site::opening::html());

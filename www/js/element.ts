@@ -1,1 +1,0 @@
-export { Lens, prepare } from "./element/lens.js";

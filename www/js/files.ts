@@ -1,0 +1,21 @@
+/** Where the files that the user has opened stay. The engine reads them again whenever it has been restarted. */
+
+/** An element's: they last as long as it does. */
+export class FileStore {
+  protected readonly held = new Map<string, Blob>();
+
+  /** Keeps a file until the page closes. */
+  hold(id: string, blob: Blob): void {
+    this.held.set(id, blob);
+  }
+
+  /** Keeps a held file for the next visit. */
+  async save(_id: string): Promise<void> {}
+
+  async load(id: string): Promise<Blob | undefined> {
+    return this.held.get(id);
+  }
+
+  /** Deletes the saved files but these. */
+  async keepOnly(_ids: string[]): Promise<void> {}
+}

@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { build } from "esbuild";
-import { DIST, launchOptions, ROOT, serve } from "../browser/site.js";
+import { DIST, hashed, launchOptions, ROOT, serve } from "../browser/site.js";
 import { firstVisit } from "./start.js";
 
 const bundled = async (contents) => (await build({ stdin: { contents, resolveDir: join(ROOT, "tests/bench") }, bundle: true, minify: true, format: "esm", write: false, external: ["node:*"] })).outputFiles[0].text;
@@ -27,8 +27,8 @@ const browser = await chromium.launch(launchOptions);
 /** In a page of its own, so that no engine's memory outlives its measurement. */
 async function measure(name, ...args) {
   const page = await browser.newPage();
-  const memoryBytes = async () => (await (await import(new URL("engine.js?no-inline", location.href))).default()).memory.buffer.byteLength;
-  await page.exposeFunction("probe", () => page.workers()[0].evaluate(memoryBytes));
+  const memoryBytes = async (script) => (await (await import(new URL(`${script}?no-inline`, location.href))).default()).memory.buffer.byteLength;
+  await page.exposeFunction("probe", () => page.workers()[0].evaluate(memoryBytes, hashed("engine.js")));
   await page.goto(`${site.url}bench.html`);
   const result = await page.evaluate(([own, given]) => (given.length || own !== "names" ? window.bench[own](...given) : window.bench.names), [name, args]);
   await page.close();
@@ -92,17 +92,23 @@ site.close();
 if (wants("start")) {
   const script = await bundled(`import { startDuckDb } from "./duckdb.js";
     const rows = await (await startDuckDb()).count("SELECT count(*) FROM range(5) a JOIN range(6) b USING (range)");
-    document.body.innerHTML = '<b data-testid="result-count">' + rows + "</b>";`);
+    document.body.innerHTML = '<b data-testid="result-count">' + rows + "</b>";
+    document.documentElement.dataset.ready = "";`);
   // Both sides' files are served from memory.
-  const files = await Promise.all(["index.html", "styles.css", "site.js", "ui_bg.wasm"].map(async (name) => [name, await readFile(join(DIST, name))]));
+  const needed = (await readFile(join(ROOT, "tests/browser/first-result.txt"), "utf8")).trim().split("\n").map(hashed);
+  const files = await Promise.all(needed.map(async (name) => [name, await readFile(join(DIST, name))]));
   const sites = [Object.fromEntries(files), { "index.html": pageOf("cold.js"), "cold.js": script, ...duckdbFiles }];
-  const visits = [[], []];
-  for (let round = 0; round < 31; round++) {
-    for (const [at, pages] of sites.entries()) visits[at].push(await firstVisit(pages));
+  const slow = { bitsPerSecond: 1_600_000, roundTripMillis: 150 };
+  const rows = [];
+  for (const [title, network, rounds] of [["Loopback", undefined, 31], ["1.6 Mbit/s", slow, 3]]) {
+    const visits = [[], []];
+    for (let round = 0; round < rounds; round++) {
+      for (const [at, pages] of sites.entries()) visits[at].push(await firstVisit(pages, network));
+    }
+    for (const [at, moment] of ["first paint", "first input"].entries()) {
+      const [ours, theirs] = visits.map((own) => own.map((found) => found[at]).toSorted((a, b) => a - b)[own.length >> 1]);
+      rows.push([`${title}, ${moment}`, digits(ours), digits(theirs), times(theirs / ours)]);
+    }
   }
-  const rows = ["First count in the document", "End of the frame that shows it"].map((moment, at) => {
-    const [ours, theirs] = visits.map((own) => own.map((found) => found[at]).toSorted((a, b) => a - b)[own.length >> 1]);
-    return [moment, digits(ours), digits(theirs), times(theirs / ours)];
-  });
   table(["Cold start, ms", "JoinLens", "DuckDB-Wasm", "Ratio"], rows);
 }

@@ -1,23 +1,4 @@
-import { expect, largeCsv, test } from "./fixtures.js";
-
-async function openCode(page) {
-  const panel = page.getByRole("region", { name: "Code" });
-  const editor = panel.getByRole("textbox", { name: "Code" });
-  await expect(editor).toBeVisible({ timeout: 20_000 });
-  const button = (name) => panel.getByRole("button", { name, exact: true });
-  return {
-    panel,
-    editor,
-    button,
-    output: page.getByTestId("run-output"),
-    steps: panel.getByRole("list", { name: "Steps" }).getByRole("listitem"),
-    async run(code) {
-      await editor.press("Control+a");
-      await page.keyboard.insertText(code);
-      await editor.press("Control+Enter");
-    },
-  };
-}
+import { expect, largeCsv, openCode, test } from "./fixtures.js";
 
 test("the controls write code in three languages, which runs and copies", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);

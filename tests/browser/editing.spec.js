@@ -1,10 +1,4 @@
-import { csv, expect, largeCsv, test } from "./fixtures.js";
-
-async function paste(page, context, text) {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-  await page.keyboard.press("ControlOrMeta+v");
-}
+import { csv, expect, largeCsv, paste, test } from "./fixtures.js";
 
 test("the seven join types", async ({ app }) => {
   for (const [name, rows] of Object.entries({ Left: 8, Right: 5, Full: 8, Semi: 3, Anti: 3, Cross: 18, Inner: 5 })) {

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { expect, expectFinished, playground, test as base } from "./fixtures.js";
-import { serve, STRICT_POLICY } from "./site.js";
+import { serve, STRICT_POLICY, withoutHash } from "./site.js";
 
 const table = (...rows) => `<table>${rows.map((row, at) => `<tr>${row.map((cell) => (at ? `<td>${cell}</td>` : `<th>${cell}</th>`)).join("")}</tr>`).join("")}</table>`;
 const TABLES = table(["id", "k"], [1, 7], [2, 7], [3, 8], [4, "NULL"]) + `<div>${table(["k", "name"], [7, "a"], [7, "a"], ["", "b"])}</div>`;
@@ -26,7 +26,7 @@ const test = base.extend({
 
 test("it loads near the viewport, once for twenty elements, within its list of files", async ({ host, page }) => {
   const fetched = [];
-  page.on("request", (request) => request.url().includes("joinlens/") && fetched.push(new URL(request.url()).pathname.split("/").pop()));
+  page.on("request", (request) => request.url().includes("joinlens/") && fetched.push(withoutHash(new URL(request.url()).pathname.split("/").pop())));
   const app = await host(`<div class="far">${lens('on="k"').repeat(20)}</div>`, { policy: `${STRICT_POLICY}; worker-src 'none'` });
   await page.waitForTimeout(500);
   expect(fetched).toEqual(["embed.js"]);

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { csv, expect, largeCsv, test } from "./fixtures.js";
+import { hashed } from "./site.js";
 
 const nyc = (name) => `${process.env.NYCFLIGHTS}/${name}.csv`;
 
@@ -89,7 +90,7 @@ test("a crashed worker is reported and replaced", async ({ app, page }) => {
 });
 
 test("opening a file can be cancelled", async ({ app, context }) => {
-  await context.route("**/engine_bg.wasm", () => {});
+  await context.route("**/engine-*.wasm", () => {});
   await app.open("left", largeCsv);
   await app.button("Cancel").click();
   await expect(app.button("Cancel")).toHaveCount(0);
@@ -103,11 +104,11 @@ test("a long count can be cancelled, and tried again", async ({ app, page }) => 
   await app.open("left", largeCsv);
   await expect(app.count).toHaveText("20,000");
   // The engine is kept busy until it is ended.
-  await page.workers()[0].evaluate(async () => {
-    (await import(new URL("engine.js?no-inline", location.href))).Engine.prototype.ask = () => {
+  await page.workers()[0].evaluate(async (script) => {
+    (await import(new URL(`${script}?no-inline`, location.href))).Engine.prototype.ask = () => {
       for (;;);
     };
-  });
+  }, hashed("engine.js"));
   await app.how("Anti").check();
   await expect(page.getByRole("progressbar", { name: "Counting" })).toBeVisible();
   await app.button("Cancel").click();
@@ -130,4 +131,17 @@ test("two files can be dropped beside the tables, and one says where it belongs"
   await drop("k\n1\n1\n", "k\n1\n1\n");
   await expect(app.count).toHaveText("4");
   expect(await page.evaluate(() => window.complained)).toBe(false);
+});
+
+test("a download during a recount is of the join that was asked for", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+  const download = page.waitForEvent("download");
+  // Within one task, so that the new count cannot have arrived.
+  await page.evaluate(async () => {
+    document.querySelector("[aria-describedby=size-Anti]").click();
+    await new Promise(queueMicrotask);
+    [...document.querySelectorAll("button")].find((button) => button.textContent === "Download CSV").click();
+  });
+  expect((await readFile(await (await download).path(), "utf8")).trim()).toBe("customer_id,n");
 });

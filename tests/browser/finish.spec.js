@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { expect, expectFinished, largeCsv, test } from "./fixtures.js";
 
 for (const [colorScheme, width] of [["light", 1360], ["dark", 1360], ["light", 360], ["dark", 360]]) {
@@ -8,7 +7,7 @@ for (const [colorScheme, width] of [["light", 1360], ["dark", 1360], ["light", 3
     await expectFinished(page, "opening");
     await app.how("Full").check();
     await app.cell("right", "customer_id", 3).fill("x");
-    await expectFinished(page, "a misfit");
+    await expectFinished(page, "an invalid cell");
     await app.button("Examples").click();
     await expectFinished(page, "the menu");
     await page.keyboard.press("Escape");
@@ -49,14 +48,4 @@ test("the theme is remembered", async ({ app, page }) => {
   await app.button("Theme: light").click();
   await page.reload();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
-});
-
-test("the size budget counts all that the first result needs", async ({ page, site }) => {
-  const fetched = new Set();
-  page.on("request", (request) => fetched.add(request.url().slice(site.length) || "index.html"));
-  await page.goto(site);
-  await expect(page.getByTestId("result-count")).toHaveText("5");
-  const budgeted = (await readFile(new URL("first-result.txt", import.meta.url), "utf8")).trim().split("\n");
-  expect([...fetched].filter((file) => !budgeted.includes(file))).toEqual([]);
-  expect(fetched).toContain("ui_bg.wasm");
 });

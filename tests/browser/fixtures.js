@@ -1,8 +1,12 @@
+import { inflateSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
 import axe from "axe-core";
 import { serve } from "./site.js";
 
 export { expect };
+
+/** Until then the page shows the opening picture, which takes no input. */
+export const ready = (page) => page.locator("html[data-ready]").waitFor({ state: "attached" });
 
 /** The playground, by the names that a user sees. */
 export function playground(page) {
@@ -15,7 +19,10 @@ export function playground(page) {
     cell: (side, column, row) => table(side).getByLabel(`${column}, row ${row}`, { exact: true }),
     button: (name, within = page) => within.getByRole("button", { name, exact: true }),
     how: (name) => page.getByRole("radio", { name, exact: true }),
-    open: (side, file) => page.getByLabel(`Open file as the ${side} table`).setInputFiles(file),
+    async open(side, file) {
+      await ready(page);
+      await page.getByLabel(`Open file as the ${side} table`).setInputFiles(file);
+    },
     async pick(entry) {
       await page.getByRole("button", { name: "Examples" }).click();
       await page.getByRole("button", { name: entry }).first().click();
@@ -26,6 +33,46 @@ export function playground(page) {
     },
   };
 }
+
+export async function openCode(page) {
+  const panel = page.getByRole("region", { name: "Code" });
+  const editor = panel.getByRole("textbox", { name: "Code" });
+  await expect(editor).toBeVisible({ timeout: 20_000 });
+  const button = (name) => panel.getByRole("button", { name, exact: true });
+  async function write(code) {
+    await editor.press("Control+a");
+    await page.keyboard.insertText(code);
+  }
+  return {
+    panel,
+    editor,
+    button,
+    output: page.getByTestId("run-output"),
+    steps: panel.getByRole("list", { name: "Steps" }).getByRole("listitem"),
+    write,
+    async run(code) {
+      await write(code);
+      await editor.press("Control+Enter");
+    },
+  };
+}
+
+export async function openLab(page, example) {
+  await page.getByRole("link", { name: "Join order" }).click();
+  if (example) await page.getByRole("link", { name: example }).click();
+  const region = (name) => page.getByRole("region", { name, exact: true });
+  await expect(region("As written")).toBeVisible({ timeout: 20_000 });
+  return { region, summary: page.locator(".outlook").getByRole("status"), names: () => page.getByLabel(/^Name of table/).evaluateAll((all) => all.map(({ value }) => value)) };
+}
+
+export async function paste(page, context, text) {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await page.keyboard.press("ControlOrMeta+v");
+}
+
+/** The document that a share link holds, as text. */
+export const inLink = (link) => inflateSync(Buffer.from(link.split("#/s/1/")[1], "base64url")).toString();
 
 export async function expectFinished(page, state) {
   await page.evaluate(axe.source);
@@ -56,6 +103,7 @@ export const test = base.extend({
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
     context.on("request", (request) => request.url().replace(/^blob:.*/, site).startsWith(site) || problems.push(request.url()));
     await page.goto(site);
+    await ready(page);
     const app = playground(page);
     await expect(app.count).toHaveText("5");
     await use(app);

@@ -1,13 +1,5 @@
 import { createEngine } from "../../dist/joinlens.js";
-import { csv, expect, largeCsv, test } from "./fixtures.js";
-
-async function openLab(page, example) {
-  await page.getByRole("link", { name: "Join order" }).click();
-  if (example) await page.getByRole("link", { name: example }).click();
-  const region = (name) => page.getByRole("region", { name, exact: true });
-  await expect(region("As written")).toBeVisible({ timeout: 20_000 });
-  return { region, summary: page.locator(".outlook").getByRole("status"), names: () => page.getByLabel(/^Name of table/).evaluateAll((all) => all.map(({ value }) => value)) };
-}
+import { csv, expect, largeCsv, openCode, openLab, test } from "./fixtures.js";
 
 test("the statistics open on 1.5 TB against 104 GB, and follow their sliders", async ({ app, page }) => {
   const lab = await openLab(page);
@@ -110,7 +102,7 @@ test("code brings back a table that code left out", async ({ app, page }) => {
     await expect.poll(lab.names).toEqual(names);
   }
   await expect(lab.summary).toContainText("The written order is the best");
-  await expect(page.getByText("Left out by the code")).toHaveCount(0);
+  await expect(page.getByText("Left out for now")).toHaveCount(0);
 });
 
 test("compareOrders counts every valid order", async () => {
@@ -124,4 +116,53 @@ test("compareOrders counts every valid order", async () => {
   expect((await engine.compareOrders(chain("inner"))).orders).toHaveLength(6);
   await expect(engine.compareOrders({ from: "p", joins: [{ table: "c" }] })).rejects.toThrow("not connected");
   engine.close();
+});
+
+test("the lab and Cluster keep the playground's join type, switches and fixes", async ({ app, page }) => {
+  await app.pick("Lost leading zeros");
+  await page.getByRole("button", { name: "Clean the key" }).first().click();
+  await app.how("Full").check();
+  await page.getByLabel("Null-safe").check();
+  const rows = await app.count.textContent();
+  const lab = await openLab(page, "Your tables");
+  await expect(lab.region("As written")).toContainText(`Result ${rows} rows`);
+  await expect(page.getByRole("textbox", { name: "Code" })).toContainText(/lpad.*eqNullSafe.*"full/s);
+  await page.getByRole("link", { name: "Cluster" }).click();
+  await expect(page.getByRole("group", { name: "The job's code" })).toContainText("full");
+});
+
+test("code that becomes the chain keeps its select and the switches, or says what has no control", async ({ app, page }) => {
+  const lab = await openLab(page);
+  const planner = lab.region("What Spark runs");
+  await planner.getByLabel("cbo.enabled").check();
+  const code = await openCode(page);
+  await code.write('result = events.join(sessions.select("session_id"), "session_id")');
+  await app.button("Use it as the chain").click();
+  await expect(app.button("Remove the step: select session_id")).toBeVisible();
+  await expect(planner.getByLabel("cbo.enabled")).toBeChecked();
+  await code.write('result = events.join(sessions.limit(5), "session_id")');
+  await app.button("Use it as the chain").click();
+  await expect(app.alert).toContainText(/The chain is as it was.*limit/);
+});
+
+test("a filter may name its table, also where another has that column", async ({ app, page }) => {
+  await app.open("right", csv("clients.csv", "customer_id,status\n101,gone\n102,active\n"));
+  await app.how("Left").check();
+  const lab = await openLab(page, "Your tables");
+  for (const filter of ["status = 'active'", "clients.status = 'gone'"]) {
+    await page.getByLabel("Filter of clients").fill(filter);
+    await page.keyboard.press("Enter");
+    await expect(lab.region("As written")).toContainText(filter.includes("gone") ? "Result 2 rows" : "Result 1 row");
+  }
+});
+
+test("statistics take binary units, typed columns and a table's full name", async ({ app, page }) => {
+  await openLab(page);
+  for (const [label, text] of [["Bytes, for sessions, as text", "1.2 GiB"], ["Columns of sessions", "session_id, city string"], ["Filter of sessions", "city = 'Oslo'"], ["Name of table 2", "shop.sales"]]) {
+    await page.getByLabel(label).fill(text);
+    await page.keyboard.press("Enter");
+  }
+  await expect(page.getByLabel("Bytes, for shop.sales, as text")).toHaveValue(/^1\.29? GB|^1\.3 GB/);
+  await expect(page.getByRole("textbox", { name: "Code" })).toContainText('spark.table("shop.sales")');
+  await expect(app.alert).toHaveCount(0);
 });

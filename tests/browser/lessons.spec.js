@@ -1,13 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "./fixtures.js";
-import { DIST } from "./site.js";
+import { expect, largeCsv, openCode, test } from "./fixtures.js";
+import { DIST, hashed } from "./site.js";
 
 const LANGUAGES = ["PySpark", "Scala", "SQL"];
 
 for (const name of ["join-cardinality", "join-order"]) {
   test(`${name} can be completed`, async ({ app, page }) => {
-    const { title, steps } = JSON.parse(await readFile(join(DIST, `lesson-${name}.json`), "utf8"));
+    const { title, steps } = JSON.parse(await readFile(join(DIST, hashed(`lesson-${name}.json`)), "utf8"));
     await page.getByRole("link", { name: "Learn" }).click();
     await page.getByRole("link", { name: new RegExp(`^Start ?: ${title}`) }).click();
     for (const [at, step] of steps.entries()) {
@@ -59,4 +59,13 @@ test("drafts, tables and the language are kept; hints come first; nothing is los
   await expect(page.getByRole("region", { name: "As written" })).toContainText("Result 5 rows");
   await page.goto(`${site}#/learn/join-order/7`);
   await expect(app.alert).toContainText("no lesson step");
+});
+
+test("a lesson does not wait for a runaway program on another screen", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  const code = await openCode(page);
+  await code.run('a = large.alias("a")\nprint(a.join(large.alias("b"), expr("a.n < b.n")).join(large.alias("c"), expr("c.n < b.n")).count())');
+  await expect(code.button("Stop")).toBeVisible();
+  await page.evaluate(() => (location.hash = "#/learn/join-order/1"));
+  await expect(page.getByRole("region", { name: "As written" })).toContainText("Result");
 });

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "./fixtures.js";
-import { DIST, serve, STRICT_POLICY } from "./site.js";
+import { csv, expect, playground, ready, test } from "./fixtures.js";
+import { DIST, hashed, serve, STRICT_POLICY } from "./site.js";
 
 test.use({ serviceWorkers: "allow" });
 
@@ -32,4 +32,45 @@ test("after one visit the site works offline, and a new release replaces it", as
   await expect(page).toHaveTitle(/^New/);
   await page.getByRole("button", { name: "Run", exact: true }).click();
   await expect(page.getByTestId("run-output")).toContainText("SortMergeJoin");
+});
+
+for (const [state, answer] of Object.entries({ failing: (response) => response.writeHead(503).end(), stalled: () => {} })) {
+  test(`a ${state} server leaves the kept release to answer`, async ({ page }) => {
+    let isDown = false;
+    const intercept = (response) => {
+      if (isDown) answer(response);
+      return isDown;
+    };
+    const site = await serve(STRICT_POLICY, { intercept });
+    await page.goto(site.url);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    isDown = true;
+    await page.reload();
+    await playground(page).how("Left").check();
+    await expect(playground(page).count).toHaveText("8");
+    site.close();
+  });
+}
+
+test.describe(() => {
+  test.use({ serviceWorkers: "block" });
+
+  test("a tab that outlives its release says to reload", async ({ page }) => {
+    const pages = {};
+    const site = await serve(STRICT_POLICY, { pages });
+    const notice = page.getByText("JoinLens has been updated since this page was loaded");
+    await page.goto(site.url);
+    await ready(page);
+    const asked = page.waitForResponse("**/index.html");
+    await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+    await asked;
+    await expect(notice).toHaveCount(0);
+
+    const oldPage = await readFile(join(DIST, "index.html"), "utf8");
+    pages["index.html"] = oldPage.replace(hashed("site.js"), "site-00000000.js");
+    pages[hashed("readers.wasm")] = "";
+    await playground(page).open("left", csv("utf16.csv", Buffer.from("\ufeffk\n1\n", "utf16le")));
+    await expect(notice).toBeVisible();
+    site.close();
+  });
 });

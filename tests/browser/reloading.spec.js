@@ -1,4 +1,5 @@
 import { expect, test } from "./fixtures.js";
+import { hashed } from "./site.js";
 
 test("loading the same tables again and again takes no more memory than the second time", async ({ page, site }) => {
   await page.goto(`${site}icon.svg`);
@@ -13,7 +14,7 @@ test("loading the same tables again and again takes no more memory than the seco
       for (const [name, text] of Object.entries(window.files)) await window.engine.load(name, text);
       await window.engine.join({ left: "left", right: "right", on: ["k"] });
     });
-    sizes.push(await page.workers()[0].evaluate(async () => (await (await import(new URL("engine.js?no-inline", location.href))).default()).memory.buffer.byteLength));
+    sizes.push(await page.workers()[0].evaluate(async (script) => (await (await import(new URL(`${script}?no-inline`, location.href))).default()).memory.buffer.byteLength, hashed("engine.js")));
   }
   expect(sizes.at(-1)).toBe(sizes[1]);
 });

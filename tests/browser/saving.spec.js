@@ -85,7 +85,7 @@ test("files that replace typed tables leave those saved, once", async ({ app, pa
 });
 
 test("a file that is still being read goes into no other document", async ({ app, context }) => {
-  const held = new Promise((resolve) => context.route("**/engine_bg.wasm", resolve));
+  const held = new Promise((resolve) => context.route("**/engine-*.wasm", resolve));
   await app.open("left", largeCsv);
   await app.pick("Half a key");
   await expect(app.count).toHaveText("10");

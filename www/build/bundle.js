@@ -14,7 +14,9 @@ const PRINT_OPENING = "cargo run --quiet --package joinlens-ui --features openin
  * @param {string} source @param {string} name @param {Record<string, string>} values
  */
 async function writePage(source, name, values) {
-  const filled = (await readFile(source, "utf8")).replaceAll(/\{\{(\w+)\}\}/g, (slot, key) => {
+  // Trunk leaves its own link behind when it injects no script.
+  const template = (await readFile(source, "utf8")).replace(/\s*<link data-trunk[^>]*>/, "");
+  const filled = template.replaceAll(/\{\{(\w+)\}\}/g, (slot, key) => {
     const value = values[key];
     if (value === undefined) throw new Error(`${name} has ${slot}, which the build does not know.`);
     return value;

@@ -4,11 +4,10 @@
 use std::rc::Rc;
 
 use gloo::utils::{body, document};
-use joinlens_document::History;
-use crate::client::Client;
-use crate::playground::Playground;
-use crate::site::EXAMPLES;
-use crate::store::Store;
+use joinlens_document::Document;
+use joinlens_ui::client::Client;
+use joinlens_ui::playground::Playground;
+use joinlens_ui::store::Store;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use web_sys::{
@@ -21,10 +20,8 @@ wasm_bindgen_test_configure!(run_in_browser);
 
 #[component]
 fn Host() -> Html {
-    let store = use_reducer(|| Store(History::new("test".into(), Rc::new(EXAMPLES[0].scenario()))));
-    // Typed tables never call the connection.
-    let client =
-        use_memo((), |()| Client::new(js_sys::Object::new().unchecked_into(), js_sys::Object::new().unchecked_into()));
+    let store = Store::new("test".into(), Document::opening().into());
+    let client = Rc::new(Client::without_engine());
     html! { <Playground {store} {client} /> }
 }
 

@@ -323,10 +323,15 @@ impl Workspace {
     /// What the playground showed before the lab went to a document of its own.
     fn own_work(&self) -> Opening {
         let own = self.state.borrow().own.clone();
-        match own {
-            Some(own) => own.home.id.as_deref().and_then(Draft::read).and_then(|draft| draft.opening().ok()).filter(|_| !self.drafts.borrow().has_refused()).unwrap_or(own),
-            None => self.saved_where(|opening| fixed_place(&opening.home).is_none()),
+        let Some(own) = own else {
+            return self.saved_where(|opening| fixed_place(&opening.home).is_none());
+        };
+        // Storage may have another tab's later version, unless it refused this tab's.
+        if self.drafts.borrow().has_refused() {
+            return own;
         }
+        let saved = own.home.id.as_deref().and_then(Draft::read);
+        saved.and_then(|draft| draft.opening().ok()).unwrap_or(own)
     }
 
     fn saved_work(&self) -> Opening {

@@ -1,0 +1,86 @@
+// A link holds what the dialog lists, and nothing else.
+import { csv, expect, inLink, largeCsv, openCode, openLab, playground, test } from "./fixtures.js";
+
+const contents = (page) => page.getByRole("list", { name: "What is shared" }).getByRole("listitem");
+
+test("code names its tables, so a link holds no rows of a table that was replaced", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.open("right", csv("people.csv", "customer_id,salary\n101,top secret\n"));
+  const code = await openCode(page);
+  await expect(code.editor).toContainText("people");
+  await code.editor.press("Control+End");
+  await page.keyboard.type(" ");
+  await code.button("Copy code").click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("top secret");
+
+  await app.open("right", csv("people.csv", "customer_id,salary\n101,made up\n"));
+  await expect(app.result).toContainText("made up");
+  const shared = inLink(await app.link());
+  expect(shared).toContain("made up");
+  expect(shared).not.toContain("top secret");
+});
+
+test("the dialog lists what is shared, and code can be left out of link, tag and iframe", async ({ app, page }) => {
+  await (await openCode(page)).write("print('a private thought')");
+  expect(inLink(await app.link())).toContain("a private thought");
+  await expect(contents(page)).toHaveText(["orders: 6 rows of 5 columns", "customers: 3 rows of 2 columns", "1 join, with the keys and settings", "Your PySpark code: 1 line"]);
+  await page.getByLabel("Include my code").uncheck();
+  await expect(contents(page)).toHaveCount(3);
+  for (const label of ["Share link", "Tag for your docs", "Iframe"]) {
+    const text = await page.getByRole("textbox", { name: label, exact: true }).inputValue();
+    const links = text.match(/#\/s\/1\/[\w-]+/g) ?? [];
+    expect([text, ...links.map(inLink)].join(), label).not.toContain("private");
+  }
+});
+
+test("another document gets neither the code, nor its undo, nor its output", async ({ app, page }) => {
+  const code = await openCode(page);
+  await code.run("print('a private thought')");
+  await expect(code.output).toHaveText("a private thought");
+  await app.pick("Half a key");
+  await expect(app.count).toHaveText("10");
+  await expect(code.editor).toContainText(".join(");
+  for (let press = 0; press < 3; press++) await code.editor.press("Control+z");
+  await expect(app.count).toHaveText("10");
+  await expect(code.panel).not.toContainText("private");
+  expect(inLink(await app.link())).not.toContain("private");
+});
+
+test("a name and a note go with the link, as text", async ({ app, page, browser }) => {
+  await app.button("Share").click();
+  await page.getByLabel("Name", { exact: true }).fill("March <b>orders</b>");
+  await page.getByLabel("Note for whoever opens it").fill("Look at 101.\n<img src=x>");
+  await expect(contents(page).last()).toHaveText("The note");
+  const other = await browser.newPage();
+  await other.goto(await page.getByLabel("Share link").inputValue());
+  await expect(other.getByRole("region", { name: "About this document" })).toHaveText("March <b>orders</b>Look at 101.\n<img src=x>");
+  await other.close();
+  await page.reload();
+  await app.button("Examples").click();
+  await expect(page.getByRole("button", { name: /^March <b>orders/ })).toBeVisible();
+});
+
+test("the lab is shared like the playground", async ({ app, page, browser }) => {
+  await openLab(page);
+  await page.getByLabel("Bytes, for events, as text").fill("2 PB");
+  await page.keyboard.press("Enter");
+  const other = await browser.newPage();
+  await other.goto(await app.link());
+  await expect(other.locator(".outlook").getByRole("status")).toContainText("1.5 PB");
+  await other.close();
+});
+
+test("a link without its large table gives the sender's count once the file is opened", async ({ app, page, browser }) => {
+  const padded = csv("large.csv", largeCsv.buffer.toString().replaceAll("102,", "a ,"));
+  await app.open("right", csv("names.csv", "customer_id,name\na,Ari\n"));
+  await app.open("left", padded);
+  await expect(app.count).toHaveText("0");
+  await page.getByRole("button", { name: "Clean the key" }).first().click();
+  await expect(app.count).toHaveText("20,000");
+
+  const other = await browser.newPage();
+  await other.goto(await app.link());
+  await playground(other).open("left", padded);
+  await expect(playground(other).count).toHaveText("20,000");
+  await other.close();
+});

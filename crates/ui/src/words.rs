@@ -1,7 +1,7 @@
 //! Counts and joins in plain words.
 
-use joinlens_core::{JoinType, Side, listed};
 pub use joinlens_core::counted;
+use joinlens_core::{JoinType, Side, listed};
 use joinlens_query::{Join, Key};
 use joinlens_session::Scene;
 use joinlens_session::picture::Outcome;
@@ -18,7 +18,9 @@ pub fn join_name(how: JoinType) -> String {
 
 /// "Inner join on customer_id".
 pub fn join_title(join: &Join) -> String {
-    let key = |Key { left, right, .. }: &Key| if left.name == *right { right.clone() } else { format!("{} = {right}", left.name) };
+    let key = |Key { left, right, .. }: &Key| {
+        if left.name == *right { right.clone() } else { format!("{} = {right}", left.name) }
+    };
     match join.how {
         JoinType::Cross => "Cross join".to_owned(),
         how if join.on.is_empty() => format!("{} join with no key", join_name(how)),
@@ -37,9 +39,8 @@ pub fn scene_title(scene: &Scene) -> String {
 pub fn sentence(scene: &Scene, outcome: &Outcome) -> String {
     let (how, [left, right]) = (scene.join().how, outcome.sides);
     let [left_name, right_name] = scene.sheets.each_ref().map(|sheet| &sheet.name);
-    let rows = |side: Side| {
-        counted(outcome.sides[side].rows, if scene.is_distinct(side) { "distinct row" } else { "row" })
-    };
+    let rows =
+        |side: Side| counted(outcome.sides[side].rows, if scene.is_distinct(side) { "distinct row" } else { "row" });
     if !scene.has_condition() && how.pairs_rows() && left.rows > 0 && right.rows > 0 {
         let (left, right) = (rows(Side::Left), rows(Side::Right));
         return format!(

@@ -92,12 +92,17 @@ impl Client {
 
     /// Those of the sheets whose rows are in the document itself.
     pub fn typed_tables(&self, sheets: &[Rc<Sheet>]) -> Result<Vec<(String, Table)>> {
-        let typed: Vec<_> = sheets.iter().filter(|sheet| sheet.file.is_none() && sheet.size.is_none()).cloned().collect();
+        let typed: Vec<_> =
+            sheets.iter().filter(|sheet| sheet.file.is_none() && sheet.size.is_none()).cloned().collect();
         self.light.borrow_mut().tables(&typed)
     }
 
     pub async fn picture(&self, request: &PictureRequest, progress: &Callback<Progress>) -> Result<Picture> {
-        if request.scene.needs_full_engine() { self.ask_with(request, progress).await } else { self.picture_now(request) }
+        if request.scene.needs_full_engine() {
+            self.ask_with(request, progress).await
+        } else {
+            self.picture_now(request)
+        }
     }
 
     pub async fn export(&self, request: &ExportRequest) -> Result<ExportBatch> {
@@ -123,7 +128,13 @@ impl Client {
         parsed(&self.send_with_files(&request.to_json(), &request.tables(), &Callback::noop()).await?)
     }
 
-    pub async fn open(&self, name: String, blob: &Blob, options: &ImportOptions, progress: &Callback<Progress>) -> Result<Sheet> {
+    pub async fn open(
+        &self,
+        name: String,
+        blob: &Blob,
+        options: &ImportOptions,
+        progress: &Callback<Progress>,
+    ) -> Result<Sheet> {
         let file = FileRef { id: unique_id(), name, options: options.clone() };
         let sheet = parsed(&self.despite_interruptions(async || self.read(&file, blob, progress).await).await?)?;
         self.hold(&file.id, blob);
@@ -172,7 +183,12 @@ impl Client {
     }
 
     /// Gives the engine the files of these tables if it lacks them.
-    async fn send_with_files(&self, request: &str, tables: &[Rc<Sheet>], progress: &Callback<Progress>) -> Result<String> {
+    async fn send_with_files(
+        &self,
+        request: &str,
+        tables: &[Rc<Sheet>],
+        progress: &Callback<Progress>,
+    ) -> Result<String> {
         let files: Vec<&FileRef> = tables.iter().filter_map(|sheet| sheet.file.as_ref()).collect();
         // Another request's files can push ours out again.
         for _ in 0..=2 * OPEN_FILES {

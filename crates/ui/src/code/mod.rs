@@ -45,7 +45,12 @@ struct Source {
 impl Source {
     fn with_subject<T>(&self, document: &Document, print: impl FnOnce(&Subject<'_>) -> T) -> T {
         let schemas = document.schemas();
-        print(&Subject { query: document.query(), schemas: &schemas, switches: document.switches(), ending: self.ending })
+        print(&Subject {
+            query: document.query(),
+            schemas: &schemas,
+            switches: document.switches(),
+            ending: self.ending,
+        })
     }
 
     /// It names the tables, so that editing it never copies a row into the document.

@@ -1,5 +1,5 @@
-use joinlens_core::{Code, Error};
 use crate::client::explain;
+use joinlens_core::{Code, Error};
 use yew::prelude::*;
 
 use super::running::Runner;

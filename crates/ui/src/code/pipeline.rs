@@ -1,7 +1,7 @@
 //! A run's steps with their row counts.
 
-use joinlens_session::runs::{Stage, StageRef, Stages};
 use crate::words::{counted, number};
+use joinlens_session::runs::{Stage, StageRef, Stages};
 use yew::prelude::*;
 
 const DEEPEST_INDENT: u32 = 4;

@@ -70,7 +70,11 @@ impl Attributes {
 
     /// The document with what one attribute says. Where that is absent, with what `authored` has.
     pub fn applied(&self, name: &str, document: &Document, authored: &Document) -> Result<Document> {
-        let edits = if name == "code" { self.code_edits(authored)? } else { Edit::of_join(0, &self.join_edits(name, document, authored)?) };
+        let edits = if name == "code" {
+            self.code_edits(authored)?
+        } else {
+            Edit::of_join(0, &self.join_edits(name, document, authored)?)
+        };
         edits.iter().try_fold(document.clone(), |document, edit| document.edited(edit))
     }
 
@@ -88,9 +92,12 @@ impl Attributes {
             ("null-safe", Some(value)) => {
                 vec![JoinEdit::SetNullSafe(one_of(name, &value, &[("", true), ("true", true), ("false", false)])?)]
             }
-            (_, None) => Side::BOTH.map(|side| JoinEdit::SetDistinct(side, authored.query().is_distinct(0, side))).into(),
+            (_, None) => {
+                Side::BOTH.map(|side| JoinEdit::SetDistinct(side, authored.query().is_distinct(0, side))).into()
+            }
             (_, Some(value)) => {
-                let choices = [("", [false, true]), ("left", [true, false]), ("right", [false, true]), ("both", [true, true])];
+                let choices =
+                    [("", [false, true]), ("left", [true, false]), ("right", [false, true]), ("both", [true, true])];
                 let sides = one_of(name, &value, &choices)?;
                 Side::BOTH.map(|side| JoinEdit::SetDistinct(side, sides[side])).into()
             }

@@ -76,7 +76,14 @@ impl Lens {
         let shell = Rc::new(ElementShell::new(authored.document.clone()));
         let client = Rc::new(Client::new(host.connection(), host.files()));
         let services = Services { client, shell: shell.clone(), parts: host.parts() };
-        Self(Rc::new(State { host, services, shell, draw_panel, authored: RefCell::new(authored), app: RefCell::default() }))
+        Self(Rc::new(State {
+            host,
+            services,
+            shell,
+            draw_panel,
+            authored: RefCell::new(authored),
+            app: RefCell::default(),
+        }))
     }
 }
 
@@ -87,7 +94,9 @@ impl Lens {
     #[wasm_bindgen(unchecked_return_type = "Promise<boolean>")]
     pub fn update(&self, changed: Vec<String>) -> Promise {
         let state = self.0.clone();
-        future_to_promise(async move { state.update(&changed).await.map(JsValue::from).map_err(|error| error.message.into()) })
+        future_to_promise(async move {
+            state.update(&changed).await.map(JsValue::from).map_err(|error| error.message.into())
+        })
     }
 
     /// Takes its components out of the page. The reader's edits stay, and the next update shows them again.
@@ -126,7 +135,9 @@ impl State {
         let authored = if is_new { self.read(&attributes).await? } else { self.authored.borrow().clone() };
         let before = if is_new { authored.document.clone() } else { self.shell.store.document() };
         let mut document = Document::clone(&before);
-        for name in JOIN_ATTRIBUTES.into_iter().filter(|name| (is_new || has_changed(name)) && authored.screen == Screen::Join) {
+        for name in
+            JOIN_ATTRIBUTES.into_iter().filter(|name| (is_new || has_changed(name)) && authored.screen == Screen::Join)
+        {
             document = attributes.applied(name, &document, &authored.document)?;
         }
         if let Some(language) = attributes.language()?.filter(|_| has_changed("language")) {
@@ -140,7 +151,8 @@ impl State {
             self.shell.store.restart(document.into());
         }
         self.authored.replace(authored.clone());
-        let needs_panels = authored.screen != Screen::Join || parts.iter().any(|part| matches!(*part, "findings" | "code"));
+        let needs_panels =
+            authored.screen != Screen::Join || parts.iter().any(|part| matches!(*part, "findings" | "code"));
         if needs_panels && self.draw_panel.is_none() {
             return Ok(false);
         }

@@ -75,7 +75,9 @@ impl Shell for ElementShell {
     fn go(&self, route: &str) {
         match route.split_once('/').unwrap_or((route, "")) {
             ("learn", step) => self.show(Screen::Learn(step.to_owned())),
-            ("order", name) => self.open(LabExample::named(name).unwrap_or(&LabExample::ALL[0]).document().into(), View::Lab),
+            ("order", name) => {
+                self.open(LabExample::named(name).unwrap_or(&LabExample::ALL[0]).document().into(), View::Lab)
+            }
             _ => {}
         }
     }

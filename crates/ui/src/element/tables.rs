@@ -26,7 +26,8 @@ pub async fn read(attributes: &Attributes, host: &LensHost, client: &Client) -> 
         // Some generators lay out a code block's line numbers as a table.
         for table in all(&attributes.0, "table:not(:has(pre))") {
             let caption = all(&table, ":scope > caption").first().map(text_of).filter(|caption| !caption.is_empty());
-            let name = names.get(sheets.len()).cloned().or(caption).unwrap_or_else(|| format!("table_{}", sheets.len() + 1));
+            let name =
+                names.get(sheets.len()).cloned().or(caption).unwrap_or_else(|| format!("table_{}", sheets.len() + 1));
             sheets.push(written(&table, &name)?);
         }
     }
@@ -48,7 +49,9 @@ pub fn joined(sheets: &[Rc<Sheet>], is_lab: bool) -> Result<Document> {
 }
 
 async fn fetched(address: &str, host: &LensHost, client: &Client) -> Result<Sheet> {
-    let file = JsFuture::from(host.fetch(address)).await.map_err(|message| for_author(message.as_string().unwrap_or_default()))?;
+    let file = JsFuture::from(host.fetch(address))
+        .await
+        .map_err(|message| for_author(message.as_string().unwrap_or_default()))?;
     let file: File = file.unchecked_into();
     let opened = client.open(file.name(), &file, &Default::default(), &Callback::noop()).await;
     opened.map_err(|error| Error { message: format!("{address} was not opened. {}", error.message), ..error })
@@ -56,7 +59,8 @@ async fn fetched(address: &str, host: &LensHost, client: &Client) -> Result<Shee
 
 fn written(table: &Element, name: &str) -> Result<Sheet> {
     let rows = all(table, ":scope > tr, :scope > * > tr");
-    let rows: Vec<Vec<String>> = rows.iter().map(|row| all(row, ":scope > :is(td, th)").iter().map(text_of).collect()).collect();
+    let rows: Vec<Vec<String>> =
+        rows.iter().map(|row| all(row, ":scope > :is(td, th)").iter().map(text_of).collect()).collect();
     let is_header = |names: &Vec<String>| !names.is_empty() && !names.contains(&String::new()) && !has_repeats(names);
     let Some((header, body)) = rows.split_first().filter(|(header, _)| is_header(header)) else {
         return Err(for_author(format!("The first row of the table {name} must give each column a name of its own.")));
@@ -65,9 +69,13 @@ fn written(table: &Element, name: &str) -> Result<Sheet> {
     for (number, row) in (1..).zip(body) {
         if row.len() != header.len() {
             let (wanted, found) = (header.len(), row.len());
-            return Err(for_author(format!("Row {number} of the table {name} needs {wanted} cells, as its header has, not {found}.")));
+            return Err(for_author(format!(
+                "Row {number} of the table {name} needs {wanted} cells, as its header has, not {found}."
+            )));
         }
-        cells.push(row.iter().map(|cell| Some(cell.clone()).filter(|cell| !cell.is_empty() && cell != "NULL")).collect());
+        cells.push(
+            row.iter().map(|cell| Some(cell.clone()).filter(|cell| !cell.is_empty() && cell != "NULL")).collect(),
+        );
     }
     Sheet::from_cells(name, &cells)
 }

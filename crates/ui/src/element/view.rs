@@ -59,7 +59,8 @@ pub fn ElementView(props: &ElementViewProps) -> Html {
         Screen::Lab => {
             let authored = props.authored.clone();
             let onclick = store.on_edit(move |_| Edit::Become(authored.clone()));
-            panel(Panel::Lab(html! { if !is_away { <button class="quiet" {onclick}>{ "Reset" }</button> } })).unwrap_or_default()
+            panel(Panel::Lab(html! { if !is_away { <button class="quiet" {onclick}>{ "Reset" }</button> } }))
+                .unwrap_or_default()
         }
         Screen::Learn(step) => panel(Panel::Learn(step)).unwrap_or_default(),
     };

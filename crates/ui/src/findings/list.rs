@@ -49,7 +49,7 @@ fn item(study: &Study, finding: &Finding, onfix: &Callback<Vec<JoinEdit>>) -> Ht
 }
 
 fn fix_button(study: &Study, fix: &Fix, onfix: &Callback<Vec<JoinEdit>>) -> Html {
-let before = study.preview(&[]).and_then(|before| before.as_ref().ok());
+    let before = study.preview(&[]).and_then(|before| before.as_ref().ok());
     let mut warning = None;
     let outcome = match study.preview(&fix.edits) {
         None => "counting…".to_owned(),

@@ -48,7 +48,8 @@ async fn add(files: Vec<File>, store: Store, client: Rc<Client>, advance: UseSta
         match client.open(file.name(), &file, &Default::default(), &report).await {
             Ok(sheet) => sheets.push(Rc::new(sheet)),
             Err(error) => {
-                failure = Some(Error { message: format!("{} was not opened. {}", file.name(), explain(&error)), ..error });
+                failure =
+                    Some(Error { message: format!("{} was not opened. {}", file.name(), explain(&error)), ..error });
                 break;
             }
         }

@@ -1,7 +1,7 @@
 //! Rows, bytes and shares as short text, and back.
 
-use joinlens_planner::lab::Amount;
 use crate::words::{counted, number};
+use joinlens_planner::lab::Amount;
 use yew::{Html, html};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +44,8 @@ impl Unit {
         let is_grouped = digits.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
         let (value, name) = (crate::client::parsed::<f64>(&digits.replace(',', "")).ok()?, &text[digits.len()..]);
         // `GiB` and `Gi` count in 1,024s.
-        let binary = name.strip_suffix("ib").or(name.strip_suffix('i')).filter(|unit| self == Self::Bytes && unit.len() == 1);
+        let binary =
+            name.strip_suffix("ib").or(name.strip_suffix('i')).filter(|unit| self == Self::Bytes && unit.len() == 1);
         let base = if binary.is_some() { 1024_f64 } else { 1000.0 };
         let name = binary.unwrap_or(name);
         let power = match (self, name) {
@@ -115,7 +116,10 @@ mod tests {
             [Count.read("3k"), Count.read("1e9"), Bytes.read("1,5 TB"), Count.read("many")],
             [Some(3e3), Some(1e9), None, None]
         );
-        assert_eq!(["1.5 GiB", "2Ki", "7 TiB"].map(|text| Bytes.read(text)), [1_610_612_736.0, 2048.0, 7.0 * 1024_f64.powi(4)].map(Some));
+        assert_eq!(
+            ["1.5 GiB", "2Ki", "7 TiB"].map(|text| Bytes.read(text)),
+            [1_610_612_736.0, 2048.0, 7.0 * 1024_f64.powi(4)].map(Some)
+        );
         assert_eq!([Bytes.text(999_900.0), Count.text(1e30)], ["1 MB", "10^30"]);
     }
 }

@@ -1,9 +1,9 @@
 //! Two orders side by side, as streams whose width is the data's size.
 
+use crate::words::join_name;
 use joinlens_core::JoinType;
 use joinlens_planner::lab::{Amount, Flow, FlowStep, LabReport};
 use joinlens_session::Dataset;
-use crate::words::join_name;
 use yew::prelude::*;
 
 use super::amounts::{both, rows, short, size, unbroken};
@@ -20,10 +20,10 @@ pub fn in_between(steps: impl DoubleEndedIterator<Item = Amount>) -> Amount {
 /// With `onopen`, each step is a button that gives the order's tables up to there.
 pub fn comparison(dataset: &Dataset, report: &LabReport, onopen: Option<&Callback<Vec<usize>>>) -> Html {
     let in_bytes = dataset.is_estimated();
-let flows = [&report.written, &report.best];
+    let flows = [&report.written, &report.best];
     let between = flows.map(|flow| in_between(flow.steps.iter().map(|step| step.after)));
     let [written, best] = between.map(|amount| size(amount, in_bytes));
-let is_best = report.written == report.best;
+    let is_best = report.written == report.best;
     let [was, could] = between.map(|amount| both(amount, in_bytes)[0].clone());
     let result = both(report.written.steps.last().map(|step| step.after).unwrap_or_default(), in_bytes)[0].clone();
     let (headline, sentence) = match () {
@@ -167,7 +167,7 @@ impl<'a> Drawing<'a> {
 
     fn join(&self, flow: &Flow, at: usize) -> Html {
         let step = &flow.steps[at];
-let table = flow.tables[at + 1];
+        let table = flow.tables[at + 1];
         let query = &self.dataset.query;
         let name = query.input(table).name();
         let how = query.join_of(table).map_or(JoinType::Inner, |join| join.how);
@@ -177,7 +177,7 @@ let table = flow.tables[at + 1];
                 [false, false] => return None,
                 [true, true] => "both sides",
                 [true, false] => earlier,
-[false, true] => name,
+                [false, true] => name,
             };
             Some(html! { <span class={classes!("moved", class)}>{ format!("{verb} {what} ") }</span> })
         };

@@ -89,7 +89,13 @@ fn use_moving(store: &Store, list: &NodeRef) -> Callback<(usize, usize)> {
     })
 }
 
-fn heading(store: &Store, query: &Query, at: usize, onmove: &Callback<(usize, usize)>, drag: &UseStateSetter<Option<usize>>) -> Html {
+fn heading(
+    store: &Store,
+    query: &Query,
+    at: usize,
+    onmove: &Callback<(usize, usize)>,
+    drag: &UseStateSetter<Option<usize>>,
+) -> Html {
     let name = query.input(at).name();
     let above = at.checked_sub(1);
     let below = Some(at + 1).filter(|&next| next < query.input_count());
@@ -202,7 +208,8 @@ fn options(store: &Store, query: &Query, at: usize) -> Html {
 fn other_steps(store: &Store, document: &Document, at: usize) -> Html {
     let query = document.query();
     let filter = query.filter_of(at);
-    let in_field = |timing: Timing| filter.clone().filter(|filter| filter.timing == timing).map(|filter| filter.condition);
+    let in_field =
+        |timing: Timing| filter.clone().filter(|filter| filter.timing == timing).map(|filter| filter.condition);
     let early: Option<Expr> = in_field(Timing::BeforeJoin);
     let mut steps: Vec<_> = query.input(at).steps.iter().enumerate().collect();
     if let Some(shown) = steps.iter().rposition(|(_, step)| early.clone().map(Step::Filter).as_ref() == Some(step)) {

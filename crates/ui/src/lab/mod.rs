@@ -45,11 +45,13 @@ pub fn Lab(LabProps { store, services, header }: &LabProps) -> Html {
     let dataset = Dataset::of(&document);
     filters::use_filter_reading(store, client);
     let latest = use_latest(client, Some(CompareOrders(dataset.clone())));
-    let answered = latest.answered.as_ref().and_then(|answered| Some((&answered.request.0, answered.response.as_ref().ok()?)));
+    let answered =
+        latest.answered.as_ref().and_then(|answered| Some((&answered.request.0, answered.response.as_ref().ok()?)));
 
     // The query that it was opened in, and the first tables of an order.
     let opened = use_state_eq(|| None::<(Rc<Query>, Vec<usize>)>);
-    let step = opened.as_ref().filter(|(query, _)| query == document.query()).map(|(_, order)| step_scene(&document, order));
+    let step =
+        opened.as_ref().filter(|(query, _)| query == document.query()).map(|(_, order)| step_scene(&document, order));
     let onopen = {
         let opened = opened.setter();
         let query = answered.map(|(dataset, _)| dataset.query.clone());

@@ -1,7 +1,7 @@
 //! Spark's settings, and its rewrites of the written order one by one.
 
-use joinlens_planner::lab::{PlanStage, SparkRun};
 use joinlens_document::Edit;
+use joinlens_planner::lab::{PlanStage, SparkRun};
 use joinlens_query::{Analysed, Switches};
 use yew::prelude::*;
 

@@ -1,14 +1,14 @@
 //! The advice, and all orders by their size.
 
-use joinlens_planner::lab::{Advice, LabReport, RankedOrder};
-use joinlens_document::Edit;
-use joinlens_session::Dataset;
 use crate::words::{counted, number};
+use joinlens_document::Edit;
+use joinlens_planner::lab::{Advice, LabReport, RankedOrder};
+use joinlens_session::Dataset;
 use yew::prelude::*;
 
 use super::amounts::{both, size, unbroken};
-use super::{colour, reorder};
 use super::flow::in_between;
+use super::{colour, reorder};
 use crate::store::Store;
 
 /// A button that was drawn for an earlier query must not change this one.
@@ -26,8 +26,9 @@ pub fn advice(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
     let item = |advice: &Advice| {
         let [before, after] = advice.amounts.map(|amount| both(amount, advice.in_bytes)[0].clone());
         let button = advice.change.clone().map(|(label, changed)| {
-            let onclick = while_current(store, dataset, move |store| store.edit(Edit::SetQuery(changed.clone().into())));
- html! { <button {onclick}>{ label }</button> }
+            let onclick =
+                while_current(store, dataset, move |store| store.edit(Edit::SetQuery(changed.clone().into())));
+            html! { <button {onclick}>{ label }</button> }
         });
         html! {
             <li class="finding">
@@ -57,7 +58,7 @@ pub fn orders(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
         };
         let steps: Vec<String> = order.steps.iter().map(|&step| both(step, in_bytes)[0].clone()).collect();
         let tables = order.tables.clone();
-let onclick = while_current(store, dataset, move |store| _ = reorder(store, &tables));
+        let onclick = while_current(store, dataset, move |store| _ = reorder(store, &tables));
         html! {
             <li>
                 <span class="word">{ number(order.rank) }{ " " }</span>

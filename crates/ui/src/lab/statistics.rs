@@ -27,7 +27,8 @@ impl Sliders<'_> {
         let label = format!("{title}, for {}", self.table);
         let last = if unit == Unit::Share { 60 } else { 160 };
         let stop = (0..=last).rfind(|&stop| value_at(unit, stop) <= value * 1.01).unwrap_or(0);
-        let slide = self.store.on_typing(move |event: InputEvent| edit(value_at(unit, value_of(&event).parse().unwrap_or(0))));
+        let slide =
+            self.store.on_typing(move |event: InputEvent| edit(value_at(unit, value_of(&event).parse().unwrap_or(0))));
         let store = self.store.clone();
         let enter = move |text: String| match unit.read(&text).filter(|value| value.is_finite()) {
             Some(value) => store.edit(edit(value)),
@@ -47,7 +48,9 @@ impl Sliders<'_> {
     }
 
     fn of_key(&self, join: usize, key: usize, Key { left, right, statistics }: &Key) -> Html {
-        let Some(known @ KeyStatistics { distinct: [earlier, own], share }) = *statistics else { return Html::default() };
+        let Some(known @ KeyStatistics { distinct: [earlier, own], share }) = *statistics else {
+            return Html::default();
+        };
         let edit = move |statistics| Edit::SetKeyStatistics { join, key, statistics };
         let set_own = move |own| edit(KeyStatistics { distinct: [earlier, own], ..known });
         let set_earlier = move |earlier| edit(KeyStatistics { distinct: [earlier, own], ..known });
@@ -128,6 +131,9 @@ mod tests {
         let known = [("day".to_owned(), DataType::Date)];
         let read = typed_columns("id, Day ,unit price decimal(10, 2), status STRING, ship to,", &known);
         let written: Vec<_> = read.iter().map(|(name, data_type)| format!("{name}: {data_type}")).collect();
-        assert_eq!(written, ["id: bigint", "Day: date", "unit price: decimal(10,2)", "status: string", "ship to: bigint"]);
+        assert_eq!(
+            written,
+            ["id: bigint", "Day: date", "unit price: decimal(10,2)", "status: string", "ship to: bigint"]
+        );
     }
 }

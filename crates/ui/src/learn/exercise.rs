@@ -102,7 +102,11 @@ pub fn ExerciseView(ExerciseViewProps { lesson, record, store, services }: &Exer
     let program = current.emit(());
     let runner = use_runner(&services.client, &program, current);
     let ran = runner.run.as_ref().filter(|run| run.report.is_ok() && run.error().is_none());
-    let attempt = ran.map(|run| Attempt { exercise: step.exercise.clone(), code: run.request.program.code.clone(), language: run.request.program.language });
+    let attempt = ran.map(|run| Attempt {
+        exercise: step.exercise.clone(),
+        code: run.request.program.code.clone(),
+        language: run.request.program.language,
+    });
     let checked = use_latest(&services.client, attempt);
     let solved = record.clone();
     use_effect_with(matches!(checked.current(), Some(Ok(feedback)) if feedback.passes), move |&passes| {
@@ -144,7 +148,9 @@ fn hints(services: &Services, step: &Step, draft: &Draft) -> Html {
     let (label, onclick) = match shown.cmp(&step.hints.len()) {
         std::cmp::Ordering::Less => ("Show a hint", show_more),
         std::cmp::Ordering::Equal => ("Show the solution", show_more),
-        std::cmp::Ordering::Greater => ("Use the solution", draft.on(|draft, _| draft.replace(Some(draft.solution.clone())))),
+        std::cmp::Ordering::Greater => {
+            ("Use the solution", draft.on(|draft, _| draft.replace(Some(draft.solution.clone()))))
+        }
     };
     let hint = |hint| html! { <div class="hint prose">{ prose(services, hint) }</div> };
     let can_bring_back = draft.record.earlier_draft(draft.language).is_some_and(|earlier| earlier != draft.text());

@@ -9,12 +9,12 @@ mod step;
 
 use std::rc::Rc;
 
-use joinlens_lesson::{Lesson, Listing};
 use crate::client::parsed;
+use crate::signal::use_signal;
 use crate::widgets::Notice;
+use joinlens_lesson::{Lesson, Listing};
 use progress::{Record, StepRecord, stored_progress};
 use prose::prose;
-use crate::signal::use_signal;
 use serde::de::DeserializeOwned;
 use step::StepView;
 use wasm_bindgen_futures::JsFuture;
@@ -46,9 +46,9 @@ fn use_heading(step: usize) -> NodeRef {
 #[hook]
 fn use_file<T: DeserializeOwned + 'static>(services: &Services, file: String) -> Result<Rc<T>, Html> {
     let loaded = use_state(|| None::<(String, Option<Rc<T>>)>);
-let attempt = use_state(|| 0);
+    let attempt = use_state(|| 0);
     let fetcher = services.parts.clone();
-let show = loaded.setter();
+    let show = loaded.setter();
     use_effect_with((file.clone(), *attempt), move |(file, _)| {
         let file = file.clone();
         spawn_local(async move {

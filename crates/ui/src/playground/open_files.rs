@@ -143,7 +143,9 @@ impl Reader {
             match self.edits_for(&job).await {
                 Ok(edits) => self.store.dispatch(Action::Late { id: job.id, edits }),
                 Err(error) if error.code == Code::Cancelled => self.waiting.borrow_mut().clear(),
-                Err(error) => self.message.set(Some(format!("{} was not opened. {}", job.table.name(), explain(&error)))),
+                Err(error) => {
+                    self.message.set(Some(format!("{} was not opened. {}", job.table.name(), explain(&error))))
+                }
             }
             self.waiting.borrow_mut().pop_front();
         }
@@ -196,7 +198,12 @@ impl Reader {
         let difference = if has_edited_rows {
             Some(format!("The sender had edited rows of {}, which no file holds", awaited.name))
         } else if sheet.row_count() != rows {
-            Some(format!("{} has {}, and the sender's had {}", file.name(), counted(sheet.row_count(), "row"), counted(rows, "row")))
+            Some(format!(
+                "{} has {}, and the sender's had {}",
+                file.name(),
+                counted(sheet.row_count(), "row"),
+                counted(rows, "row")
+            ))
         } else {
             None
         };
@@ -211,15 +218,17 @@ impl Reader {
         let Some(own) = document.query().joins.get(join) else { return Ok(None) };
         let scopes = [document.left_scope(join), document.right_scope(join)];
         let exists = |key: &joinlens_query::Key| {
-            scopes[Side::Left].find(&key.left).is_some() && scopes[Side::Right].find(&ColumnRef::bare(&key.right)).is_some()
+            scopes[Side::Left].find(&key.left).is_some()
+                && scopes[Side::Right].find(&ColumnRef::bare(&key.right)).is_some()
         };
         if !own.on.is_empty() && own.on.iter().all(exists) {
             return Ok(None);
         }
-        let suggestions = match self.client.picture(&PictureRequest::of(Scene::of(document, join)), &self.report()).await {
-            Err(error) if error.code == Code::Cancelled => return Err(error),
-            picture => picture.map(|picture| picture.suggestions).unwrap_or_default(),
-        };
+        let suggestions =
+            match self.client.picture(&PictureRequest::of(Scene::of(document, join)), &self.report()).await {
+                Err(error) if error.code == Code::Cancelled => return Err(error),
+                picture => picture.map(|picture| picture.suggestions).unwrap_or_default(),
+            };
         let shared = suggestions.into_iter().map(|key| key.columns).find(|[left, right]| same_name(left, right));
         Ok(shared.map(|pair| Edit::Join(join, JoinEdit::SetKeys(vec![pair]))))
     }

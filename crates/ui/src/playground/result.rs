@@ -98,7 +98,9 @@ fn is_key(shown: &Shown, column: &OutputColumn) -> bool {
     let join = shown.scene.join();
     match column.origin {
         Origin::EitherKey(_) => true,
-        Origin::Column(side, _) => join.uses_keys() && join.on.iter().any(|key| same_name(key.name(side), &column.name)),
+        Origin::Column(side, _) => {
+            join.uses_keys() && join.on.iter().any(|key| same_name(key.name(side), &column.name))
+        }
     }
 }
 

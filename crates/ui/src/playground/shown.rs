@@ -44,7 +44,8 @@ impl Deref for Shown {
 
 impl Shown {
     fn new(scene: &Scene, picture: Picture, is_step: bool) -> Self {
-        let sheets = Side::BOTH.map(|side| picture.sources[side].computed.as_ref().unwrap_or(&scene.sheets[side]).clone());
+        let sheets =
+            Side::BOTH.map(|side| picture.sources[side].computed.as_ref().unwrap_or(&scene.sheets[side]).clone());
         Self(Rc::new(Pictured { scene: Scene { sheets, ..scene.clone() }, picture, is_step }))
     }
 
@@ -94,7 +95,8 @@ pub fn request_for(scene: &Scene, source_firsts: [u64; 2], result_first: u64) ->
 pub fn use_answer(client: &Rc<Client>, request: PictureRequest, is_step: bool) -> Answer {
     let needs_engine = request.scene.needs_full_engine();
     let latest = use_latest(client, needs_engine.then(|| request.clone()));
-    let answered = latest.answered.clone().filter(|answered| is_of_same_tables(&answered.request.scene, &request.scene));
+    let answered =
+        latest.answered.clone().filter(|answered| is_of_same_tables(&answered.request.scene, &request.scene));
     let is_busy = needs_engine && answered.as_ref().is_none_or(|answered| answered.request.scene != request.scene);
     // The memo keeps the answer alive, so no later one can have its address.
     let source = ((!needs_engine).then_some(request), answered.as_ref().map(Rc::as_ptr));
@@ -119,7 +121,8 @@ pub fn use_answer(client: &Rc<Client>, request: PictureRequest, is_step: bool) -
 
 /// Whether a picture of the one can stand in while that of the other is on its way.
 fn is_of_same_tables(old: &Scene, new: &Scene) -> bool {
-    Side::BOTH.into_iter().all(|side| {
-        old.sheets[side].file == new.sheets[side].file && old.is_computed(side) == new.is_computed(side)
-    }) && (!new.is_computed(Side::Left) || old.sheets[Side::Right].name == new.sheets[Side::Right].name)
+    Side::BOTH
+        .into_iter()
+        .all(|side| old.sheets[side].file == new.sheets[side].file && old.is_computed(side) == new.is_computed(side))
+        && (!new.is_computed(Side::Left) || old.sheets[Side::Right].name == new.sheets[Side::Right].name)
 }

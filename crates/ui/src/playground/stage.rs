@@ -40,7 +40,12 @@ impl Purpose {
     /// The rows so far cannot be edited.
     fn editing(&self, side: Side) -> Option<Editing> {
         let Self::Editing { store, join, onopen } = self else { return None };
-        Some(Editing { store: store.clone(), join: *join, input: Query::input_at(*join, side)?, onopen: onopen.clone() })
+        Some(Editing {
+            store: store.clone(),
+            join: *join,
+            input: Query::input_at(*join, side)?,
+            onopen: onopen.clone(),
+        })
     }
 }
 
@@ -63,9 +68,8 @@ pub fn use_stage(client: &Rc<Client>, scene: Scene, purpose: Purpose) -> Stage {
     let answer = use_answer(client, request, purpose == Purpose::Step);
     let shown = answer.shown.as_ref();
     let outcome = shown.and_then(|shown| shown.outcome());
-    let sheets = Side::BOTH.map(|side| {
-        &shown.filter(|_| scene.is_computed(side)).map_or(&scene, |shown| &shown.scene).sheets[side]
-    });
+    let sheets = Side::BOTH
+        .map(|side| &shown.filter(|_| scene.is_computed(side)).map_or(&scene, |shown| &shown.scene).sheets[side]);
     let windows = Side::BOTH.map(|side| RowWindow::new(*firsts[side], sheets[side].row_count().into()));
     let result_window = RowWindow::new(*result_first, outcome.map_or(0, |outcome| outcome.row_count));
     use_shrinking(outcome.map(|_| result_window), *result_first, &scroll_result);

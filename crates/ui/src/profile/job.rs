@@ -34,7 +34,9 @@ impl From<StoredForm> for Form {
 }
 
 impl From<Form> for StoredForm {
-    fn from(Form { tables: [left, right], keys: [left_keys, right_keys], null_safe, names_keys, only_sql }: Form) -> Self {
+    fn from(
+        Form { tables: [left, right], keys: [left_keys, right_keys], null_safe, names_keys, only_sql }: Form,
+    ) -> Self {
         ([left, left_keys, right, right_keys], [null_safe, names_keys, only_sql])
     }
 }
@@ -49,7 +51,8 @@ impl Form {
 
     /// `None` until it is filled in.
     fn code(&self) -> Option<Rc<str>> {
-        let names = |text: &String| typed_names(text, ',').into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>();
+        let names =
+            |text: &String| typed_names(text, ',').into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>();
         let [left, right] = self.keys.each_ref().map(names);
         let tables = self.tables.each_ref().map(|name| name.trim().to_owned());
         if left.is_empty() || left.len() != right.len() || tables.iter().any(String::is_empty) {

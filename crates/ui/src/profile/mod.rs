@@ -5,12 +5,12 @@ mod report;
 
 use std::rc::Rc;
 
+use crate::widgets::Notice;
 use job::Job;
 use joinlens_core::{JoinType, Result};
 use joinlens_document::{Document, Edit, Sheet};
 use joinlens_profile::{Estimated, Profile};
 use joinlens_query::{Query, Schema, TableSize};
-use crate::widgets::Notice;
 use report::Report;
 use yew::prelude::*;
 

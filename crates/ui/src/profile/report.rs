@@ -1,11 +1,10 @@
 use std::rc::Rc;
 
+use crate::words::{join_name, join_title};
 use joinlens_core::{JoinType, Side};
 use joinlens_profile::{Finding, Profile, grouped};
 use joinlens_query::Query;
-use crate::words::{join_name, join_title};
 use yew::prelude::*;
-
 
 #[derive(Properties, PartialEq)]
 pub struct ReportProps {

@@ -43,7 +43,8 @@ pub async fn write(document: &Document, client: &Client) -> Result<Blob> {
     }
     let contents = json(&Contents { document, files });
     parts.unshift(&format!("{START}{}\n{contents}", contents.len()).into());
-    Blob::new_with_blob_sequence(&parts).map_err(|_| Error::new(Code::LimitExceeded, "The browser has no room for the file."))
+    Blob::new_with_blob_sequence(&parts)
+        .map_err(|_| Error::new(Code::LimitExceeded, "The browser has no room for the file."))
 }
 
 /// The client is given the document's files.
@@ -52,9 +53,14 @@ pub async fn read(archive: &Blob, client: &Client) -> Result<Document> {
     let line = first.split_once('\n').map(|(line, _)| line).ok_or_else(damaged)?;
     let Some(length) = line.strip_prefix(START) else {
         let is_newer = line.starts_with("JoinLens ");
-        return Err(if is_newer { Error::new(Code::Unsupported, "It was made by a newer JoinLens.") } else { damaged() });
+        return Err(if is_newer {
+            Error::new(Code::Unsupported, "It was made by a newer JoinLens.")
+        } else {
+            damaged()
+        });
     };
-    let length = length.parse::<u32>().ok().map(f64::from).filter(|&length| length <= MAX_JSON_BYTES).ok_or_else(damaged)?;
+    let length =
+        length.parse::<u32>().ok().map(f64::from).filter(|&length| length <= MAX_JSON_BYTES).ok_or_else(damaged)?;
     let start = line.len() as f64 + 1.0;
     let contents = text(archive, start, start + length).await?;
     let contents: Contents<&RawValue> = serde_json::from_str(&contents).map_err(|_| damaged())?;

@@ -48,4 +48,3 @@ fn static_table(sheet: &Sheet) -> String {
         rows.collect::<String>()
     )
 }
-

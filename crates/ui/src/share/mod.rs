@@ -45,7 +45,8 @@ pub fn Share(ShareProps { store, client, view, join, page }: &ShareProps) -> Htm
         move |_| spawn_local(save(store.document(), picture_of, client.clone(), status.clone()))
     };
     let rename = store.on_typing(|event: InputEvent| Edit::SetName(value_of(&event)));
-    let annotate = store.on_typing(|event: InputEvent| Edit::SetNote(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
+    let annotate = store
+        .on_typing(|event: InputEvent| Edit::SetNote(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
     let has_code = Language::ALL.into_iter().any(|language| document.code(language).is_some());
     let choose_code = with_code.setter();
     html! {
@@ -142,7 +143,10 @@ async fn save(document: Rc<Document>, picture_of: Option<usize>, client: Rc<Clie
     let (name, content) = match picture_of {
         Some(join) => {
             let scene = Scene::of(&document, join.min(document.query().joins.len() - 1));
-            ("join.svg".to_owned(), client.ask(&Draw(scene)).await.map(|svg| gloo::file::Blob::new(svg.as_str()).into()))
+            (
+                "join.svg".to_owned(),
+                client.ask(&Draw(scene)).await.map(|svg| gloo::file::Blob::new(svg.as_str()).into()),
+            )
         }
         None => (format!("{}{}", document.title(), archive::EXTENSION), archive::write(&document, &client).await),
     };

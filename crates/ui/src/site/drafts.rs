@@ -165,7 +165,9 @@ impl Drafts {
 
     /// If another tab has saved in this line's place, saves the line's own version beside that.
     pub fn step_aside(&mut self, line: &VersionLine) {
-        if let Some(known) = self.get_mut(line).filter(|known| known.home.is_saved() && known.home.overwritten_by().is_some()) {
+        if let Some(known) =
+            self.get_mut(line).filter(|known| known.home.is_saved() && known.home.overwritten_by().is_some())
+        {
             known.write();
             known.mark_in_tab();
         }
@@ -206,7 +208,8 @@ impl Drafts {
 
     /// Of several tries at one draft, only the last counts.
     fn refused(&self) -> impl Iterator<Item = Draft> {
-        let is_last = |position: usize, id: &Option<String>| self.0[position + 1..].iter().all(|(_, later)| later.home.id != *id);
+        let is_last =
+            |position: usize, id: &Option<String>| self.0[position + 1..].iter().all(|(_, later)| later.home.id != *id);
         let homes = self.0.iter().map(|(_, opening)| &opening.home).enumerate();
         homes
             .filter(move |(position, home)| home.is_refused && is_last(*position, &home.id))

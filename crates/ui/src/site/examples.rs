@@ -60,9 +60,24 @@ pub struct LabExample {
 impl LabExample {
     /// The lab opens on the first.
     pub const ALL: &[Self] = &[
-        Self { name: "terabytes", title: "Terabytes", place: "", json: include_str!("../../../../www/examples/terabytes.json") },
-        Self { name: "events", title: "The same, in rows", place: "events", json: include_str!("../../../../www/examples/events.json") },
-        Self { name: "projects", title: "Costs and hours", place: "projects", json: include_str!("../../../../www/examples/projects.json") },
+        Self {
+            name: "terabytes",
+            title: "Terabytes",
+            place: "",
+            json: include_str!("../../../../www/examples/terabytes.json"),
+        },
+        Self {
+            name: "events",
+            title: "The same, in rows",
+            place: "events",
+            json: include_str!("../../../../www/examples/events.json"),
+        },
+        Self {
+            name: "projects",
+            title: "Costs and hours",
+            place: "projects",
+            json: include_str!("../../../../www/examples/projects.json"),
+        },
     ];
 
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -93,8 +108,7 @@ mod tests {
     #[test]
     fn every_example_opens_with_its_count() {
         let counts = EXAMPLES.each_ref().map(|example| {
-            let request =
-                PictureRequest::of(Scene::of(&example.document(), 0));
+            let request = PictureRequest::of(Scene::of(&example.document(), 0));
             let picture = Session::default().picture(&request).unwrap();
             assert!(picture.sources.iter().all(|source| source.invalid.is_empty()));
             picture.outcome.unwrap().row_count

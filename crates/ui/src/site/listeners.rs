@@ -13,8 +13,8 @@ use yew::platform::spawn_local;
 
 use super::address::Screen;
 use super::drafts::{Home, Opening};
-use super::workspace::Workspace;
 use super::menu;
+use super::workspace::Workspace;
 use crate::share::archive;
 
 /// More than any profile has.

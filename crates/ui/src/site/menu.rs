@@ -41,7 +41,11 @@ pub fn Menu(MenuProps { workspace }: &MenuProps) -> Html {
     let refresh = {
         let workspace = workspace.clone();
         let listed = listed.setter();
-        move |_| listed.set(Some(workspace.drafts.borrow().list().into_iter().map(|draft| (draft, Deletion::NotAsked)).collect()))
+        move |_| {
+            listed.set(Some(
+                workspace.drafts.borrow().list().into_iter().map(|draft| (draft, Deletion::NotAsked)).collect(),
+            ))
+        }
     };
     let example = |example: &'static Example| {
         let open = Callback::from(|_| address::go(&format!("example/{}", example.name)));
@@ -100,11 +104,17 @@ fn saved_item(workspace: &Rc<Workspace>, draft: &Draft, deletion: Deletion, adva
             };
             let when = match draft.started() {
                 _ if is_on_show => "open now".to_owned(),
-                Some(millis) => js_sys::Date::new(&millis.into()).to_locale_string("default", &JsValue::UNDEFINED).into(),
+                Some(millis) => {
+                    js_sys::Date::new(&millis.into()).to_locale_string("default", &JsValue::UNDEFINED).into()
+                }
                 None => "from the lab".to_owned(),
             };
             let workspace = workspace.clone();
-            let open = Callback::from(move |_| if !is_on_show { workspace.open_saved(opening.clone()) });
+            let open = Callback::from(move |_| {
+                if !is_on_show {
+                    workspace.open_saved(opening.clone())
+                }
+            });
             (title, format!("{what}; {when}"), Some(open))
         }
     };
@@ -158,8 +168,10 @@ pub fn close_when_left(focus: &Event) {
 /// Arrows walk the open menu.
 pub fn walk(key: &KeyboardEvent) -> Option<()> {
     let found = open_menu()?.query_selector_all(".entry:enabled").ok()?;
-    let entries: Vec<HtmlElement> = (0..found.length()).filter_map(|at| Some(found.get(at)?.unchecked_into())).collect();
-    let has_focus = |entry: &HtmlElement| entry.parent_element().is_some_and(|item| item.matches(":focus-within") == Ok(true));
+    let entries: Vec<HtmlElement> =
+        (0..found.length()).filter_map(|at| Some(found.get(at)?.unchecked_into())).collect();
+    let has_focus =
+        |entry: &HtmlElement| entry.parent_element().is_some_and(|item| item.matches(":focus-within") == Ok(true));
     let current = entries.iter().position(has_focus);
     let last = entries.len().checked_sub(1)?;
     let next = match key.key().as_str() {

@@ -35,7 +35,8 @@ impl Site {
         let workspace = Workspace::start(client.clone());
         listeners::listen(&workspace);
         let services = Services { client, shell: workspace.clone(), parts };
-        Renderer::<SiteView>::with_root_and_props(root, SiteViewProps { workspace: workspace.clone(), services }).render();
+        Renderer::<SiteView>::with_root_and_props(root, SiteViewProps { workspace: workspace.clone(), services })
+            .render();
         Self(workspace)
     }
 

@@ -24,7 +24,9 @@ impl Theme {
     fn icon_path(self) -> &'static str {
         match self {
             Self::System => "M2 3h12v8H2zM6 14h4M8 11v3",
-            Self::Light => "M8 5a3 3 0 0 0 0 6 3 3 0 0 0 0-6M8 1v1M8 14v1M1 8h1M14 8h1M3 3l1 1M12 12l1 1M3 13l1-1M12 4l1-1",
+            Self::Light => {
+                "M8 5a3 3 0 0 0 0 6 3 3 0 0 0 0-6M8 1v1M8 14v1M1 8h1M14 8h1M3 3l1 1M12 12l1 1M3 13l1-1M12 4l1-1"
+            }
             Self::Dark => "M6 2a6 6 0 1 0 8 8 6 6 0 0 1-8-8",
         }
     }
@@ -47,7 +49,10 @@ pub fn theme_button(theme: Theme, onclick: Option<Callback<MouseEvent>>) -> Html
 pub fn ThemeButton() -> Html {
     let chosen = use_state(|| {
         let stored = storage::read(KEY);
-        [Theme::Light, Theme::Dark].into_iter().find(|theme| stored.as_deref() == Some(theme.name())).unwrap_or(Theme::System)
+        [Theme::Light, Theme::Dark]
+            .into_iter()
+            .find(|theme| stored.as_deref() == Some(theme.name()))
+            .unwrap_or(Theme::System)
     });
     let theme = *chosen;
     use_effect_with(theme, |theme| {

@@ -57,7 +57,9 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
         Screen::Playground => html! {
             <><About store={store.clone()} /><Playground store={store.clone()} client={client.clone()} {onselect} /></>
         },
-        Screen::Lab => html! { <Lab store={store.clone()} services={services.clone()} header={html! { <LabTabs ..props.clone() /> }} /> },
+        Screen::Lab => {
+            html! { <Lab store={store.clone()} services={services.clone()} header={html! { <LabTabs ..props.clone() /> }} /> }
+        }
         Screen::Learn(route) => html! { <Learn {route} services={services.clone()} /> },
         Screen::Cluster => {
             let estimating = workspace.clone();
@@ -140,7 +142,8 @@ struct ShareDialogProps {
 fn ShareDialog(ShareDialogProps { workspace, view, join }: &ShareDialogProps) -> Html {
     let is_open = use_state_eq(|| false);
     let toggle = is_open.setter();
-    let ontoggle = move |event: Event| toggle.set(event.target_unchecked_into::<Element>().matches(":popover-open") == Ok(true));
+    let ontoggle =
+        move |event: Event| toggle.set(event.target_unchecked_into::<Element>().matches(":popover-open") == Ok(true));
     html! {
         <>
             { share_button() }

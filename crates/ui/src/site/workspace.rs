@@ -66,7 +66,13 @@ fn fixed_place(home: &Home) -> Option<&str> {
 
 impl Workspace {
     pub fn start(client: Rc<Client>) -> Rc<Self> {
-        let state = State { screen: Screen::Playground, fragment: String::new(), own: None, notice: None, dropped_profile: None };
+        let state = State {
+            screen: Screen::Playground,
+            fragment: String::new(),
+            own: None,
+            notice: None,
+            dropped_profile: None,
+        };
         let workspace = Rc::new(Self {
             store: Store::new("".into(), Document::opening().into()),
             client,
@@ -82,7 +88,9 @@ impl Workspace {
             move || weak.upgrade().map_or((), |workspace| act(&workspace))
         };
         let warn = with(|workspace| workspace.tell(Some(FILE_NOT_KEPT.to_owned())));
-        let _ = workspace.on_store.set((workspace.store.changed.subscribe(with(Self::save)), Callback::from(move |()| warn())));
+        let _ = workspace
+            .on_store
+            .set((workspace.store.changed.subscribe(with(Self::save)), Callback::from(move |()| warn())));
         workspace.follow_address();
         workspace
     }
@@ -128,7 +136,8 @@ impl Workspace {
         let fragment = address::fragment();
         let before = std::mem::replace(&mut self.state.borrow_mut().fragment, fragment.clone());
         let current = self.current();
-        let is_on_show = |address: &str| current.as_ref().is_some_and(|own| own.home.address.as_deref() == Some(address));
+        let is_on_show =
+            |address: &str| current.as_ref().is_some_and(|own| own.home.address.as_deref() == Some(address));
         let (screen, opening) = match Route::of(&fragment) {
             Route::Link | Route::Example(_) if is_on_show(&fragment) => (Screen::fitting(&self.store.document()), None),
             Route::Link | Route::Example(_) => self.for_link(&fragment),
@@ -172,7 +181,8 @@ impl Workspace {
                 if known.as_deref() != Some(&document) {
                     self.drafts.borrow_mut().shelve(&id);
                 }
-                let home = Draft::read(&id).and_then(|draft| draft.opening().ok()).map_or(Home::reserved(&id), |own| own.home);
+                let home =
+                    Draft::read(&id).and_then(|draft| draft.opening().ok()).map_or(Home::reserved(&id), |own| own.home);
                 self.open_at_once(Opening { document: document.into(), home }, Screen::Lab);
             }
             Err(error) => self.tell(Some(error.message)),
@@ -243,7 +253,10 @@ impl Workspace {
             self.changed.emit();
         }
         let now = address::fragment();
-        let link = self.current().and_then(|current| current.home.address).filter(|_| self.screen() == Screen::fitting(&document));
+        let link = self
+            .current()
+            .and_then(|current| current.home.address)
+            .filter(|_| self.screen() == Screen::fitting(&document));
         let wanted = match (self.screen(), link) {
             (Screen::Learn(_) | Screen::Cluster, _) => return,
             (_, Some(link)) => link,
@@ -273,7 +286,10 @@ impl Workspace {
         match linked_document(fragment) {
             Ok(document) => {
                 self.state.borrow_mut().notice = None;
-                (Screen::fitting(&document), Some(Opening { document: document.into(), home: Home::at_address(fragment) }))
+                (
+                    Screen::fitting(&document),
+                    Some(Opening { document: document.into(), home: Home::at_address(fragment) }),
+                )
             }
             Err(error) => {
                 let notice = format!("The link was not opened. {} Your own tables are untouched.", error.message);
@@ -307,7 +323,8 @@ impl Workspace {
             (OWN, _) => Some(self.own_work()),
             (_, Some(current)) if Screen::fitting(&current.document) == Screen::Lab => None,
             (_, current) => {
-                let recent = Draft::recent().next().filter(|_| current.is_none()).and_then(|draft| draft.opening().ok());
+                let recent =
+                    Draft::recent().next().filter(|_| current.is_none()).and_then(|draft| draft.opening().ok());
                 let recent = recent.filter(|opening| Screen::fitting(&opening.document) == Screen::Lab);
                 Some(recent.unwrap_or_else(|| self.at_fixed_place(&LabExample::ALL[0])))
             }
@@ -357,7 +374,9 @@ impl Workspace {
 fn linked_document(fragment: &str) -> Result<Document> {
     let Route::Example(name) = Route::of(fragment) else { return Document::from_link(fragment) };
     let example = EXAMPLES.iter().find(|example| example.name.eq_ignore_ascii_case(&name));
-    example.map(|example| example.document()).ok_or_else(|| Error::new(Code::InvalidArgument, "No example has that name."))
+    example
+        .map(|example| example.document())
+        .ok_or_else(|| Error::new(Code::InvalidArgument, "No example has that name."))
 }
 
 impl Shell for Workspace {

@@ -21,8 +21,11 @@ pub fn titled_switch(label: &str, title: Option<&'static str>, checked: bool, on
 /// Gives the position of the option that is chosen.
 pub fn choice(label: String, value: String, options: Vec<String>, onchange: Callback<usize>) -> Html {
     let listed = options.clone();
-    let onchange =
-        move |text: String| if let Some(at) = listed.iter().position(|own| *own == text) { onchange.emit(at); };
+    let onchange = move |text: String| {
+        if let Some(at) = listed.iter().position(|own| *own == text) {
+            onchange.emit(at);
+        }
+    };
     html! { <span class="choice"><Select {label} {value} {options} {onchange} /></span> }
 }
 

@@ -28,7 +28,8 @@ pub fn Select(props: &SelectProps) -> Html {
         }
     });
     let extra = (!props.options.contains(&props.value)).then_some(&props.value);
-    let option = |text: &String| html! { <option value={text.clone()} selected={*text == props.value}>{ text }</option> };
+    let option =
+        |text: &String| html! { <option value={text.clone()} selected={*text == props.value}>{ text }</option> };
     html! {
         <select ref={node} aria-label={&props.label} disabled={props.disabled} tabindex={props.tabindex.clone()}
             onchange={props.onchange.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value())}>

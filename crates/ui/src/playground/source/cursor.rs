@@ -199,6 +199,8 @@ fn find(within: &NodeRef, selector: &str) -> Option<HtmlElement> {
 fn focus(within: &NodeRef, selector: &str) {
     if let Some(element) = find(within, selector) {
         let _ = element.focus();
-        if let Some(input) = element.dyn_ref::<HtmlInputElement>() { input.select(); }
+        if let Some(input) = element.dyn_ref::<HtmlInputElement>() {
+            input.select();
+        }
     }
 }

@@ -1,14 +1,14 @@
 //! What stands under an input table: its buttons, the fate of its rows, and its problems.
 
 use joinlens_core::{DataType, Side};
-use joinlens_session::picture::InvalidCells;
 use joinlens_document::{Edit, SheetEdit};
 use joinlens_query::JoinEdit;
+use joinlens_session::picture::InvalidCells;
 use yew::prelude::*;
 
-use super::{Editing, SourceTableProps};
 use super::cursor::{Cursor, NAME_ROW, Position};
 use super::grid::text_of;
+use super::{Editing, SourceTableProps};
 use crate::playground::step_buttons;
 use crate::widgets::Notice;
 use crate::words::{counted, number};
@@ -64,10 +64,7 @@ fn fate_counts(props: &SourceTableProps) -> Html {
         (fate.multiplied, "multiplied"),
         (fate.kept_once, "kept once"),
         (fate.dropped, "dropped"),
-        (
-            removed.into(),
-            if shown.scene.has_steps(side) { "removed or merged first" } else { "removed by distinct" },
-        ),
+        (removed.into(), if shown.scene.has_steps(side) { "removed or merged first" } else { "removed by distinct" }),
         (counts.null_keys, "with a NULL key"),
     ];
     // A semi or anti join only consults the right table.
@@ -85,7 +82,8 @@ pub fn steps(props: &SourceTableProps) -> Html {
     if props.query.is_distinct(0, side) {
         steps.pop();
     }
-    let remove = |Editing { store, join, .. }| store.on_edit(move |at| Edit::Join(join, JoinEdit::RemoveStep(side, at)));
+    let remove =
+        |Editing { store, join, .. }| store.on_edit(move |at| Edit::Join(join, JoinEdit::RemoveStep(side, at)));
     step_buttons("Before the join:", &steps, &props.sheet.name, props.editing.clone().map(remove))
 }
 

@@ -1,9 +1,9 @@
 //! The header and the visible cells of an input table.
 
 use joinlens_core::{DataType, Side};
-use joinlens_session::picture::Part;
-use joinlens_files::{block_as_text, is_missing, read_cell, read_pasted};
 use joinlens_document::{Cell, Row, SheetColumn, SheetEdit};
+use joinlens_files::{block_as_text, is_missing, read_cell, read_pasted};
+use joinlens_session::picture::Part;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlInputElement};
 use yew::prelude::*;
@@ -32,8 +32,9 @@ const TYPES: [&str; 10] = [
 pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
     let SourceTableProps { side, sheet, window, pointer, .. } = props;
     let join = props.join();
-    let is_key =
-        |column: usize| join.uses_keys() && join.on.iter().any(|key| sheet.column_named(key.name(*side)) == Some(column));
+    let is_key = |column: usize| {
+        join.uses_keys() && join.on.iter().any(|key| sheet.column_named(key.name(*side)) == Some(column))
+    };
     let keys: Vec<bool> = (0..sheet.columns.len()).map(is_key).collect();
     let mut rows: Vec<_> = sheet.rows_from(window.first as u32).zip(window.rows()).collect();
     if let Some(away) = u64::try_from(cursor.entry.row).ok().filter(|row| !window.rows().contains(row)) {
@@ -46,10 +47,12 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
     };
     let onpaste = {
         let entry = cursor.entry;
-let edit = props.edit();
-let name = sheet.name.clone();
-let replace = props.open().reform(|table| vec![table]);
-        move |event: Event| { paste(event.unchecked_ref(), Position::of_event(&event).unwrap_or(entry), &name, &edit, &replace); }
+        let edit = props.edit();
+        let name = sheet.name.clone();
+        let replace = props.open().reform(|table| vec![table]);
+        move |event: Event| {
+            paste(event.unchecked_ref(), Position::of_event(&event).unwrap_or(entry), &name, &edit, &replace);
+        }
     };
     let nobody = *side == Side::Right
         && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());

@@ -1,7 +1,7 @@
 //! What was guessed in reading a table's file, and the controls that change it.
 
-use joinlens_files::{DateOrder, DecimalMark, ImportOptions};
 use joinlens_document::Source;
+use joinlens_files::{DateOrder, DecimalMark, ImportOptions};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

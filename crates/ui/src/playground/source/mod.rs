@@ -83,7 +83,11 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
     let first_key = props.join().on.first().and_then(|key| sheet.column_named(key.name(side)));
     use_effect_with((first_key, props.shown.is_some(), sheet.file.clone()), {
         let card = card.clone();
-        move |(column, ..)| if let Some(column) = *column { cursor::reveal_column(&card, column); }
+        move |(column, ..)| {
+            if let Some(column) = *column {
+                cursor::reveal_column(&card, column);
+            }
+        }
     });
 
     let open = props.open().reform(|list| files_of(list, Incoming::File));

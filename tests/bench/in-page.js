@@ -36,7 +36,8 @@ async function joins(name, scale, rounds) {
   const [engine, duckdb, spec] = [await createEngine(), await startDuckDb(), { left: "l", right: "r", on }];
   const ask = async (prefix, expected) => {
     for (const [kind, sql] of Object.entries(queries(on))) {
-      if (kind === "perKey" || expected < MOST_COUNTED) agree(expected, await time(`${prefix} ${kind}`, () => duckdb.count(sql)));
+      if (kind === "perKey" || expected < MOST_COUNTED)
+        agree(expected, await time(`${prefix} ${kind}`, () => duckdb.count(sql)));
     }
   };
   for (let round = 0; round <= rounds; round++) {
@@ -50,15 +51,27 @@ async function joins(name, scale, rounds) {
     await ask("their", rows);
     // Last, since the garbage that it leaves would slow both of the others.
     if (scale > 1 || round < rounds - 3) continue;
-    const tables = await time("Arquero load", () => [left, right].map((bytes) => fromCSV(new TextDecoder().decode(bytes))));
+    const tables = await time("Arquero load", () =>
+      [left, right].map((bytes) => fromCSV(new TextDecoder().decode(bytes))),
+    );
     const perKey = (table, as) => table.groupby(on).count({ as });
-    agree(rows, await time("Arquero join", () => perKey(tables[0], "a").join(perKey(tables[1], "b"), [on, on]).rollup({ rows: (row) => op.sum(row.a * row.b) }).get("rows")));
+    agree(
+      rows,
+      await time("Arquero join", () =>
+        perKey(tables[0], "a")
+          .join(perKey(tables[1], "b"), [on, on])
+          .rollup({ rows: (row) => op.sum(row.a * row.b) })
+          .get("rows"),
+      ),
+    );
   }
   for (let round = 0; round <= 30 && scale === 1; round++) {
     const [row, values] = [round * 97, edit(round * 1013 + 5)];
     const [, { rows }] = await time("our edit", () => Promise.all([engine.edit("r", row, values), engine.join(spec)]));
     await time("our switch", () => engine.join({ ...spec, how: ["left", "full", "semi", "anti", "right"][round % 5] }));
-    await duckdb.query(`UPDATE r SET ${Object.entries(values).map(([column, value]) => `${column} = '${value}'`)} WHERE rowid = ${row}`);
+    await duckdb.query(
+      `UPDATE r SET ${Object.entries(values).map(([column, value]) => `${column} = '${value}'`)} WHERE rowid = ${row}`,
+    );
     if (round % 6 === 0) await ask("again", rows);
   }
   engine.close();
@@ -72,7 +85,8 @@ async function growth(name) {
   for (const scale of [1, 10]) sizes.push({ scale, engine: await createEngine(), ...(await WORKLOADS[name](scale)) });
   for (let round = 0; round <= 9; round++) {
     for (const { scale, engine, left, right, on } of sizes) {
-      const report = () => Promise.all([engine.load("l", left), engine.load("r", right), engine.join({ left: "l", right: "r", on })]);
+      const report = () =>
+        Promise.all([engine.load("l", left), engine.load("r", right), engine.join({ left: "l", right: "r", on })]);
       // Clearing up after the large files would slow the small ones, and so flatter the ratio.
       for (let spare = 0; scale === 1 && spare < 3; spare++) await report();
       await time(scale, report);
@@ -96,16 +110,28 @@ async function memory(name, scale) {
 }
 
 async function orders() {
-  const [tables, engine, duckdb, { time, medians }] = [await star(), await createEngine(), await startDuckDb(), stopwatch()];
+  const [tables, engine, duckdb, { time, medians }] = [
+    await star(),
+    await createEngine(),
+    await startDuckDb(),
+    stopwatch(),
+  ];
   const chain = { from: "fact", joins: [..."abcd"].map((key) => ({ table: `dim_${key}`, on: [key] })) };
   await duckdb.query("SET disabled_optimizers = 'join_order,join_filter_pushdown'");
   let count;
   for (let round = 0; round <= 5; round++) {
-    for (const [name, bytes] of Object.entries(tables)) await Promise.all([engine.load(name, bytes), duckdb.load(name, bytes.slice())]);
+    for (const [name, bytes] of Object.entries(tables))
+      await Promise.all([engine.load(name, bytes), duckdb.load(name, bytes.slice())]);
     const all = (await time("ours", () => engine.compareOrders(chain))).orders;
     const worst = all.findLast((order) => order.tables[0] === "fact");
-    const from = `fact ${worst.tables.slice(1).map((table) => `JOIN ${table} USING (${table.at(-1)})`).join(" ")}`;
-    agree(worst.steps.at(-1), await time("theirs", () => duckdb.count(`SELECT count(value_a + value_b + value_c + value_d) FROM ${from}`)));
+    const from = `fact ${worst.tables
+      .slice(1)
+      .map((table) => `JOIN ${table} USING (${table.at(-1)})`)
+      .join(" ")}`;
+    agree(
+      worst.steps.at(-1),
+      await time("theirs", () => duckdb.count(`SELECT count(value_a + value_b + value_c + value_d) FROM ${from}`)),
+    );
     count = all.length;
   }
   engine.close();

@@ -21,7 +21,11 @@ await page.evaluate(() => {
       // A message posted from a frame callback arrives once that frame has been painted.
       const channel = new MessageChannel();
       channel.port1.onmessage = () => {
-        window.samples.push({ updated, total: performance.now() - timeStamp, work: window.script + performance.now() - frameStart });
+        window.samples.push({
+          updated,
+          total: performance.now() - timeStamp,
+          work: window.script + performance.now() - frameStart,
+        });
       };
       channel.port2.postMessage(0);
     });
@@ -40,7 +44,9 @@ const spread = (name) => {
   return `median ${at(0.5)}, 95th percentile ${at(0.95)}`;
 };
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
-console.log(`The count had changed by the next frame after ${samples.filter(({ updated }) => updated).length} of ${samples.length} keystrokes`);
+console.log(
+  `The count had changed by the next frame after ${samples.filter(({ updated }) => updated).length} of ${samples.length} keystrokes`,
+);
 console.log(`Script, style, layout and paint: ${spread("work")}`);
 console.log(`With the wait for the frame:     ${spread("total")}`);
 await browser.close();

@@ -7,10 +7,23 @@ import { build } from "esbuild";
 import { DIST, hashed, launchOptions, ROOT, serve } from "../browser/site.js";
 import { firstVisit } from "./start.js";
 
-const bundled = async (contents) => (await build({ stdin: { contents, resolveDir: join(ROOT, "tests/bench") }, bundle: true, minify: true, format: "esm", write: false, external: ["node:*"] })).outputFiles[0].text;
+const bundled = async (contents) =>
+  (
+    await build({
+      stdin: { contents, resolveDir: join(ROOT, "tests/bench") },
+      bundle: true,
+      minify: true,
+      format: "esm",
+      write: false,
+      external: ["node:*"],
+    })
+  ).outputFiles[0].text;
 const pageOf = (script) => `<!doctype html><script type="module" src="${script}"></script>`;
 const duckdbFile = (name) => readFile(join(ROOT, "node_modules/@duckdb/duckdb-wasm/dist", name));
-const duckdbFiles = { "duckdb.wasm": await duckdbFile("duckdb-eh.wasm"), "duckdb-worker.js": await duckdbFile("duckdb-browser-eh.worker.js") };
+const duckdbFiles = {
+  "duckdb.wasm": await duckdbFile("duckdb-eh.wasm"),
+  "duckdb-worker.js": await duckdbFile("duckdb-browser-eh.worker.js"),
+};
 const site = await serve("", {
   pages: {
     "bench.html": pageOf("bench.js"),
@@ -27,18 +40,27 @@ const browser = await chromium.launch(launchOptions);
 /** In a page of its own, so that no engine's memory outlives its measurement. */
 async function measure(name, ...args) {
   const page = await browser.newPage();
-  const memoryBytes = async (script) => (await (await import(new URL(`${script}?no-inline`, location.href))).default()).memory.buffer.byteLength;
+  const memoryBytes = async (script) =>
+    (await (await import(new URL(`${script}?no-inline`, location.href))).default()).memory.buffer.byteLength;
   await page.exposeFunction("probe", () => page.workers()[0].evaluate(memoryBytes, hashed("engine.js")));
   await page.goto(`${site.url}bench.html`);
-  const result = await page.evaluate(([own, given]) => (given.length || own !== "names" ? window.bench[own](...given) : window.bench.names), [name, args]);
+  const result = await page.evaluate(
+    ([own, given]) => (given.length || own !== "names" ? window.bench[own](...given) : window.bench.names),
+    [name, args],
+  );
   await page.close();
   return result;
 }
 
-const digits = (value) => (value === undefined || Number.isNaN(value) ? "–" : value.toLocaleString("en", { maximumSignificantDigits: value < 100 ? 2 : 3 }));
+const digits = (value) =>
+  value === undefined || Number.isNaN(value)
+    ? "–"
+    : value.toLocaleString("en", { maximumSignificantDigits: value < 100 ? 2 : 3 });
 const times = (ratio) => `${ratio.toFixed(ratio < 20 ? 1 : 0)}×`;
-const geometricMean = (ratios) => `${Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length).toPrecision(3)}×`;
-const table = (header, rows) => console.log(`\n${[header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
+const geometricMean = (ratios) =>
+  `${Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length).toPrecision(3)}×`;
+const table = (header, rows) =>
+  console.log(`\n${[header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
 const faster = (found, prefix) => Math.min(found[`${prefix} count`] ?? Infinity, found[`${prefix} perKey`]);
 const wants = (section) => process.argv.length === 2 || process.argv.includes(section);
 const names = await measure("names");
@@ -51,15 +73,28 @@ const whole = (found) => [found["our load"] + found["our join"], found["their lo
 
 function compare(title, all, pair, more = () => []) {
   const ratios = all.map(pair).map(([ours, theirs]) => theirs / ours);
-  const rows = all.map((found, at) => [names[at], ...pair(found).map(digits), times(ratios[at]), ...more(found).map(digits)]);
+  const rows = all.map((found, at) => [
+    names[at],
+    ...pair(found).map(digits),
+    times(ratios[at]),
+    ...more(found).map(digits),
+  ]);
   const extra = more(all[0]).map(() => "Arquero");
-  table([`${title}, ms`, "JoinLens", "DuckDB-Wasm", "Ratio", ...extra], [...rows, ["Geometric mean of the first four", "", "", geometricMean(ratios.slice(0, 4)), ...extra.map(() => "")]]);
+  table(
+    [`${title}, ms`, "JoinLens", "DuckDB-Wasm", "Ratio", ...extra],
+    [...rows, ["Geometric mean of the first four", "", "", geometricMean(ratios.slice(0, 4)), ...extra.map(() => "")]],
+  );
 }
 
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
 if (wants("joins")) {
   const small = await inTurn((name) => measure("joins", name, 1, 31));
-  compare("Report on loaded tables", small, (found) => [found["our join"], faster(found, "their")], (found) => [found["Arquero join"]]);
+  compare(
+    "Report on loaded tables",
+    small,
+    (found) => [found["our join"], faster(found, "their")],
+    (found) => [found["Arquero join"]],
+  );
   compare("Bytes to report", small, whole, (found) => [found["Arquero load"] + found["Arquero join"]]);
   compare("Edit a lookup key, and report", small, (found) => [found["our edit"], faster(found, "again")]);
   compare("Switch the join type", small, (found) => [found["our switch"], faster(found, "again")]);
@@ -79,13 +114,35 @@ if (wants("growth")) {
 if (wants("memory")) {
   const rows = await inTurn(async (name) => {
     const [one, ten] = [await measure("memory", name, 1), await measure("memory", name, 10)];
-    return [name, digits(ten.file / 1e6), digits(ten.sizes[0] / 1e6), times(ten.sizes[0] / ten.file), times(ten.sizes[0] / one.sizes[0]), digits(ten.sizes[1] / 1e6), digits(ten.sizes[3] / 1e6)];
+    return [
+      name,
+      digits(ten.file / 1e6),
+      digits(ten.sizes[0] / 1e6),
+      times(ten.sizes[0] / ten.file),
+      times(ten.sizes[0] / one.sizes[0]),
+      digits(ten.sizes[1] / 1e6),
+      digits(ten.sizes[3] / 1e6),
+    ];
   });
-  table(["Ten times the rows, MB", "Files", "Memory after loading and joining", "Against the files", "Against a tenth", "After a second load", "After a fourth"], rows);
+  table(
+    [
+      "Ten times the rows, MB",
+      "Files",
+      "Memory after loading and joining",
+      "Against the files",
+      "Against a tenth",
+      "After a second load",
+      "After a fourth",
+    ],
+    rows,
+  );
 }
 if (wants("orders")) {
   const { ours, theirs, count } = await measure("orders");
-  table(["Five-table star, ms", "JoinLens", "DuckDB-Wasm", "Ratio"], [[`Counting all ${count} orders, against running the worst`, digits(ours), digits(theirs), times(theirs / ours)]]);
+  table(
+    ["Five-table star, ms", "JoinLens", "DuckDB-Wasm", "Ratio"],
+    [[`Counting all ${count} orders, against running the worst`, digits(ours), digits(theirs), times(theirs / ours)]],
+  );
 }
 await browser.close();
 site.close();
@@ -100,13 +157,18 @@ if (wants("start")) {
   const sites = [Object.fromEntries(files), { "index.html": pageOf("cold.js"), "cold.js": script, ...duckdbFiles }];
   const slow = { bitsPerSecond: 1_600_000, roundTripMillis: 150 };
   const rows = [];
-  for (const [title, network, rounds] of [["Loopback", undefined, 31], ["1.6 Mbit/s", slow, 3]]) {
+  for (const [title, network, rounds] of [
+    ["Loopback", undefined, 31],
+    ["1.6 Mbit/s", slow, 3],
+  ]) {
     const visits = [[], []];
     for (let round = 0; round < rounds; round++) {
       for (const [at, pages] of sites.entries()) visits[at].push(await firstVisit(pages, network));
     }
     for (const [at, moment] of ["first paint", "first input"].entries()) {
-      const [ours, theirs] = visits.map((own) => own.map((found) => found[at]).toSorted((a, b) => a - b)[own.length >> 1]);
+      const [ours, theirs] = visits.map(
+        (own) => own.map((found) => found[at]).toSorted((a, b) => a - b)[own.length >> 1],
+      );
       rows.push([`${title}, ${moment}`, digits(ours), digits(theirs), times(theirs / ours)]);
     }
   }

@@ -61,12 +61,15 @@ export async function firstVisit(pages, network) {
     "wait.html": `<script>setTimeout(() => (location = "./"), ${SETTLE_MILLIS})</script>`,
   };
   const reports = new EventTarget();
-  const onrequest = ({ pathname, search }) => pathname.endsWith("/times") && reports.dispatchEvent(new MessageEvent("times", { data: search.slice(1) }));
+  const onrequest = ({ pathname, search }) =>
+    pathname.endsWith("/times") && reports.dispatchEvent(new MessageEvent("times", { data: search.slice(1) }));
   const all = { ...pages, ...own };
   const site = await serve("", { pages: all, onrequest, intercept: network && slowLink(all, network) });
   const profile = await mkdtemp(join(tmpdir(), "joinlens-"));
   const flags = ["--headless", "--no-sandbox", "--window-size=1280,800", `--user-data-dir=${profile}`];
-  const browser = spawn(launchOptions.executablePath, [...launchOptions.args, ...flags, `${site.url}wait.html`], { stdio: ["ignore", "pipe", "ignore"] });
+  const browser = spawn(launchOptions.executablePath, [...launchOptions.args, ...flags, `${site.url}wait.html`], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   // Its children hold the pipe, so this waits for them too.
   const closed = once(browser, "close");
   browser.stdout.resume();

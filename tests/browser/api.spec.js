@@ -34,15 +34,24 @@ test("join reports counts as bigints", async ({ engine }) => {
 test("rows gives a window, and a pair keeps both keys", async ({ engine }) => {
   expect(await engine.rows({ ...spec, how: "full" }, { offset: 3n, limit: 9 })).toEqual({
     columns: ["k", "v", "w"],
-    rows: [[1n, "b", -0], [2n, "c", null], [null, "d", null], [3n, null, null]],
+    rows: [
+      [1n, "b", -0],
+      [2n, "c", null],
+      [null, "d", null],
+      [3n, null, null],
+    ],
   });
   expect((await engine.rows({ ...spec, on: [["k", "k"]] }, all)).columns).toEqual(["v", "k", "k", "w"]);
 });
 
 test("every type keeps its value", async ({ engine }) => {
   const text = "i,b,x,m,s,t,d,ts\n1,9007199254740993,NaN,1.50, 07,true,2025-03-01,2025-03-01T10:00:00+01:00\n";
-  const { columns } = await engine.load("t", new TextEncoder().encode(text), { types: { i: "int", m: "decimal(5,2)" } });
-  expect(columns.map(({ type }) => type).join(" ")).toBe("int bigint double decimal(5,2) string boolean date timestamp");
+  const { columns } = await engine.load("t", new TextEncoder().encode(text), {
+    types: { i: "int", m: "decimal(5,2)" },
+  });
+  expect(columns.map(({ type }) => type).join(" ")).toBe(
+    "int bigint double decimal(5,2) string boolean date timestamp",
+  );
   const { rows } = await engine.rows({ left: "t", right: "r", how: "semi" }, all);
   expect(rows).toEqual([[1, 9007199254740993n, NaN, "1.50", " 07", true, "2025-03-01", "2025-03-01 09:00:00"]]);
 });
@@ -82,7 +91,9 @@ test("the example in docs/api.md prints what it says", async () => {
   const printed = [];
   const run = new (async () => {}).constructor("createEngine", "console", code.replace(/^import .*/m, ""));
   await run(createEngine, { log: (value) => printed.push(String(value)) });
-  expect(printed).toEqual([...code.matchAll(/console\.log.*\/\/ (.*)/g)].map(([, said]) => said.replace(/(?<=\d)n$/, "")));
+  expect(printed).toEqual(
+    [...code.matchAll(/console\.log.*\/\/ (.*)/g)].map(([, said]) => said.replace(/(?<=\d)n$/, "")),
+  );
   expect(printed.length).toBeGreaterThan(1);
 });
 
@@ -94,11 +105,14 @@ for (const [place, policy, crossOrigin, workers] of [
   test(`the API runs ${place}`, async ({ page, site }) => {
     const host = await serve(policy);
     await page.goto(host.url);
-    const rows = await page.evaluate(async (script) => {
-      const engine = await (await import(script)).createEngine();
-      await engine.load("t", new Blob(["k\n1\n1\n"]));
-      return (await engine.join({ left: "t", right: "t", on: ["k"] })).rows;
-    }, `${crossOrigin ? site : host.url}joinlens.js`);
+    const rows = await page.evaluate(
+      async (script) => {
+        const engine = await (await import(script)).createEngine();
+        await engine.load("t", new Blob(["k\n1\n1\n"]));
+        return (await engine.join({ left: "t", right: "t", on: ["k"] })).rows;
+      },
+      `${crossOrigin ? site : host.url}joinlens.js`,
+    );
     host.close();
     expect([rows, page.workers().length]).toEqual([4n, workers]);
   });

@@ -5,7 +5,10 @@ import { createEngine } from "../../dist/joinlens.js";
 
 const CASES = new URL("../cases/", import.meta.url);
 /** The effects of a case's causes, which it does not list. */
-const ALSO_TRUE = { "duplicate-lookup-rows": ["changed_total", "many_to_many"], "scd2-history-lookup": ["many_to_many"] };
+const ALSO_TRUE = {
+  "duplicate-lookup-rows": ["changed_total", "many_to_many"],
+  "scd2-history-lookup": ["many_to_many"],
+};
 
 for (const name of readdirSync(CASES)) {
   const read = (file) => readFileSync(new URL(`${name}/${file}`, CASES));

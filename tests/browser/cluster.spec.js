@@ -23,7 +23,10 @@ test("the job follows the names that are typed", async ({ app, page }) => {
   await expect(app.count).toHaveCount(0);
 });
 
-test("a profile opened anywhere gives its report and the lab's statistics; a damaged one changes nothing", async ({ app, page }) => {
+test("a profile opened anywhere gives its report and the lab's statistics; a damaged one changes nothing", async ({
+  app,
+  page,
+}) => {
   await app.open("left", file(stored));
   await expect(app.count).toHaveText("65,456,902");
   await app.how("Anti").check();

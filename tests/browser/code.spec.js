@@ -5,7 +5,11 @@ test("the controls write code in three languages, which runs and copies", async 
   const code = await openCode(page);
   await app.how("Anti").check();
   await app.cell("left", "status", 4).fill("it's");
-  for (const [language, text] of [["PySpark", '"left_anti"'], ["Scala", 'Seq("customer_id")'], ["SQL", String.raw`'it\'s'`]]) {
+  for (const [language, text] of [
+    ["PySpark", '"left_anti"'],
+    ["Scala", 'Seq("customer_id")'],
+    ["SQL", String.raw`'it\'s'`],
+  ]) {
     await code.button(language).click();
     await expect(code.editor).toContainText(text);
     await code.button("Run").click();
@@ -13,7 +17,9 @@ test("the controls write code in three languages, which runs and copies", async 
     await expect(code.output).toContainText("|        103|    1004|     it's|219.99|         4|");
   }
   await code.button("Copy code").click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("LEFT ANTI JOIN customers USING (customer_id)");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(
+    "LEFT ANTI JOIN customers USING (customer_id)",
+  );
 });
 
 test("a run straight after a keystroke has that keystroke", async ({ app, page }) => {

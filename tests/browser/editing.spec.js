@@ -83,7 +83,7 @@ test("a value that doesn't fit stays, with an offer", async ({ app }) => {
 
 test("a pasted block, and a pasted table", async ({ app, page, context }) => {
   await app.cell("right", "customer_id", 3).click();
-  await paste(page, context, "103\tCy\r\n104\t\"Di\nD\"\r\n");
+  await paste(page, context, '103\tCy\r\n104\t"Di\nD"\r\n');
   await expect(app.count).toHaveText("6");
   await expect(app.cell("right", "customer_name", 4)).toHaveValue("Di↵D");
   await app.table("right").getByLabel("Name of column 1").click();

@@ -2,22 +2,48 @@ import { readFile } from "node:fs/promises";
 import { expect, expectFinished, playground, test as base } from "./fixtures.js";
 import { serve, STRICT_POLICY, withoutHash } from "./site.js";
 
-const table = (...rows) => `<table>${rows.map((row, at) => `<tr>${row.map((cell) => (at ? `<td>${cell}</td>` : `<th>${cell}</th>`)).join("")}</tr>`).join("")}</table>`;
-const TABLES = table(["id", "k"], [1, 7], [2, 7], [3, 8], [4, "NULL"]) + `<div>${table(["k", "name"], [7, "a"], [7, "a"], ["", "b"])}</div>`;
+const table = (...rows) =>
+  `<table>${rows.map((row, at) => `<tr>${row.map((cell) => (at ? `<td>${cell}</td>` : `<th>${cell}</th>`)).join("")}</tr>`).join("")}</table>`;
+const TABLES =
+  table(["id", "k"], [1, 7], [2, 7], [3, 8], [4, "NULL"]) +
+  `<div>${table(["k", "name"], [7, "a"], [7, "a"], ["", "b"])}</div>`;
 const lens = (attributes = "", inner = TABLES) => `<join-lens ${attributes}>${inner}</join-lens>`;
-const docsBlock = async (language) => (await readFile(new URL("../../docs/embedding.md", import.meta.url), "utf8")).match(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``))[1];
+const docsBlock = async (language) =>
+  (await readFile(new URL("../../docs/embedding.md", import.meta.url), "utf8")).match(
+    new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``),
+  )[1];
 
 /** `host(body)` opens a page with that body under the strict policy, and fails on any error or violation. */
 const test = base.extend({
   host: async ({ page }, use) => {
     const [servers, problems] = [[], []];
     page.on("pageerror", (error) => problems.push(error.message));
-    page.on("console", (message) => message.type() === "error" && !message.text().startsWith("Failed to load") && problems.push(message.text()));
+    page.on(
+      "console",
+      (message) =>
+        message.type() === "error" && !message.text().startsWith("Failed to load") && problems.push(message.text()),
+    );
     await use(async (body, { policy = STRICT_POLICY, script = "joinlens/embed.js", pages } = {}) => {
       const html = `<!doctype html><html lang="en"><title>Docs</title><link rel="stylesheet" href="own.css"><script type="module" src="${script}"></script><main><h1>Docs</h1>${body}</main>`;
-      servers.push(await serve(policy, { pages: { "index.html": html, "own.css": "main { max-width: 600px } .far { margin-top: 3000px } .dark { color: #eee; background: #111 }", ...pages } }));
+      servers.push(
+        await serve(policy, {
+          pages: {
+            "index.html": html,
+            "own.css": "main { max-width: 600px } .far { margin-top: 3000px } .dark { color: #eee; background: #111 }",
+            ...pages,
+          },
+        }),
+      );
       await page.goto(servers.at(-1).url);
-      return { ...playground(page), element: page.locator("join-lens").first(), set: (name, value) => page.locator("join-lens").first().evaluate((element, args) => element.setAttribute(...args), [name, value]) };
+      return {
+        ...playground(page),
+        element: page.locator("join-lens").first(),
+        set: (name, value) =>
+          page
+            .locator("join-lens")
+            .first()
+            .evaluate((element, args) => element.setAttribute(...args), [name, value]),
+      };
     });
     servers.forEach((server) => server.close());
     expect(problems).toEqual([]);
@@ -26,8 +52,15 @@ const test = base.extend({
 
 test("it loads near the viewport, once for twenty elements, within its list of files", async ({ host, page }) => {
   const fetched = [];
-  page.on("request", (request) => request.url().includes("joinlens/") && fetched.push(withoutHash(new URL(request.url()).pathname.split("/").pop())));
-  const app = await host(`<div class="far">${lens('on="k"').repeat(20)}</div>`, { policy: `${STRICT_POLICY}; worker-src 'none'` });
+  page.on(
+    "request",
+    (request) =>
+      request.url().includes("joinlens/") &&
+      fetched.push(withoutHash(new URL(request.url()).pathname.split("/").pop())),
+  );
+  const app = await host(`<div class="far">${lens('on="k"').repeat(20)}</div>`, {
+    policy: `${STRICT_POLICY}; worker-src 'none'`,
+  });
   await page.waitForTimeout(500);
   expect(fetched).toEqual(["embed.js"]);
   for (const element of await page.locator("join-lens").all()) {
@@ -37,7 +70,9 @@ test("it loads near the viewport, once for twenty elements, within its list of f
   await app.how("Anti").first().check();
   await expect(app.count).toHaveText(["2", ...Array(19).fill("4")]);
   await expect(app.how("Inner").nth(1)).toBeChecked();
-  expect(fetched.toSorted()).toEqual((await readFile(new URL("element-result.txt", import.meta.url), "utf8")).trim().split("\n"));
+  expect(fetched.toSorted()).toEqual(
+    (await readFile(new URL("element-result.txt", import.meta.url), "utf8")).trim().split("\n"),
+  );
 });
 
 test("attributes update it, keep the reader's edits, and a change event has the report", async ({ host, page }) => {
@@ -47,12 +82,20 @@ test("attributes update it, keep the reader's edits, and a change event has the 
   await page.evaluate(await docsBlock("js"));
   await app.cell("left", "k", 3).fill("7");
   await expect(page).toHaveTitle("6 rows, many-to-many");
-  for (const [name, value, count] of [["how", "LEFT_OUTER", "7"], ["distinct", "", "4"], ["how", "full", "5"], ["null-safe", "", "4"], ["on", "id = k", "6"]]) {
+  for (const [name, value, count] of [
+    ["how", "LEFT_OUTER", "7"],
+    ["distinct", "", "4"],
+    ["how", "full", "5"],
+    ["null-safe", "", "4"],
+    ["on", "id = k", "6"],
+  ]) {
     await app.set(name, value);
     await expect(app.count).toHaveText(count);
   }
   await app.set("on", "k");
-  await expect.poll(() => app.element.evaluate(({ report }) => report.keys[0])).toEqual({ key: [7n], left: 3n, right: 1n, rows: 3n });
+  await expect
+    .poll(() => app.element.evaluate(({ report }) => report.keys[0]))
+    .toEqual({ key: [7n], left: 3n, right: 1n, rows: 3n });
   await app.set("readonly", "");
   await expect(app.table("left").locator("input:read-write")).toHaveCount(0);
   await app.set("panels", "summary keys");
@@ -67,9 +110,22 @@ test("it leaves the page's address, storage and shortcuts alone, and follows its
   await page.getByRole("heading", { name: "Docs" }).click();
   await page.keyboard.press("x");
   await expect(page).toHaveTitle("Docsx");
-  expect(await page.evaluate(async () => [location.hash, localStorage.length, sessionStorage.length, await indexedDB.databases(), document.styleSheets.length, document.adoptedStyleSheets.length])).toEqual(["", 0, 0, [], 1, 0]);
+  expect(
+    await page.evaluate(async () => [
+      location.hash,
+      localStorage.length,
+      sessionStorage.length,
+      await indexedDB.databases(),
+      document.styleSheets.length,
+      document.adoptedStyleSheets.length,
+    ]),
+  ).toEqual(["", 0, 0, [], 1, 0]);
   const frame = page.locator("[part=frame]");
-  for (const [theme, width] of [["light", 640], ["dark", 360], ["light", 360]]) {
+  for (const [theme, width] of [
+    ["light", 640],
+    ["dark", 360],
+    ["light", 360],
+  ]) {
     await page.setViewportSize({ width, height: 900 });
     await page.evaluate((name) => (document.body.className = name), theme);
     await expect(frame).toHaveCSS("color-scheme", theme);
@@ -103,15 +159,29 @@ test("a bad attribute or table gives a message, and the plain tables stay", asyn
   await expect(page.locator("join-lens > table")).toBeVisible();
 });
 
-test("from another origin, with files, findings and starter code; removing it ends its worker", async ({ host, page, site }) => {
+test("from another origin, with files, findings and starter code; removing it ends its worker", async ({
+  host,
+  page,
+  site,
+}) => {
   const { origin } = new URL(site);
   const policy = `default-src 'self'; script-src ${origin} 'wasm-unsafe-eval'; connect-src 'self' ${origin}; worker-src blob: ${origin}`;
-  const body = lens('src="a.csv b.csv" panels="summary findings code" language="sql" code="SELECT count(*) AS n FROM a JOIN b USING (k)"', "");
-  const app = await host(body, { policy, script: `${site}embed.js`, pages: { "a.csv": "k;x\n1;5\n2;6\n", "b.csv": "k,y\n1,a\n1,a\n" } });
+  const body = lens(
+    'src="a.csv b.csv" panels="summary findings code" language="sql" code="SELECT count(*) AS n FROM a JOIN b USING (k)"',
+    "",
+  );
+  const app = await host(body, {
+    policy,
+    script: `${site}embed.js`,
+    pages: { "a.csv": "k;x\n1;5\n2;6\n", "b.csv": "k,y\n1,a\n1,a\n" },
+  });
   await expect(app.count).toHaveText("2");
   await app.button("Run").click();
   await expect(page.getByTestId("run-output")).toContainText("|  2|");
-  await page.getByRole("button", { name: /distinct/i }).first().click();
+  await page
+    .getByRole("button", { name: /distinct/i })
+    .first()
+    .click();
   await expect(app.count).toHaveText("1");
   expect(page.workers()).toHaveLength(1);
   await app.element.evaluate((element) => (window.kept = element).remove());
@@ -144,12 +214,22 @@ test("the Share dialog's tag, iframe and SVG hold markup as text", async ({ app,
   await app.cell("right", "customer_name", 1).fill(markup);
   await app.table("right").getByRole("textbox").first().fill("<b>&amp;");
   await app.link();
-  const [tag, iframe] = [await page.getByLabel("Tag for your docs").inputValue(), await page.getByLabel("Iframe").inputValue()];
+  const [tag, iframe] = [
+    await page.getByLabel("Tag for your docs").inputValue(),
+    await page.getByLabel("Iframe").inputValue(),
+  ];
   const [download] = await Promise.all([page.waitForEvent("download"), app.button("Save the picture as SVG").click()]);
-  const drawn = await page.evaluate((svg) => {
-    const picture = new DOMParser().parseFromString(svg, "image/svg+xml");
-    return [picture.querySelectorAll("parsererror, img, b").length, picture.querySelectorAll("path").length, picture.documentElement.textContent];
-  }, await readFile(await download.path(), "utf8"));
+  const drawn = await page.evaluate(
+    (svg) => {
+      const picture = new DOMParser().parseFromString(svg, "image/svg+xml");
+      return [
+        picture.querySelectorAll("parsererror, img, b").length,
+        picture.querySelectorAll("path").length,
+        picture.documentElement.textContent,
+      ];
+    },
+    await readFile(await download.path(), "utf8"),
+  );
   expect(drawn).toEqual([0, 10, expect.stringContaining(markup)]);
 
   const other = await page.context().newPage();

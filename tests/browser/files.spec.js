@@ -5,7 +5,10 @@ import { hashed } from "./site.js";
 const nyc = (name) => `${process.env.NYCFLIGHTS}/${name}.csv`;
 
 async function download(page) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Download CSV" }).click()]);
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Download CSV" }).click(),
+  ]);
   return readFile(await file.path(), "utf8");
 }
 
@@ -30,7 +33,9 @@ test("flights with itself, to the last of 38 billion rows", async ({ app, page }
   await app.result.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
   await expect(last).toContainText(/^37,938,247,310LGA.*N839MQ.*N839MQ/);
   await last.hover();
-  await page.evaluate(() => addEventListener("wheel", (event) => (window.wasTaken = event.defaultPrevented), { passive: true }));
+  await page.evaluate(() =>
+    addEventListener("wheel", (event) => (window.wasTaken = event.defaultPrevented), { passive: true }),
+  );
   await page.mouse.wheel(0, -90);
   await expect.poll(() => page.evaluate(() => window.wasTaken)).toBe(true);
   await expect(last).toContainText(/^37,938,247,307/);
@@ -52,7 +57,12 @@ test("a large file is edited, saved and downloaded", async ({ app, page }) => {
   await expect(app.count).toHaveText("20,001");
   await page.reload();
   await expect(app.count).toHaveText("20,001");
-  expect((await download(page)).split("\r\n").slice(-4)).toEqual(["102,19998,Bo", "101,19999,Ari", "101,19999,Ari updated", ""]);
+  expect((await download(page)).split("\r\n").slice(-4)).toEqual([
+    "102,19998,Bo",
+    "101,19999,Ari",
+    "101,19999,Ari updated",
+    "",
+  ]);
 });
 
 test("a dropped file keeps its keys as written", async ({ app, page }) => {
@@ -127,7 +137,12 @@ test("two files can be dropped beside the tables, and one says where it belongs"
   };
   await drop("k\n1\n");
   await expect(app.alert).toContainText("Drop a file on the table that it replaces");
-  await page.evaluate(() => new MutationObserver(() => (window.complained ||= Boolean(document.querySelector(".sentence.problem")))).observe(document, { childList: true, subtree: true }));
+  await page.evaluate(() =>
+    new MutationObserver(() => (window.complained ||= Boolean(document.querySelector(".sentence.problem")))).observe(
+      document,
+      { childList: true, subtree: true },
+    ),
+  );
   await drop("k\n1\n1\n", "k\n1\n1\n");
   await expect(app.count).toHaveText("4");
   expect(await page.evaluate(() => window.complained)).toBe(false);

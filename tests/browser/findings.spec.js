@@ -5,7 +5,9 @@ const findings = (page) => page.getByRole("region", { name: "Findings" });
 const fix = (page, name) => findings(page).getByRole("button", { name }).first();
 
 test("the opening join is explained, with its rows", async ({ app, page }) => {
-  await expect(findings(page)).toContainText("The sum of total goes from 663.48 to 398.00: +124.50 from repeats and -389.98 from dropped rows.");
+  await expect(findings(page)).toContainText(
+    "The sum of total goes from 663.48 to 398.00: +124.50 from repeats and -389.98 from dropped rows.",
+  );
   await findings(page).getByText("Conflicting records").click();
   await expect(findings(page).locator("[open] td.marked")).toHaveText(["Ari", "Ari updated"]);
   await app.how("Semi").check();

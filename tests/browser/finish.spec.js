@@ -1,6 +1,11 @@
 import { expect, expectFinished, largeCsv, test } from "./fixtures.js";
 
-for (const [colorScheme, width] of [["light", 1360], ["dark", 1360], ["light", 360], ["dark", 360]]) {
+for (const [colorScheme, width] of [
+  ["light", 1360],
+  ["dark", 1360],
+  ["light", 360],
+  ["dark", 360],
+]) {
   test(`no axe violations: ${colorScheme}, ${width} px`, async ({ app, page, site }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.setViewportSize({ width, height: 900 });
@@ -29,7 +34,12 @@ for (const [colorScheme, width] of [["light", 1360], ["dark", 1360], ["light", 3
     for (const route of ["learn/join-cardinality/4", "learn/join-order/6"]) {
       await page.goto(`${site}#/${route}`);
       await expect(page.getByText(`Step ${route.at(-1)} of 6`)).toBeVisible();
-      for (const button of [page.getByRole("region", { name: "Predict" }).getByRole("button").nth(1), app.button("Show a hint"), app.button("Run")]) await button.click();
+      for (const button of [
+        page.getByRole("region", { name: "Predict" }).getByRole("button").nth(1),
+        app.button("Show a hint"),
+        app.button("Run"),
+      ])
+        await button.click();
       await expect(page.getByTestId("feedback")).toContainText("Not yet");
       await expectFinished(page, route);
     }

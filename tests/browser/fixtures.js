@@ -62,7 +62,11 @@ export async function openLab(page, example) {
   if (example) await page.getByRole("link", { name: example }).click();
   const region = (name) => page.getByRole("region", { name, exact: true });
   await expect(region("As written")).toBeVisible({ timeout: 20_000 });
-  return { region, summary: page.locator(".outlook").getByRole("status"), names: () => page.getByLabel(/^Name of table/).evaluateAll((all) => all.map(({ value }) => value)) };
+  return {
+    region,
+    summary: page.locator(".outlook").getByRole("status"),
+    names: () => page.getByLabel(/^Name of table/).evaluateAll((all) => all.map(({ value }) => value)),
+  };
 }
 
 export async function paste(page, context, text) {
@@ -77,14 +81,22 @@ export const inLink = (link) => inflateSync(Buffer.from(link.split("#/s/1/")[1],
 export async function expectFinished(page, state) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());
-  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)), state).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} fits the width`).toBe(true);
+  expect(
+    violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+    state,
+  ).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} fits the width`).toBe(
+    true,
+  );
 }
 
 export const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
 
 /** Too large to become typed rows. Every row has the key 102. */
-export const largeCsv = csv("large.csv", `customer_id,n\n${Array.from({ length: 20_000 }, (_, n) => `102,${n}`).join("\n")}`);
+export const largeCsv = csv(
+  "large.csv",
+  `customer_id,n\n${Array.from({ length: 20_000 }, (_, n) => `102,${n}`).join("\n")}`,
+);
 
 /** Every test also checks that the page raises no error, breaks no rule of the strict CSP and asks no other host. */
 export const test = base.extend({
@@ -101,7 +113,14 @@ export const test = base.extend({
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-    context.on("request", (request) => request.url().replace(/^blob:.*/, site).startsWith(site) || problems.push(request.url()));
+    context.on(
+      "request",
+      (request) =>
+        request
+          .url()
+          .replace(/^blob:.*/, site)
+          .startsWith(site) || problems.push(request.url()),
+    );
     await page.goto(site);
     await ready(page);
     const app = playground(page);

@@ -19,7 +19,11 @@ const GERMAN = `Bestand 2025\r\n\r\n zip ;n;x;name;day;at;ok\r
 const FORMS = {
   "Windows-1252": Buffer.from(GERMAN, "latin1"),
   "UTF-16 with tabs": Buffer.from(`\ufeff${GERMAN.replaceAll(";", "\t")}`, "utf16le"),
-  ...Object.fromEntries(["book.xlsx", "spark-snappy.parquet", "pandas-gzip.parquet", "pandas-zstd-v2.parquet", "duckdb-zstd.parquet"].map((name) => [name, saved(name)])),
+  ...Object.fromEntries(
+    ["book.xlsx", "spark-snappy.parquet", "pandas-gzip.parquet", "pandas-zstd-v2.parquet", "duckdb-zstd.parquet"].map(
+      (name) => [name, saved(name)],
+    ),
+  ),
 };
 
 let engine;
@@ -29,7 +33,12 @@ test.afterEach(() => engine.close());
 async function report(data) {
   const { columns } = await engine.load("t", data);
   const spec = { left: "t", right: "t", on: ["zip"] };
-  return [columns, await engine.join(spec), await engine.diagnose(spec), await engine.rows(spec, { offset: 0, limit: 9 })];
+  return [
+    columns,
+    await engine.join(spec),
+    await engine.diagnose(spec),
+    await engine.rows(spec, { offset: 0, limit: 9 }),
+  ];
 }
 
 for (const [name, bytes] of Object.entries(FORMS)) {
@@ -42,17 +51,24 @@ test("Parquet keeps its keys exact, and names what it skips", async () => {
   const { columns, notes } = await engine.load("t", saved("odd.parquet"));
   expect(columns.map(({ type }) => type)).toEqual(["string", "decimal(20,0)", "decimal(30,2)", "string"]);
   expect(notes).toEqual(["Nested columns are skipped: tags, point."]);
-  expect((await engine.rows({ left: "t", right: "t", on: ["text"], how: "semi" }, { offset: 0, limit: 2 })).rows).toEqual([
+  expect(
+    (await engine.rows({ left: "t", right: "t", on: ["text"], how: "semi" }, { offset: 0, limit: 2 })).rows,
+  ).toEqual([
     ["1", "18446744073709551615", "-0.05", "1970-01-01 00:00:00.000000001"],
     ["", "9007199254740993", "12345678901234567890.10", "1970-01-01 00:00:00.000000002"],
   ]);
 });
 
 test("a sheet and an encoding can be chosen, and a late accent is still found", async () => {
-  expect(await engine.load("t", saved("book.xlsx"), { sheet: "Customers" })).toMatchObject({ rows: 2, sheets: ["Stock", "Customers"] });
+  expect(await engine.load("t", saved("book.xlsx"), { sheet: "Customers" })).toMatchObject({
+    rows: 2,
+    sheets: ["Stock", "Customers"],
+  });
   expect((await engine.load("t", Buffer.from([0xe4, 10]), { encoding: "windows-1251" })).columns[0].name).toBe("д");
   await engine.load("t", Buffer.from(`k\n${"a\n".repeat(900_000)}Käse\n`, "latin1"));
-  expect((await engine.run("SELECT max(k) FROM t WHERE k > 'A' AND k < 'a'", { language: "sql" })).output).toContain("Käse");
+  expect((await engine.run("SELECT max(k) FROM t WHERE k > 'A' AND k < 'a'", { language: "sql" })).output).toContain(
+    "Käse",
+  );
 });
 
 test("a bad file names its cause, and the tables stay", async () => {
@@ -71,7 +87,9 @@ test("a bad file names its cause, and the tables stay", async () => {
   }
   for (const name of ["book.xlsx", "spark-snappy.parquet", "duckdb-zstd.parquet"]) {
     for (let at = 4; at < saved(name).length; at += 11) {
-      await engine.load("other", saved(name).fill(0xff, at, at + 1)).catch((error) => expect(error.code).not.toBe("ENGINE_CRASHED"));
+      await engine
+        .load("other", saved(name).fill(0xff, at, at + 1))
+        .catch((error) => expect(error.code).not.toBe("ENGINE_CRASHED"));
     }
   }
   expect((await engine.join({ left: "t", right: "t", on: ["zip"] })).rows).toBe(5n);

@@ -7,7 +7,12 @@ import { ROOT, serve } from "./site.js";
 
 const GENERATORS = {
   mdBook: {
-    files: (page) => ({ "book.toml": '[book]\ntitle = "Docs"\n[build]\nbuild-dir = "site"\n', "src/SUMMARY.md": "- [Joins](joins.md)\n- [More](more.md)\n", "src/joins.md": page, "src/more.md": "# More\n" }),
+    files: (page) => ({
+      "book.toml": '[book]\ntitle = "Docs"\n[build]\nbuild-dir = "site"\n',
+      "src/SUMMARY.md": "- [Joins](joins.md)\n- [More](more.md)\n",
+      "src/joins.md": page,
+      "src/more.md": "# More\n",
+    }),
     command: ["mdbook", ["build"]],
     async darken(page) {
       await page.getByRole("button", { name: "Change theme" }).or(page.getByLabel("Change theme")).first().click();
@@ -15,7 +20,11 @@ const GENERATORS = {
     },
   },
   MkDocs: {
-    files: (page) => ({ "mkdocs.yml": "site_name: Docs\ntheme:\n  name: mkdocs\n  highlightjs: false\n", "docs/index.md": page, "docs/more.md": "# More\n" }),
+    files: (page) => ({
+      "mkdocs.yml": "site_name: Docs\ntheme:\n  name: mkdocs\n  highlightjs: false\n",
+      "docs/index.md": page,
+      "docs/more.md": "# More\n",
+    }),
     command: ["python3", ["-m", "mkdocs", "build", "--quiet"]],
     // What its own switch does. That needs highlight.js, which would come from another host.
     darken: (page) => page.evaluate(() => (document.documentElement.dataset.bsTheme = "dark")),

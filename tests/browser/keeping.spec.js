@@ -28,7 +28,10 @@ test("two tabs on one lesson step lose neither draft", async ({ app, page, conte
   const other = await context.newPage();
   const editor = (tab) => tab.getByRole("textbox", { name: "Code" });
   for (const tab of [page, other]) await tab.goto(`${site}#/learn/join-cardinality/1`);
-  for (const [tab, text] of [[page, "first = 1"], [other, "second = 2"]]) {
+  for (const [tab, text] of [
+    [page, "first = 1"],
+    [other, "second = 2"],
+  ]) {
     await editor(tab).press("Control+a");
     await tab.keyboard.insertText(text);
     for (const own of [page, other]) await expect(editor(own)).toHaveText(text);
@@ -171,7 +174,12 @@ test("the browser is asked to keep its storage once there is work, and not befor
   expect(await page.evaluate(() => window.requests)).toBe(1);
 });
 
-test("a document is saved to a file, with its large table, and opens in another browser", async ({ app, page, browser, site }) => {
+test("a document is saved to a file, with its large table, and opens in another browser", async ({
+  app,
+  page,
+  browser,
+  site,
+}) => {
   await app.open("left", largeCsv);
   await app.cell("left", "customer_id", 1).fill("7");
   await expect(app.count).toHaveText("19,999");

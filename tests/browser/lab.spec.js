@@ -55,7 +55,9 @@ test("the planner's switches change what Spark runs", async ({ app, page }) => {
   await expect(planner.locator("pre")).toContainText(/session_id[\s\S]*Join Inner, \(user_id/);
   await app.button("Run").click();
   await expect(page.getByTestId("run-output")).toContainText("== Physical Plan ==");
-  await expect(page.getByText("The joins run from the deepest up: 1. SortMergeJoin (events join active_users)")).toBeVisible();
+  await expect(
+    page.getByText("The joins run from the deepest up: 1. SortMergeJoin (events join active_users)"),
+  ).toBeVisible();
 });
 
 test("typed rows, advice and the per-key view of a step", async ({ app, page }) => {
@@ -73,7 +75,9 @@ test("typed rows, advice and the per-key view of a step", async ({ app, page }) 
 
 test("a chain of one's own files, and one from code", async ({ app, page }) => {
   const lab = await openLab(page, "Your tables");
-  await page.getByLabel("Add files").setInputFiles([largeCsv, csv("tiers.csv", "n,tier\n1,gold\n"), csv("orders.csv", "customer_id\n102\n")]);
+  await page
+    .getByLabel("Add files")
+    .setInputFiles([largeCsv, csv("tiers.csv", "n,tier\n1,gold\n"), csv("orders.csv", "customer_id\n102\n")]);
   await expect.poll(lab.names).toEqual(["large", "tiers", "orders"]);
   await expect(lab.region("As written")).toContainText(/In between 1 row.*Result 1 row/);
   await page.reload();
@@ -111,7 +115,10 @@ test("compareOrders counts every valid order", async () => {
   await engine.load("c", "id,cost\n1,10\n1,20\n2,5\n");
   await engine.load("h", "id,hours\n1,1\n1,2\n1,3\n3,4\n");
   const chain = (how) => ({ from: "p", joins: ["h", "c"].map((table) => ({ table, on: [["p.id", "id"]], how })) });
-  const [written, best] = [{ tables: ["p", "h", "c"], steps: [5n, 8n] }, { tables: ["p", "c", "h"], steps: [4n, 8n] }];
+  const [written, best] = [
+    { tables: ["p", "h", "c"], steps: [5n, 8n] },
+    { tables: ["p", "c", "h"], steps: [4n, 8n] },
+  ];
   expect(await engine.compareOrders(chain("left"))).toEqual({ written, best, orders: [best, written] });
   expect((await engine.compareOrders(chain("inner"))).orders).toHaveLength(6);
   await expect(engine.compareOrders({ from: "p", joins: [{ table: "c" }] })).rejects.toThrow("not connected");
@@ -131,7 +138,10 @@ test("the lab and Cluster keep the playground's join type, switches and fixes", 
   await expect(page.getByRole("group", { name: "The job's code" })).toContainText("full");
 });
 
-test("code that becomes the chain keeps its select and the switches, or says what has no control", async ({ app, page }) => {
+test("code that becomes the chain keeps its select and the switches, or says what has no control", async ({
+  app,
+  page,
+}) => {
   const lab = await openLab(page);
   const planner = lab.region("What Spark runs");
   await planner.getByLabel("cbo.enabled").check();
@@ -158,7 +168,12 @@ test("a filter may name its table, also where another has that column", async ({
 
 test("statistics take binary units, typed columns and a table's full name", async ({ app, page }) => {
   await openLab(page);
-  for (const [label, text] of [["Bytes, for sessions, as text", "1.2 GiB"], ["Columns of sessions", "session_id, city string"], ["Filter of sessions", "city = 'Oslo'"], ["Name of table 2", "shop.sales"]]) {
+  for (const [label, text] of [
+    ["Bytes, for sessions, as text", "1.2 GiB"],
+    ["Columns of sessions", "session_id, city string"],
+    ["Filter of sessions", "city = 'Oslo'"],
+    ["Name of table 2", "shop.sales"],
+  ]) {
     await page.getByLabel(label).fill(text);
     await page.keyboard.press("Enter");
   }

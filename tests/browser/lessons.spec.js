@@ -34,7 +34,11 @@ for (const name of ["join-cardinality", "join-order"]) {
   });
 }
 
-test("drafts, tables and the language are kept; hints come first; nothing is lost to Reset", async ({ app, page, site }) => {
+test("drafts, tables and the language are kept; hints come first; nothing is lost to Reset", async ({
+  app,
+  page,
+  site,
+}) => {
   await page.goto(`${site}#/learn/join-cardinality/3`);
   const editor = page.getByRole("textbox", { name: "Code" });
   await app.button("SQL").click();
@@ -46,7 +50,8 @@ test("drafts, tables and the language are kept; hints come first; nothing is los
   await expect(app.count).toHaveText("4");
   await app.button("Run").click();
   await expect(page.getByTestId("feedback")).toContainText(/not on further ones.*comes after the join.*Missing.*Cy/);
-  for (const name of ["Show a hint", "Show the solution", "Use the solution", "Reset", "Bring my code back"]) await app.button(name).click();
+  for (const name of ["Show a hint", "Show the solution", "Use the solution", "Reset", "Bring my code back"])
+    await app.button(name).click();
   await expect(editor).toContainText("SELECT DISTINCT customer_name");
 
   await app.button("Open in the playground").click();
@@ -64,7 +69,9 @@ test("drafts, tables and the language are kept; hints come first; nothing is los
 test("a lesson does not wait for a runaway program on another screen", async ({ app, page }) => {
   await app.open("left", largeCsv);
   const code = await openCode(page);
-  await code.run('a = large.alias("a")\nprint(a.join(large.alias("b"), expr("a.n < b.n")).join(large.alias("c"), expr("c.n < b.n")).count())');
+  await code.run(
+    'a = large.alias("a")\nprint(a.join(large.alias("b"), expr("a.n < b.n")).join(large.alias("c"), expr("c.n < b.n")).count())',
+  );
   await expect(code.button("Stop")).toBeVisible();
   await page.evaluate(() => (location.hash = "#/learn/join-order/1"));
   await expect(page.getByRole("region", { name: "As written" })).toContainText("Result");

@@ -14,7 +14,7 @@ const SHAPES = [
   ["scala", "println(", "{", "1", "}", ")"],
   ["scala", "println(", "if (true) ", "1", " else 2", ")"],
   ["scala", "println(", "Seq(1).map(x => ", "x", ").head", ")"],
-  ["scala", "lt", "", "", ".distinct.sort($\"k\")", ".show"],
+  ["scala", "lt", "", "", '.distinct.sort($"k")', ".show"],
   ["sql", "SELECT ", "(", "1", ")", ""],
   ["sql", "SELECT 1", "", "", " + 1", ""],
   ["sql", "SELECT ", "NOT ", "true", "", ""],
@@ -36,7 +36,12 @@ test("nested code runs, or is refused, at every depth", async ({ app, page }) =>
       await load();
       for (const depth of [8, 15, 22, 45, 48, 70, 95, 145, 195, 290, 5000]) {
         const code = start + open.repeat(depth) + middle + close.repeat(depth) + end;
-        seen.add(await engine.run(code, { language }).then(() => "ran", (error) => error.code));
+        seen.add(
+          await engine.run(code, { language }).then(
+            () => "ran",
+            (error) => error.code,
+          ),
+        );
       }
       found.push(`${open}${close}: ${[...seen].join(" ")}`);
     }

@@ -34,7 +34,10 @@ test("after one visit the site works offline, and a new release replaces it", as
   await expect(page.getByTestId("run-output")).toContainText("SortMergeJoin");
 });
 
-for (const [state, answer] of Object.entries({ failing: (response) => response.writeHead(503).end(), stalled: () => {} })) {
+for (const [state, answer] of Object.entries({
+  failing: (response) => response.writeHead(503).end(),
+  stalled: () => {},
+})) {
   test(`a ${state} server leaves the kept release to answer`, async ({ page }) => {
     let isDown = false;
     const intercept = (response) => {

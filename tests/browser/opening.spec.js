@@ -24,7 +24,9 @@ test("the opening picture shows before any wasm, and stays in place when the app
   const picture = async () => ({
     text: await page.locator(".stage").innerText(),
     lines: await page.locator(".gutter path").evaluateAll((paths) => paths.map((path) => path.getAttribute("d"))),
-    places: await page.locator(".card, .controls, .top, .bottom").evaluateAll((all) => all.map((part) => [part.offsetLeft, part.offsetTop, part.offsetWidth, part.offsetHeight])),
+    places: await page
+      .locator(".card, .controls, .top, .bottom")
+      .evaluateAll((all) => all.map((part) => [part.offsetLeft, part.offsetTop, part.offsetWidth, part.offsetHeight])),
   });
   const before = await picture();
   expect(before.lines.length).toBeGreaterThan(9);
@@ -60,19 +62,32 @@ test("an app that cannot be fetched says so", async ({ page, site }) => {
 
 test("the size budgets count all that is fetched", async ({ page, site }) => {
   const fetched = new Set();
-  page.on("request", (request) => fetched.add(withoutHash(request.url().slice(site.length).replace(/\?.*/, "")) || "index.html"));
+  page.on("request", (request) =>
+    fetched.add(withoutHash(request.url().slice(site.length).replace(/\?.*/, "")) || "index.html"),
+  );
   await page.goto(site);
   await ready(page);
   expect([...fetched].toSorted()).toEqual(await listed("first-result.txt"));
 
   const untilPaint = await listed("first-paint.txt");
   const isNeeded = (url) => untilPaint.includes(withoutHash(url.href.slice(site.length)) || "index.html");
-  await page.route((url) => !isNeeded(url), () => {});
+  await page.route(
+    (url) => !isNeeded(url),
+    () => {},
+  );
   await page.reload({ waitUntil: "commit" });
   await expect(playground(page).count).toBeVisible();
 });
 
 test("only the documented entry points have plain names", async () => {
   const plain = (await readdir(DIST)).filter((file) => withoutHash(file) === file && !file.endsWith(".d.ts"));
-  expect(plain.toSorted()).toEqual(["embed.js", "frame.html", "icon.svg", "index.html", "joinlens.js", "offline.js", "package.json"]);
+  expect(plain.toSorted()).toEqual([
+    "embed.js",
+    "frame.html",
+    "icon.svg",
+    "index.html",
+    "joinlens.js",
+    "offline.js",
+    "package.json",
+  ]);
 });

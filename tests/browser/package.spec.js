@@ -22,17 +22,39 @@ test("it runs a join in Node, has types, and works in Vite's build and its dev s
   const run = (cwd, ...words) => execFileSync(words[0], words.slice(1), { cwd, encoding: "utf8" }).trim();
   // Packed from a copy with no scripts, which would build dist/ again under the other tests.
   await cp(DIST, join(source, "dist"), { recursive: true });
-  await writeFile(join(source, "package.json"), JSON.stringify({ ...JSON.parse(await readFile(join(ROOT, "package.json"), "utf8")), scripts: {} }));
+  await writeFile(
+    join(source, "package.json"),
+    JSON.stringify({ ...JSON.parse(await readFile(join(ROOT, "package.json"), "utf8")), scripts: {} }),
+  );
   await mkdir(app);
-  for (const [file, text] of Object.entries({ "package.json": '{ "type": "module" }', "index.html": PAGE, "main.ts": SCRIPT })) await writeFile(join(app, file), text);
+  for (const [file, text] of Object.entries({
+    "package.json": '{ "type": "module" }',
+    "index.html": PAGE,
+    "main.ts": SCRIPT,
+  }))
+    await writeFile(join(app, file), text);
   run(app, "npm", "install", "--offline", "--no-audit", join(source, run(source, "npm", "pack", "--silent")));
 
-  const inNode = 'import "joinlens/embed"; const e = await (await import("joinlens")).createEngine(); await e.load("t", "k\\n1\\n1"); console.log(String((await e.join({ left: "t", right: "t", on: ["k"] })).rows))';
+  const inNode =
+    'import "joinlens/embed"; const e = await (await import("joinlens")).createEngine(); await e.load("t", "k\\n1\\n1"); console.log(String((await e.join({ left: "t", right: "t", on: ["k"] })).rows))';
   expect(run(app, process.execPath, "--input-type=module", "--eval", inNode)).toBe("4");
-  run(app, join(ROOT, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--target", "es2022", "--module", "nodenext", "main.ts");
+  run(
+    app,
+    join(ROOT, "node_modules/.bin/tsc"),
+    "--noEmit",
+    "--strict",
+    "--target",
+    "es2022",
+    "--module",
+    "nodenext",
+    "main.ts",
+  );
 
   await build({ root: app, base: "./", logLevel: "silent" });
-  const [built, dev] = [await serve(STRICT_POLICY, { root: join(app, "dist") }), await createServer({ root: app, logLevel: "silent", server: { host: "127.0.0.1", port: 0 } })];
+  const [built, dev] = [
+    await serve(STRICT_POLICY, { root: join(app, "dist") }),
+    await createServer({ root: app, logLevel: "silent", server: { host: "127.0.0.1", port: 0 } }),
+  ];
   for (const url of [built.url, (await dev.listen()).resolvedUrls.local[0]]) {
     await page.goto(url);
     await expect(page).toHaveTitle("4");

@@ -14,7 +14,15 @@ test("loading the same tables again and again takes no more memory than the seco
       for (const [name, text] of Object.entries(window.files)) await window.engine.load(name, text);
       await window.engine.join({ left: "left", right: "right", on: ["k"] });
     });
-    sizes.push(await page.workers()[0].evaluate(async (script) => (await (await import(new URL(`${script}?no-inline`, location.href))).default()).memory.buffer.byteLength, hashed("engine.js")));
+    sizes.push(
+      await page
+        .workers()[0]
+        .evaluate(
+          async (script) =>
+            (await (await import(new URL(`${script}?no-inline`, location.href))).default()).memory.buffer.byteLength,
+          hashed("engine.js"),
+        ),
+    );
   }
   expect(sizes.at(-1)).toBe(sizes[1]);
 });

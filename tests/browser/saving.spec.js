@@ -37,7 +37,10 @@ test("neither an example nor a link destroys work", async ({ app, page }) => {
   await page.reload();
   await expect(name(app)).toHaveValue("theirs");
   await app.button("Examples").click();
-  await page.getByRole("button", { name: /^orders and customers/ }).last().click();
+  await page
+    .getByRole("button", { name: /^orders and customers/ })
+    .last()
+    .click();
   await expect(name(app)).toHaveValue("mine");
   await app.pick(/^devices and contracts/);
   await expect(app.how("Anti")).toBeChecked();
@@ -130,7 +133,9 @@ test("a damaged link or autosave gets a message and loses nothing", async ({ app
   await expect(app.alert).toContainText("The link is damaged");
   await expect(name(app)).toHaveValue("mine");
 
-  await page.evaluate(() => localStorage.setItem(`joinlens.scenario.${localStorage.getItem("joinlens.current")}`, "{half"));
+  await page.evaluate(() =>
+    localStorage.setItem(`joinlens.scenario.${localStorage.getItem("joinlens.current")}`, "{half"),
+  );
   await page.reload();
   await expect(app.alert).toContainText("Your saved work was not opened");
   await name(app).fill("new");
@@ -139,7 +144,8 @@ test("a damaged link or autosave gets a message and loses nothing", async ({ app
 
 for (const [state, script] of Object.entries({
   full: "Storage.prototype.setItem = IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
-  blocked: "for (const name of ['localStorage', 'indexedDB']) Object.defineProperty(window, name, { get() { throw new DOMException('', 'SecurityError') } })",
+  blocked:
+    "for (const name of ['localStorage', 'indexedDB']) Object.defineProperty(window, name, { get() { throw new DOMException('', 'SecurityError') } })",
 })) {
   test(`${state} storage is reported, and the work stays`, async ({ app, page }) => {
     await page.addInitScript(script);

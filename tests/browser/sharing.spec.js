@@ -23,7 +23,12 @@ test("code names its tables, so a link holds no rows of a table that was replace
 test("the dialog lists what is shared, and code can be left out of link, tag and iframe", async ({ app, page }) => {
   await (await openCode(page)).write("print('a private thought')");
   expect(inLink(await app.link())).toContain("a private thought");
-  await expect(contents(page)).toHaveText(["orders: 6 rows of 5 columns", "customers: 3 rows of 2 columns", "1 join, with the keys and settings", "Your PySpark code: 1 line"]);
+  await expect(contents(page)).toHaveText([
+    "orders: 6 rows of 5 columns",
+    "customers: 3 rows of 2 columns",
+    "1 join, with the keys and settings",
+    "Your PySpark code: 1 line",
+  ]);
   await page.getByLabel("Include my code").uncheck();
   await expect(contents(page)).toHaveCount(3);
   for (const label of ["Share link", "Tag for your docs", "Iframe"]) {
@@ -53,7 +58,9 @@ test("a name and a note go with the link, as text", async ({ app, page, browser 
   await expect(contents(page).last()).toHaveText("The note");
   const other = await browser.newPage();
   await other.goto(await page.getByLabel("Share link").inputValue());
-  await expect(other.getByRole("region", { name: "About this document" })).toHaveText("March <b>orders</b>Look at 101.\n<img src=x>");
+  await expect(other.getByRole("region", { name: "About this document" })).toHaveText(
+    "March <b>orders</b>Look at 101.\n<img src=x>",
+  );
   await other.close();
   await page.reload();
   await app.button("Examples").click();
@@ -70,7 +77,11 @@ test("the lab is shared like the playground", async ({ app, page, browser }) => 
   await other.close();
 });
 
-test("a link without its large table gives the sender's count once the file is opened", async ({ app, page, browser }) => {
+test("a link without its large table gives the sender's count once the file is opened", async ({
+  app,
+  page,
+  browser,
+}) => {
   const padded = csv("large.csv", largeCsv.buffer.toString().replaceAll("102,", "a ,"));
   await app.open("right", csv("names.csv", "customer_id,name\na,Ari\n"));
   await app.open("left", padded);

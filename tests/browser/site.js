@@ -8,7 +8,14 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export const DIST = join(ROOT, "dist");
 const FOLDER = "/some/folder/";
-const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
 export const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
 export const withoutHash = (name) => name.replace(/-\w{8}(?=\.\w+$)/, "");
@@ -17,11 +24,20 @@ export const hashed = (name) => readdirSync(DIST).find((file) => withoutHash(fil
 
 export const launchOptions = {
   executablePath: process.env.CHROME,
-  args: ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  args: [
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ],
 };
 
 /** `pages` holds further files by name. dist/ is always at joinlens/ too. `intercept` returns whether it took a request. */
-export async function serve(policy = STRICT_POLICY, { root = DIST, pages = {}, headers: more, onrequest, intercept } = {}) {
+export async function serve(
+  policy = STRICT_POLICY,
+  { root = DIST, pages = {}, headers: more, onrequest, intercept } = {},
+) {
   const server = createServer(async (request, response) => {
     const address = new URL(request.url, "http://127.0.0.1");
     const { pathname } = address;
@@ -29,7 +45,12 @@ export async function serve(policy = STRICT_POLICY, { root = DIST, pages = {}, h
     const file = pathname.slice(FOLDER.length) || "index.html";
     const path = file.startsWith("joinlens/") ? join(DIST, file.slice("joinlens/".length)) : join(root, file);
     const body = pathname.startsWith(FOLDER) && (pages[file] ?? (await readFile(path).catch(() => null)));
-    const headers = { "content-type": TYPES[extname(file)] ?? "text/plain", "content-security-policy": policy, "access-control-allow-origin": "*", ...more };
+    const headers = {
+      "content-type": TYPES[extname(file)] ?? "text/plain",
+      "content-security-policy": policy,
+      "access-control-allow-origin": "*",
+      ...more,
+    };
     if (await intercept?.(response, file, headers)) return;
     response.writeHead(body ? 200 : pathname === "/favicon.ico" ? 204 : 404, headers).end(body || "");
   });

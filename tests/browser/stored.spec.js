@@ -36,7 +36,17 @@ test("a version 1 scenario opens with its file, its edits and its code", async (
       { name: "planes", columns: [{ name: "tail", type: "string" }], rows: [["n1"], ["n1"], ["n2"]] },
     ],
     from: "flights",
-    steps: [{ join: { table: "planes", how: "left", on: [["plane", "tail"]], distinctRight: true, prepare: [[{ clean: ["plane", "lower"] }], []] } }],
+    steps: [
+      {
+        join: {
+          table: "planes",
+          how: "left",
+          on: [["plane", "tail"]],
+          distinctRight: true,
+          prepare: [[{ clean: ["plane", "lower"] }], []],
+        },
+      },
+    ],
     code: { pyspark: "print(flights.count())" },
   };
   const entries = { "joinlens.current": "1-1", "joinlens.scenario.1-1": JSON.stringify(scenario) };
@@ -56,7 +66,12 @@ test("a version 1 link opens", async ({ app, page, site }) => {
   await expect(app.cell("right", "tail", 1)).toHaveValue("N1");
 });
 
-for (const [place, route] of [["", "order"], ["own", "order/own"], ["profile", "order/profile"], ["lesson", "order/lesson"]]) {
+for (const [place, route] of [
+  ["", "order"],
+  ["own", "order/own"],
+  ["profile", "order/profile"],
+  ["lesson", "order/lesson"],
+]) {
   test(`a version 1 chain opens at #/${route}, and is in Your work`, async ({ app, page, site }) => {
     await startWith(page, `${site}#/${route}`, { [`joinlens.chain.${place}`]: await stored("chain-1.json") });
     await expect(page.getByLabel("Filter of sessions")).toHaveValue("duration > 5");

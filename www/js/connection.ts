@@ -40,9 +40,11 @@ export class Connection {
 
   /** A request of the page's, in JSON. It rejects with a plain failure. */
   ask(request: string, blob: Blob | undefined, options: string, progress: Progress): Promise<unknown> {
-    return this.call({ request, file: blob && { content: blob, options } }, progress).catch(({ code, message, line, column }: Failure) => {
-      throw { code, message, line, column };
-    });
+    return this.call({ request, file: blob && { content: blob, options } }, progress).catch(
+      ({ code, message, line, column }: Failure) => {
+        throw { code, message, line, column };
+      },
+    );
   }
 
   /** Ends the engine, with all that it holds, and fails the calls under way. */
@@ -68,11 +70,16 @@ export class Connection {
       worker.postMessage(MODULES satisfies Request);
       worker.addEventListener("message", ({ data }) => this.#receive(data));
       worker.addEventListener("error", () => this.stop(CRASHED));
-      return { send: (id, call) => post(worker, id, call, Boolean(this.#waiting.get(id)?.progress)), close: () => worker.terminate() };
+      return {
+        send: (id, call) => post(worker, id, call, Boolean(this.#waiting.get(id)?.progress)),
+        close: () => worker.terminate(),
+      };
     }
     const host = new Host(MODULES);
     const send = (id: number, call: Call): void =>
-      void host.call(call, (progress) => this.#receive({ id, progress })).then((answer) => this.#receive({ id, answer }));
+      void host
+        .call(call, (progress) => this.#receive({ id, progress }))
+        .then((answer) => this.#receive({ id, answer }));
     return { send, close: () => host.close() };
   }
 }
@@ -92,7 +99,8 @@ function post(worker: Worker, id: number, call: Call, reportsProgress: boolean):
 function startWorker(): Promise<Worker> {
   return new Promise((resolve, reject) => {
     // A worker's own script must come from the page's origin; what that script imports need not.
-    const shim = (): string => URL.createObjectURL(new Blob([`import ${JSON.stringify(WORKER)}`], { type: "text/javascript" }));
+    const shim = (): string =>
+      URL.createObjectURL(new Blob([`import ${JSON.stringify(WORKER)}`], { type: "text/javascript" }));
     const worker = new Worker(new URL(WORKER).origin === location.origin ? WORKER : shim(), { type: "module" });
     worker.addEventListener("message", () => resolve(worker), { once: true });
     worker.addEventListener("error", reject, { once: true });

@@ -40,7 +40,11 @@ const theme = EditorView.theme({
   ".cm-tooltip": { maxWidth: "min(520px, 90vw)", border: "1px solid var(--edge)", background: "var(--surface)" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent)", color: "var(--on-accent)" },
   // The default underline is a data: image, which a strict policy forbids.
-  ".cm-lintRange-error": { backgroundImage: "none", textDecoration: "underline wavy var(--bad)", backgroundColor: "var(--warn)" },
+  ".cm-lintRange-error": {
+    backgroundImage: "none",
+    textDecoration: "underline wavy var(--bad)",
+    backgroundColor: "var(--warn)",
+  },
 });
 
 /** Left to itself, Chromium would wrap the new text in a style attribute, which a strict policy forbids. */
@@ -48,11 +52,18 @@ function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): b
   if (inputType !== "insertText" || data === null) return false;
   const selection = (view.root as DocumentOrShadowRoot & { getSelection?(): Selection | null }).getSelection?.();
   if (!selection?.anchorNode || !selection.focusNode || selection.isCollapsed) return false;
-  const ends = [view.posAtDOM(selection.anchorNode, selection.anchorOffset), view.posAtDOM(selection.focusNode, selection.focusOffset)];
+  const ends = [
+    view.posAtDOM(selection.anchorNode, selection.anchorOffset),
+    view.posAtDOM(selection.focusNode, selection.focusOffset),
+  ];
   const { main } = view.state.selection;
   const [from, to] = main.empty ? [Math.min(...ends), Math.max(...ends)] : [main.from, main.to];
   const insert = view.state.toText(data);
-  view.dispatch({ changes: { from, to, insert }, selection: { anchor: from + insert.length }, userEvent: "input.type" });
+  view.dispatch({
+    changes: { from, to, insert },
+    selection: { anchor: from + insert.length },
+    userEvent: "input.type",
+  });
   return true;
 }
 
@@ -116,12 +127,17 @@ export class Editor {
 
   #names: CompletionSource = (context) => {
     const word = context.matchBefore(/[\p{L}\p{N}_]+/u);
-    const named = (names: string[] | undefined, detail: string): Completion[] => [...new Set(names)].map((label) => ({ label, detail }));
+    const named = (names: string[] | undefined, detail: string): Completion[] =>
+      [...new Set(names)].map((label) => ({ label, detail }));
     const options = [...named(this.#content?.tables, "table"), ...named(this.#content?.columns, "column")];
     // A finished name opens no list, so that Enter after it starts a new line.
-    if (!context.explicit && (!word || word.text.length < 2 || options.some(({ label }) => label === word.text))) return null;
+    if (!context.explicit && (!word || word.text.length < 2 || options.some(({ label }) => label === word.text)))
+      return null;
     const start = (word?.text ?? "").toLowerCase();
-    return { from: word?.from ?? context.pos, options: options.filter(({ label }) => label.toLowerCase().startsWith(start)) };
+    return {
+      from: word?.from ?? context.pos,
+      options: options.filter(({ label }) => label.toLowerCase().startsWith(start)),
+    };
   };
 
   #state({ text, language }: Content): EditorState {
@@ -140,7 +156,8 @@ export class Editor {
       EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       EditorView.contentAttributes.of({ "aria-label": "Code", tabindex: "0" }),
       EditorView.updateListener.of(({ state, transactions }) => {
-        if (transactions.some((step) => step.docChanged && !step.annotation(Transaction.remote))) this.#onchange(state.doc.toString());
+        if (transactions.some((step) => step.docChanged && !step.annotation(Transaction.remote)))
+          this.#onchange(state.doc.toString());
       }),
     ];
     return EditorState.create({ doc: text, extensions });

@@ -15,7 +15,22 @@ declare global {
   }
 }
 
-const ATTRIBUTES = ["src", "link", "names", "on", "how", "null-safe", "distinct", "panels", "readonly", "language", "code", "lab", "lesson", "theme"];
+const ATTRIBUTES = [
+  "src",
+  "link",
+  "names",
+  "on",
+  "how",
+  "null-safe",
+  "distinct",
+  "panels",
+  "readonly",
+  "language",
+  "code",
+  "lab",
+  "lesson",
+  "theme",
+];
 
 function define(): void {
   const styles = new CSSStyleSheet();

@@ -27,8 +27,14 @@ export type Answer = { value: unknown } | { failure: Failure };
 export type Progress = (fraction: number) => void;
 
 export const CHUNK_BYTES = 1 << 20;
-const DAMAGED: Failure = { code: "FILE_DAMAGED", message: "The file is damaged, or needs more memory than the browser allows." };
-const UNREADABLE: Failure = { code: "FILE_UNREADABLE", message: "The file could not be read. It may have been moved or changed." };
+const DAMAGED: Failure = {
+  code: "FILE_DAMAGED",
+  message: "The file is damaged, or needs more memory than the browser allows.",
+};
+const UNREADABLE: Failure = {
+  code: "FILE_UNREADABLE",
+  message: "The file could not be read. It may have been moved or changed.",
+};
 
 const engines = new LazyModule<typeof engineModule>("engine");
 const readers = new LazyModule<typeof readersModule>("readers");
@@ -69,11 +75,23 @@ export class Host {
 }
 
 function sourceOf(content: Blob | Uint8Array | Source): Source {
-  if (content instanceof Blob) return { size: content.size, slice: async (start, end) => new Uint8Array(await content.slice(start, end).arrayBuffer()) };
-  return content instanceof Uint8Array ? { size: content.length, slice: (start, end) => content.subarray(start, end) } : content;
+  if (content instanceof Blob)
+    return {
+      size: content.size,
+      slice: async (start, end) => new Uint8Array(await content.slice(start, end).arrayBuffer()),
+    };
+  return content instanceof Uint8Array
+    ? { size: content.length, slice: (start, end) => content.subarray(start, end) }
+    : content;
 }
 
-async function serveFile(engine: engineModule.Engine, readerFiles: ModuleFiles, { content, options }: NonNullable<Call["file"]>, serve: () => unknown, progress?: Progress): Promise<unknown> {
+async function serveFile(
+  engine: engineModule.Engine,
+  readerFiles: ModuleFiles,
+  { content, options }: NonNullable<Call["file"]>,
+  serve: () => unknown,
+  progress?: Progress,
+): Promise<unknown> {
   const { size: bytes, slice: own } = sourceOf(content);
   async function feed(size: number, slice: Source["slice"], conversion: string): Promise<unknown> {
     engine.startFile(bytes, options, conversion);

@@ -23,7 +23,15 @@ export async function createEngine(): Promise<Engine> {
 
   return {
     async load(name, data, options = {}) {
-      const { types, ...reading } = only(options, "options", ["types", "delimiter", "encoding", "headerLine", "sheet", "decimal", "dates"]);
+      const { types, ...reading } = only(options, "options", [
+        "types",
+        "delimiter",
+        "encoding",
+        "headerLine",
+        "sheet",
+        "decimal",
+        "dates",
+      ]);
       const request = { name, types: Object.entries(types ?? {}) };
       if (Array.isArray(data)) return call("loadColumns", { ...request, columns: toColumns(data) });
       if (typeof data !== "string" && !ArrayBuffer.isView(data) && !(data instanceof Blob)) {
@@ -59,7 +67,10 @@ export async function createEngine(): Promise<Engine> {
     async compareOrders(chain) {
       const { from, joins } = only(chain, "chain", ["from", "joins"]);
       if (!Array.isArray(joins)) throw invalid("`joins` must be an array.");
-      return call("compareOrders", { from, joins: joins.map((join) => withKeys(only(join, "join", ["table", "on", "how"]))) });
+      return call("compareOrders", {
+        from,
+        joins: joins.map((join) => withKeys(only(join, "join", ["table", "on", "how"]))),
+      });
     },
 
     close() {
@@ -70,10 +81,23 @@ export async function createEngine(): Promise<Engine> {
 }
 
 /** From `FlatReport` in `crates/engine/src/bindings.rs`. */
-function unflattened({ totals, values, counts }: { totals: Report; values: Value[] | BigInt64Array; counts: BigUint64Array }): Report {
+function unflattened({
+  totals,
+  values,
+  counts,
+}: {
+  totals: Report;
+  values: Value[] | BigInt64Array;
+  counts: BigUint64Array;
+}): Report {
   const [parts, all] = [(3 * values.length) / counts.length, [...values]];
   for (let at = 0; 3 * at < counts.length; at++) {
-    totals.keys.push({ key: all.slice(at * parts, (at + 1) * parts), left: counts[3 * at]!, right: counts[3 * at + 1]!, rows: counts[3 * at + 2]! });
+    totals.keys.push({
+      key: all.slice(at * parts, (at + 1) * parts),
+      left: counts[3 * at]!,
+      right: counts[3 * at + 1]!,
+      rows: counts[3 * at + 2]!,
+    });
   }
   return totals;
 }
@@ -99,6 +123,7 @@ function only<T extends object>(value: T, what: string, names?: string[]): T {
 }
 
 function count(value: number | bigint, what: string): bigint {
-  if ((typeof value === "bigint" || Number.isSafeInteger(value)) && value >= 0 && value < 2n ** 64n) return BigInt(value);
+  if ((typeof value === "bigint" || Number.isSafeInteger(value)) && value >= 0 && value < 2n ** 64n)
+    return BigInt(value);
   throw invalid(`\`${what}\` must be a whole number, 0 or more.`);
 }

@@ -44,5 +44,8 @@ function columnType(name: string, cells: unknown[]): string {
     return values.every((value) => value >= -(2n ** 63n) && value < 2n ** 63n) ? "bigint" : "decimal(38,0)";
   }
   if (values.every(isDouble)) return "double";
-  throw new JoinLensError({ code: "CANNOT_MERGE_TYPE", message: `No one type holds all the values of column \`${name}\`.` });
+  throw new JoinLensError({
+    code: "CANNOT_MERGE_TYPE",
+    message: `No one type holds all the values of column \`${name}\`.`,
+  });
 }

@@ -61,9 +61,18 @@ export interface Rows {
 }
 
 export type FindingKind =
-  | "exact_duplicates" | "conflicting_duplicates" | "history_rows" | "missing_key_column"
-  | "many_to_many" | "cross_product" | "hot_key" | "changed_total"
-  | "null_keys" | "near_miss" | "key_type_mismatch" | "ambiguous_column";
+  | "exact_duplicates"
+  | "conflicting_duplicates"
+  | "history_rows"
+  | "missing_key_column"
+  | "many_to_many"
+  | "cross_product"
+  | "hot_key"
+  | "changed_total"
+  | "null_keys"
+  | "near_miss"
+  | "key_type_mismatch"
+  | "ambiguous_column";
 
 export interface Finding {
   kind: FindingKind;

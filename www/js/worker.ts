@@ -10,7 +10,10 @@ const takers: ((chunk: Uint8Array) => void)[] = [];
 const reply = (message: Reply): void => postMessage(message);
 
 function arriving(size: number): Source {
-  const chunks = Array.from({ length: Math.ceil(size / CHUNK_BYTES) }, () => new Promise<Uint8Array>((take) => takers.push(take)));
+  const chunks = Array.from(
+    { length: Math.ceil(size / CHUNK_BYTES) },
+    () => new Promise<Uint8Array>((take) => takers.push(take)),
+  );
   async function whole(): Promise<Uint8Array> {
     const bytes = new Uint8Array(size);
     for (const [at, chunk] of chunks.entries()) bytes.set(await chunk, at * CHUNK_BYTES);

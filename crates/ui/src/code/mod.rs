@@ -132,11 +132,25 @@ fn DocumentCode(CodePanelProps { store, services, view }: &CodePanelProps) -> Ht
                 </header>
                 <div class="workbench">
                     <div class="program">
-                        <Editor text={program.code.clone()} {language} is_generated={document.code(language).is_none()}
-                            error={runner.error_in(&program)} {onchange} onrun={runner.start.clone()}
-                            reveals={runner.reveals} schemas={document.schemas()} parts={services.parts.clone()} />
-                        <Ownership store={store.clone()} client={services.client.clone()} {language}
-                            own={document.code(language).cloned()} can_adopt={*view == View::Lab} onreplace={stay} />
+                        <Editor
+                            text={program.code.clone()}
+                            {language}
+                            is_generated={document.code(language).is_none()}
+                            error={runner.error_in(&program)}
+                            {onchange}
+                            onrun={runner.start.clone()}
+                            reveals={runner.reveals}
+                            schemas={document.schemas()}
+                            parts={services.parts.clone()}
+                        />
+                        <Ownership
+                            store={store.clone()}
+                            client={services.client.clone()}
+                            {language}
+                            own={document.code(language).cloned()}
+                            can_adopt={*view == View::Lab}
+                            onreplace={stay}
+                        />
                     </div>
                     <div class="outcome">
                         { output(&runner) }
@@ -147,7 +161,11 @@ fn DocumentCode(CodePanelProps { store, services, view }: &CodePanelProps) -> Ht
                 </div>
             </section>
             if selection.is_some() {
-                <StepView scene={stage.current().cloned()} client={services.client.clone()} onclose={onselect.reform(|()| None)} />
+                <StepView
+                    scene={stage.current().cloned()}
+                    client={services.client.clone()}
+                    onclose={onselect.reform(|()| None)}
+                />
             }
         </>
     }

@@ -24,7 +24,9 @@ pub fn output(runner: &Runner) -> Html {
             <div class="failure" role="alert">
                 <p><b>{ error.code.as_str() }</b>{ " " }{ &error.message }</p>
                 if let Some((line, column)) = error.line.zip(error.column) {
-                    <button onclick={runner.reveal.reform(|_| ())} disabled={runner.is_stale}>{ format!("Line {line}, column {column}") }</button>
+                    <button onclick={runner.reveal.reform(|_| ())} disabled={runner.is_stale}>
+                        { format!("Line {line}, column {column}") }
+                    </button>
                 }
             </div>
         }
@@ -34,7 +36,15 @@ pub fn output(runner: &Runner) -> Html {
             <div class="caption"><h3>{ "Output" }</h3><p aria-live="polite">{ status }</p></div>
             if let Some(Ok(report)) = report {
                 if !report.output.is_empty() {
-                    <pre class="printed" data-testid="run-output" tabindex="0" role="group" aria-label="Printed output">{ &report.output }</pre>
+                    <pre
+                        class="printed"
+                        data-testid="run-output"
+                        tabindex="0"
+                        role="group"
+                        aria-label="Printed output"
+                    >
+                        { &report.output }
+                    </pre>
                 }
                 { report.error.as_ref().map(problem) }
                 { report.notes.iter().map(|note| html! { <p class="notice">{ note }</p> }).collect::<Html>() }

@@ -26,7 +26,9 @@ pub fn pipeline(
         let content = html! {
             <>
                 <span class="what">
-                    <b>{ &stage.operator }</b>{ " " }<span title={stage.detail.clone()}>{ &stage.detail }</span>
+                    <b>{ &stage.operator }</b>
+                    { " " }
+                    <span title={stage.detail.clone()}>{ &stage.detail }</span>
                     if let Some(name) = name { { " " }<i>{ format!("→ {name}") }</i> }
                 </span>
                 <span class="word">{ stage.line.map(|line| format!(" line {line} ")) }</span>
@@ -38,9 +40,16 @@ pub fn pipeline(
             </>
         };
         html! {
-            <li class={classes!(format!("depth-{}", stage.depth.min(DEEPEST_INDENT)), stage.is_result.then_some("last"))}>
+            <li
+                class={classes!(format!("depth-{}", stage.depth.min(DEEPEST_INDENT)), stage.is_result.then_some("last"))}
+            >
                 if stage.is_join {
-                    <button aria-expanded={is_open.to_string()} onclick={onselect.reform(move |_| Some(own.clone()).filter(|_| !is_open))}>{ content }</button>
+                    <button
+                        aria-expanded={is_open.to_string()}
+                        onclick={onselect.reform(move |_| Some(own.clone()).filter(|_| !is_open))}
+                    >
+                        { content }
+                    </button>
                 } else {
                     <div>{ content }</div>
                 }
@@ -56,7 +65,9 @@ pub fn pipeline(
                 </div>
                 <ol class="steps" aria-label="Steps">{ (0..).zip(stages).map(item).collect::<Html>() }</ol>
             }
-            if *is_cut { <p class="word">{ "Not every result is drawn: there is room for 8 results and 120 steps." }</p> }
+            if *is_cut {
+                <p class="word">{ "Not every result is drawn: there is room for 8 results and 120 steps." }</p>
+            }
         </>
     }
 }

@@ -51,7 +51,8 @@ impl Runner {
             <>
                 if self.is_busy { <button onclick={self.stop.reform(|_| ())}>{ "Stop" }</button> }
                 <button class="primary" title="Ctrl+Enter or ⌘+Enter" onclick={self.start.reform(|_| ())}>
-                    { icon("M5 3l8 5-8 5z") }{ "Run" }
+                    { icon("M5 3l8 5-8 5z") }
+                    { "Run" }
                 </button>
             </>
         }

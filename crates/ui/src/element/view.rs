@@ -75,10 +75,20 @@ pub fn ElementView(props: &ElementViewProps) -> Html {
             if screen == Screen::Join {
                 <div class="view">
                     <About store={store.clone()} />
-                    <Playground store={store.clone()} client={services.client.clone()} readonly={props.readonly} {onshown} {onselect} />
+                    <Playground
+                        store={store.clone()}
+                        client={services.client.clone()}
+                        readonly={props.readonly}
+                        {onshown}
+                        {onselect}
+                    />
                 </div>
             }
-            <div class="panels">{ panels }</div>
+            <div
+                class="panels"
+            >
+                { panels }
+            </div>
         </>
     }
 }

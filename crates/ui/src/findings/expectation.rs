@@ -49,7 +49,12 @@ pub fn Expectation(ExpectationProps { store, query, schemas, join, verdicts }: &
         <div class="expectation">
             <div class="wishes">
                 <span class="word">{ "I expect" }</span>
-                <Select label="Expected relationship" value={name(expect.relationship)} options={RELATIONSHIPS.map(name).to_vec()} onchange={choose} />
+                <Select
+                    label="Expected relationship"
+                    value={name(expect.relationship)}
+                    options={RELATIONSHIPS.map(name).to_vec()}
+                    onchange={choose}
+                />
                 { switch("No rows lost", expect.no_rows_lost, tick) }
                 <div class="verdicts" aria-live="polite">{ verdicts.iter().map(verdict).collect::<Html>() }</div>
             </div>

@@ -36,7 +36,11 @@ fn item(study: &Study, finding: &Finding, onfix: &Callback<Vec<JoinEdit>>) -> Ht
         <li key={finding.kind.title()} class={classes!("finding", severity)}>
             <details>
                 <summary>
-                    <span class="severity">{ severity }</span>{ " " }<b>{ finding.kind.title() }</b>{ " " }<span class="said">{ &finding.message }</span>
+                    <span class="severity">{ severity }</span>
+                    { " " }
+                    <b>{ finding.kind.title() }</b>
+                    { " " }
+                    <span class="said">{ &finding.message }</span>
                 </summary>
                 <div class="evidence">{ table(Side::Left) }{ table(Side::Right) }</div>
             </details>
@@ -73,7 +77,9 @@ fn fix_button(study: &Study, fix: &Fix, onfix: &Callback<Vec<JoinEdit>>) -> Html
     let edits = fix.edits.clone();
     html! {
         <button class="fix" onclick={onfix.reform(move |_| edits.clone())}>
-            { &fix.label }{ " " }<b>{ outcome }</b>
+            { &fix.label }
+            { " " }
+            <b>{ outcome }</b>
             if let Some(warning) = warning { <em>{ warning }</em> }
         </button>
     }
@@ -82,14 +88,22 @@ fn fix_button(study: &Study, fix: &Fix, onfix: &Callback<Vec<JoinEdit>>) -> Html
 fn evidence(name: &str, side: Side, Evidence { columns, rows }: &Evidence) -> Html {
     let class = |at: usize| columns[at].1.then_some("marked");
     let row = |cells: &Vec<Option<String>>| {
-        html! { <tr>{ cells.iter().enumerate().map(|(at, cell)| html! { <td class={class(at)}>{ cell_text(cell.as_deref()) }</td> }).collect::<Html>() }</tr> }
+        html! {
+            <tr>
+                { cells.iter().enumerate().map(|(at, cell)| html! { <td class={class(at)}>{ cell_text(cell.as_deref()) }</td> }).collect::<Html>() }
+            </tr>
+        }
     };
     html! {
         if !rows.is_empty() {
             <div tabindex="0" role="group" aria-label={format!("Some {side} rows")}>
                 <table>
                     <caption>{ format!("The first of these rows in {name}") }</caption>
-                    <thead><tr>{ columns.iter().enumerate().map(|(at, (name, _))| html! { <th scope="col" class={class(at)}>{ name }</th> }).collect::<Html>() }</tr></thead>
+                    <thead>
+                        <tr>
+                            { columns.iter().enumerate().map(|(at, (name, _))| html! { <th scope="col" class={class(at)}>{ name }</th> }).collect::<Html>() }
+                        </tr>
+                    </thead>
                     <tbody>{ rows.iter().map(row).collect::<Html>() }</tbody>
                 </table>
             </div>

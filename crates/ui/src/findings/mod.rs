@@ -65,7 +65,13 @@ pub fn Findings(FindingsProps { store, client, join }: &FindingsProps) -> Html {
                 }
             </header>
             if let Some(study) = shown.clone().filter(|study| study.findings.is_ok()) { <FindingList {study} {onfix} /> }
-            <Expectation store={store.clone()} query={document.query().clone()} schemas={document.schemas()} {join} {verdicts} />
+            <Expectation
+                store={store.clone()}
+                query={document.query().clone()}
+                schemas={document.schemas()}
+                {join}
+                {verdicts}
+            />
         </section>
     }
 }

@@ -32,7 +32,9 @@ pub fn AddFiles(AddFilesProps { store, client }: &AddFilesProps) -> Html {
     html! {
         <>
             <label class="button"><input class="unseen" type="file" multiple=true {onchange} />{ "Add files" }</label>
-            if let Some(progress) = (*progress).clone() { <ProgressBar {progress} oncancel={move |()| client.cancel()} /> }
+            if let Some(progress) = (*progress).clone() {
+                <ProgressBar {progress} oncancel={move |()| client.cancel()} />
+            }
         </>
     }
 }

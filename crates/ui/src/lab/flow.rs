@@ -47,7 +47,13 @@ pub fn comparison(dataset: &Dataset, report: &LabReport, onopen: Option<&Callbac
     html! {
         <>
             <div class="summary" role="status">
-                <p class="headline">{ headline }{ " " }<span class="tag">{ if in_bytes { "estimates from statistics" } else { "rows counted, bytes estimated" } }</span></p>
+                <p class="headline">
+                    { headline }
+                    { " " }
+                    <span class="tag">
+                        { if in_bytes { "estimates from statistics" } else { "rows counted, bytes estimated" } }
+                    </span>
+                </p>
                 <p class="sentence">{ unbroken(&sentence) }</p>
             </div>
             { report.warnings.iter().map(|warning| html! { <p class="notice">{ warning }</p> }).collect::<Html>() }
@@ -55,7 +61,11 @@ pub fn comparison(dataset: &Dataset, report: &LabReport, onopen: Option<&Callbac
                 { drawing.flow("As written", flows[0]) }
                 if !is_best { { drawing.flow("Best order", flows[1]) } }
             </div>
-            if report.spark.is_reordered { <p class="notice">{ format!("Spark changes the written order. It runs: {}.", report.spark.joins.join("; then ")) }</p> }
+            if report.spark.is_reordered {
+                <p class="notice">
+                    { format!("Spark changes the written order. It runs: {}.", report.spark.joins.join("; then ")) }
+                </p>
+            }
         </>
     }
 }
@@ -73,7 +83,11 @@ struct Drawing<'a> {
 }
 
 fn shape(class: Classes, height: u32, content: Html) -> Html {
-    html! { <svg {class} viewBox={format!("0 0 200 {height}")} preserveAspectRatio="none" aria-hidden="true">{ content }</svg> }
+    html! {
+        <svg {class} viewBox={format!("0 0 200 {height}")} preserveAspectRatio="none" aria-hidden="true">
+            { content }
+        </svg>
+    }
 }
 
 impl<'a> Drawing<'a> {
@@ -127,7 +141,11 @@ impl<'a> Drawing<'a> {
                 <ol>
                     <li>
                         { band(classes!(&first), flow.inputs[0]) }
-                        <p><b class={classes!("table", &first)}>{ self.dataset.query.input(flow.tables[0]).name() }</b>{ " " }{ self.words(flow.inputs[0]) }</p>
+                        <p>
+                            <b class={classes!("table", &first)}>{ self.dataset.query.input(flow.tables[0]).name() }</b>
+                            { " " }
+                            { self.words(flow.inputs[0]) }
+                        </p>
                     </li>
                     { flow.steps.iter().enumerate().map(step).collect::<Html>() }
                 </ol>
@@ -145,9 +163,16 @@ impl<'a> Drawing<'a> {
         let side = |side: usize, class: String, [left, right]: [u32; 2], top: u32, [low, high]: [u32; 2]| {
             html! {
                 <>
-                    <path {class} d={format!("M{left} {top}V34C{left} 66 {low} 60 {low} 90H{high}C{high} 60 {right} 66 {right} 34V{top}z")} />
-                    if step.shuffles[side] { <path class="shuffle" d={format!("M{} 26H{}", left.saturating_sub(3), right + 3)} /> }
-                    if step.broadcasts[side] { <path class="broadcast" d={format!("M{} 26h0.01", (left + right) / 2)} /> }
+                    <path
+                        {class}
+                        d={format!("M{left} {top}V34C{left} 66 {low} 60 {low} 90H{high}C{high} 60 {right} 66 {right} 34V{top}z")}
+                    />
+                    if step.shuffles[side] {
+                        <path class="shuffle" d={format!("M{} 26H{}", left.saturating_sub(3), right + 3)} />
+                    }
+                    if step.broadcasts[side] {
+                        <path class="broadcast" d={format!("M{} 26h0.01", (left + right) / 2)} />
+                    }
                 </>
             }
         };
@@ -184,15 +209,32 @@ impl<'a> Drawing<'a> {
         let open = self.onopen.map(|onopen| {
             let order = flow.tables[..at + 2].to_vec();
             html! {
-                <button class="quiet" aria-label={format!("See the join with {name} per key")}
-                    onclick={onopen.reform(move |_| order.clone())}>{ "Per key" }</button>
+                <button
+                    class="quiet"
+                    aria-label={format!("See the join with {name} per key")}
+                    onclick={onopen.reform(move |_| order.clone())}
+                >
+                    { "Per key" }
+                </button>
             }
         });
         html! {
             <div>
-                <p>{ format!("{}. {} join ", at + 1, join_name(how)) }<b class={classes!("table", colour(&self.dataset.query, table))}>{ name }</b>{ " " }{ self.words(flow.inputs[at + 1]) }</p>
-                <p><span class="word">{ &step.strategy }{ " " }</span>{ moved("shuffle", "shuffles", step.shuffles) }{ moved("broadcast", "broadcasts", step.broadcasts) }{ open }</p>
-                if let Some(joined) = step.joined { <p class="word">{ format!("The join gives {}, before the steps after it.", rows(joined)) }</p> }
+                <p>
+                    { format!("{}. {} join ", at + 1, join_name(how)) }
+                    <b class={classes!("table", colour(&self.dataset.query, table))}>{ name }</b>
+                    { " " }
+                    { self.words(flow.inputs[at + 1]) }
+                </p>
+                <p>
+                    <span class="word">{ &step.strategy }{ " " }</span>
+                    { moved("shuffle", "shuffles", step.shuffles) }
+                    { moved("broadcast", "broadcasts", step.broadcasts) }
+                    { open }
+                </p>
+                if let Some(joined) = step.joined {
+                    <p class="word">{ format!("The join gives {}, before the steps after it.", rows(joined)) }</p>
+                }
             </div>
         }
     }

@@ -35,8 +35,11 @@ pub fn Inputs(InputsProps { store, client }: &InputsProps) -> Html {
         let held = *dragged;
         let ondrop = onmove.filter_reform(move |_: DragEvent| Some((held?, at)));
         html! {
-            <li class={classes!(colour(query, at), (held == Some(at)).then_some("held"))}
-                ondragover={|event: DragEvent| event.prevent_default()} ondrop={move |event| _ = ondrop.emit(event)}>
+            <li
+                class={classes!(colour(query, at), (held == Some(at)).then_some("held"))}
+                ondragover={|event: DragEvent| event.prevent_default()}
+                ondrop={move |event| _ = ondrop.emit(event)}
+            >
                 { heading(store, query, at, &onmove, &dragged.setter()) }
                 if at > 0 { { keys(store, &document, at - 1) } }
                 { options(store, query, at) }
@@ -113,8 +116,14 @@ fn heading(
     };
     let arrow = |word: &str, path, to: Option<usize>| {
         html! {
-            <button class="quiet" aria-label={format!("Move {name} {word}")} disabled={to.is_none()}
-                onclick={to.map(|to| onmove.reform(move |_| (at, to)))}>{ icon(path) }</button>
+            <button
+                class="quiet"
+                aria-label={format!("Move {name} {word}")}
+                disabled={to.is_none()}
+                onclick={to.map(|to| onmove.reform(move |_| (at, to)))}
+            >
+                { icon(path) }
+            </button>
         }
     };
     let start = drag.clone();
@@ -127,15 +136,30 @@ fn heading(
     let rename = store.on_edit(move |name: String| Edit::RenameTable(at, name.trim().to_owned()));
     html! {
         <header>
-            <span class="button quiet handle" role="button" tabindex="0" draggable="true" title="Drag, or use the arrow keys"
-                aria-label={format!("Move {name} with the arrow keys")} {onkeydown} {ondragstart} ondragend={move |_| end.set(None)}>
+            <span
+                class="button quiet handle"
+                role="button"
+                tabindex="0"
+                draggable="true"
+                title="Drag, or use the arrow keys"
+                aria-label={format!("Move {name} with the arrow keys")}
+                {onkeydown}
+                {ondragstart}
+                ondragend={move |_| end.set(None)}
+            >
                 { icon("M3 5h10M3 8h10M3 11h10") }
             </span>
             <Entry label={format!("Name of table {}", at + 1)} value={query.input(at).table.clone()} onchange={rename} />
             { arrow("up", "M4 10l4-4 4 4", above) }
             { arrow("down", "M4 6l4 4 4-4", below) }
-            <button class="quiet" aria-label={format!("Remove {name}")} disabled={query.joins.len() == 1}
-                onclick={store.on_edit(move |_| Edit::RemoveInput(at))}>{ icon(CLOSE_ICON) }</button>
+            <button
+                class="quiet"
+                aria-label={format!("Remove {name}")}
+                disabled={query.joins.len() == 1}
+                onclick={store.on_edit(move |_| Edit::RemoveInput(at))}
+            >
+                { icon(CLOSE_ICON) }
+            </button>
         </header>
     }
 }
@@ -167,8 +191,13 @@ fn keys(store: &Store, document: &Document, position: usize) -> Html {
                 { if join.null_safe { "<=>" } else { "=" } }
                 { choice(label("Own"), join.on[at].right.clone(), own.clone(), change(at, 1, own.clone())) }
                 if pairs.len() > 1 {
-                    <button class="quiet" aria-label={format!("Remove key {} of {name}", at + 1)}
-                        onclick={edit.reform(move |_| JoinEdit::SetKeys(without.clone()))}>{ icon(CLOSE_ICON) }</button>
+                    <button
+                        class="quiet"
+                        aria-label={format!("Remove key {} of {name}", at + 1)}
+                        onclick={edit.reform(move |_| JoinEdit::SetKeys(without.clone()))}
+                    >
+                        { icon(CLOSE_ICON) }
+                    </button>
                 }
             </span>
         }

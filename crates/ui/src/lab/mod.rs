@@ -58,7 +58,11 @@ pub fn Lab(LabProps { store, services, header }: &LabProps) -> Html {
         Callback::from(move |order| opened.set(query.clone().zip(Some(order))))
     };
     let bring_back = |(position, join): (usize, &Join)| {
-        html! { <button onclick={store.on_edit(move |_| Edit::BringBack(position))}>{ format!("Add {} again", join.right.table) }</button> }
+        html! {
+            <button onclick={store.on_edit(move |_| Edit::BringBack(position))}>
+                { format!("Add {} again", join.right.table) }
+            </button>
+        }
     };
     let keys = store.clone();
     html! {
@@ -66,19 +70,31 @@ pub fn Lab(LabProps { store, services, header }: &LabProps) -> Html {
             <header>{ header.clone() }{ undo_buttons(store) }</header>
             <About store={store.clone()} />
             if !document.aside().is_empty() {
-                <p class="line">{ "Left out for now:" }{ document.aside().iter().enumerate().map(bring_back).collect::<Html>() }</p>
+                <p class="line">
+                    { "Left out for now:" }
+                    { document.aside().iter().enumerate().map(bring_back).collect::<Html>() }
+                </p>
             }
-            <div class="bench">
+            <div
+                class="bench"
+            >
                 { outlook(&latest, |dataset, report| comparison(dataset, report, Some(&onopen))) }
                 <Inputs store={store.clone()} client={client.clone()} />
                 if let Some((dataset, report)) = answered {
-                    <div class="verdict">{ ranking::advice(store, dataset, report) }{ ranking::orders(store, dataset, report) }</div>
+                    <div class="verdict">
+                        { ranking::advice(store, dataset, report) }
+                        { ranking::orders(store, dataset, report) }
+                    </div>
                 }
             </div>
             if step.is_some() { <StepView scene={step} client={client.clone()} onclose={move |()| opened.set(None)} /> }
             if !document.is_estimated() { { rows(store, client) } }
-            <Planner store={store.clone()} switches={document.switches()} in_bytes={document.is_estimated()}
-                run={answered.map(|(_, report)| report.not_modelled.clone().map_or_else(|| Ok(report.spark.clone()), Err))} />
+            <Planner
+                store={store.clone()}
+                switches={document.switches()}
+                in_bytes={document.is_estimated()}
+                run={answered.map(|(_, report)| report.not_modelled.clone().map_or_else(|| Ok(report.spark.clone()), Err))}
+            />
             <CodePanel store={store.clone()} services={services.clone()} view={View::Lab} />
             <div class="toasts">{ progress(&latest, client) }{ refusal(store) }</div>
         </div>
@@ -101,7 +117,11 @@ pub fn outlook(latest: &Latest<CompareOrders>, draw: impl FnOnce(&Dataset, &LabR
 
 pub fn progress(latest: &Latest<CompareOrders>, client: &Rc<Client>) -> Html {
     let client = client.clone();
-    html! { if let Some(progress) = latest.progress.clone() { <ProgressBar {progress} oncancel={move |()| client.cancel()} /> } }
+    html! {
+        if let Some(progress) = latest.progress.clone() {
+            <ProgressBar {progress} oncancel={move |()| client.cancel()} />
+        }
+    }
 }
 
 fn rows(store: &Store, client: &Rc<Client>) -> Html {

@@ -48,7 +48,8 @@ pub fn Planner(PlannerProps { run, switches, in_bytes, store }: &PlannerProps) -
         html! {
             <li>
                 <button class="quiet" aria-pressed={(at == *chosen).to_string()} onclick={move |_| choose.set(at)}>
-                    { &stage.name }if !stage.has_effect { <span class="word">{ " no change" }</span> }
+                    { &stage.name }
+                    if !stage.has_effect { <span class="word">{ " no change" }</span> }
                 </button>
             </li>
         }
@@ -63,7 +64,11 @@ pub fn Planner(PlannerProps { run, switches, in_bytes, store }: &PlannerProps) -
         let bare = |line: &str| line.trim_start_matches([' ', ':', '+', '-']).to_owned();
         let line = |line: &str| {
             let is_new = before.is_some_and(|before| before.lines().all(|old| bare(old) != bare(line)));
-            if is_new { html! { <mark>{ line }{ "\n" }</mark> } } else { html! { <>{ line }{ "\n" }</> } }
+            if is_new {
+                html! { <mark>{ line }{ "\n" }</mark> }
+            } else {
+                html! { <>{ line }{ "\n" }</> }
+            }
         };
         let [first, second] = both(run.shuffled, *in_bytes);
         Some(html! {
@@ -72,11 +77,20 @@ pub fn Planner(PlannerProps { run, switches, in_bytes, store }: &PlannerProps) -
                     <ol aria-label="Rewrites">{ run.stages.iter().enumerate().map(stage).collect::<Html>() }</ol>
                     <div>
                         <p>{ &shown.meaning }</p>
-                        <pre class="printed" tabindex="0" role="group" aria-label={format!("The plan: {}", shown.name)}>{ shown.plan.lines().map(line).collect::<Html>() }</pre>
+                        <pre
+                            class="printed"
+                            tabindex="0"
+                            role="group"
+                            aria-label={format!("The plan: {}", shown.name)}
+                        >
+                            { shown.plan.lines().map(line).collect::<Html>() }
+                        </pre>
                     </div>
                 </div>
                 <div class="runs" role="status">
-                    <b>{ if run.is_reordered { "Spark changes the order:" } else { "Spark keeps the written order:" } }</b>
+                    <b>
+                        { if run.is_reordered { "Spark changes the order:" } else { "Spark keeps the written order:" } }
+                    </b>
                     <ol>{ run.joins.iter().map(|join| html! { <li>{ join }</li> }).collect::<Html>() }</ol>
                     <p>{ format!("It shuffles {first} ({second}).") }</p>
                 </div>

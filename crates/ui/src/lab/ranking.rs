@@ -33,7 +33,14 @@ pub fn advice(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
         html! {
             <li class="finding">
                 <p><b>{ &advice.title }{ ". " }</b>{ &advice.message }</p>
-                <p class="change"><span><span class="word">{ &advice.measure }{ ": " }</span><b>{ unbroken(&format!("{before} → {after}")) }</b></span>{ " " }{ button }</p>
+                <p class="change">
+                    <span>
+                        <span class="word">{ &advice.measure }{ ": " }</span>
+                        <b>{ unbroken(&format!("{before} → {after}")) }</b>
+                    </span>
+                    { " " }
+                    { button }
+                </p>
             </li>
         }
     };
@@ -54,7 +61,12 @@ pub fn orders(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
     let item = |order: &RankedOrder| {
         let names: Vec<&str> = order.tables.iter().map(|&table| dataset.query.input(table).name()).collect();
         let table = |(at, &table): (usize, &usize)| {
-            html! { <>if at > 0 { { " › " } }<b class={classes!("table", colour(&dataset.query, table))}>{ names[at] }</b></> }
+            html! {
+                <>
+                    if at > 0 { { " › " } }
+                    <b class={classes!("table", colour(&dataset.query, table))}>{ names[at] }</b>
+                </>
+            }
         };
         let steps: Vec<String> = order.steps.iter().map(|&step| both(step, in_bytes)[0].clone()).collect();
         let tables = order.tables.clone();
@@ -62,7 +74,10 @@ pub fn orders(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
         html! {
             <li>
                 <span class="word">{ number(order.rank) }{ " " }</span>
-                <p>{ order.tables.iter().enumerate().map(table).collect::<Html>() }<span class="word">{ " " }{ unbroken(&steps.join(", then ")) }</span></p>
+                <p>
+                    { order.tables.iter().enumerate().map(table).collect::<Html>() }
+                    <span class="word">{ " " }{ unbroken(&steps.join(", then ")) }</span>
+                </p>
                 <svg class="bar" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
                     <rect width={((between(order) / most * 100.0).ceil() as u32).to_string()} height="1" />
                 </svg>
@@ -78,7 +93,12 @@ pub fn orders(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
     let shown = if report.orders.len() < report.order_count as usize { "; here are the best, and yours" } else { "" };
     html! {
         <section class="card ranking" aria-label="All orders">
-            <header><h2>{ "All orders" }</h2><p>{ format!("{} with the same result, by {measure} in between{shown}", counted(report.order_count, "order")) }</p></header>
+            <header>
+                <h2>{ "All orders" }</h2>
+                <p>
+                    { format!("{} with the same result, by {measure} in between{shown}", counted(report.order_count, "order")) }
+                </p>
+            </header>
             <ol>{ report.orders.iter().map(item).collect::<Html>() }</ol>
         </section>
     }

@@ -40,8 +40,15 @@ impl Sliders<'_> {
         html! {
             <>
                 <span class="word">{ title }</span>
-                <input type="range" aria-label={label.clone()} aria-valuetext={unit.text(value)} min="0" max={last.to_string()}
-                    value={stop.to_string()} oninput={slide} />
+                <input
+                    type="range"
+                    aria-label={label.clone()}
+                    aria-valuetext={unit.text(value)}
+                    min="0"
+                    max={last.to_string()}
+                    value={stop.to_string()}
+                    oninput={slide}
+                />
                 <Entry label={format!("{label}, as text")} value={unit.text(value)} onchange={enter} />
             </>
         }
@@ -86,8 +93,14 @@ pub fn sliders(store: &Store, document: &Document, at: usize) -> Html {
                 { sliders.slider("Share passing the filter", Unit::Share, size.kept, move |kept| edit(TableSize { kept, ..size })) }
             }
             { keys.map(|(position, key)| sliders.of_key(at - 1, position, key)).collect::<Html>() }
-            <span class="word">{ "Columns" }</span>
-            <span class="columns"><Entry label={format!("Columns of {}", input.name())} value={columns.join(", ")} {onchange} /></span>
+            <span
+                class="word"
+            >
+                { "Columns" }
+            </span>
+            <span class="columns">
+                <Entry label={format!("Columns of {}", input.name())} value={columns.join(", ")} {onchange} />
+            </span>
         </div>
     }
 }
@@ -113,11 +126,16 @@ pub fn formula() -> Html {
     html! {
         <details class="method">
             <summary>{ "How is this estimated?" }</summary>
-            <p><b>{ "Inner join: " }</b>{ "rows so far × share matching × (the table's rows ÷ its distinct keys)." }</p>
+            <p>
+                <b>{ "Inner join: " }</b>
+                { "rows so far × share matching × (the table's rows ÷ its distinct keys)." }
+            </p>
             <p><b>{ "Left join: " }</b>{ "that, plus the rows with no match." }</p>
             <p><b>{ "Semi and anti join: " }</b>{ "rows so far × the share that matches, or that does not." }</p>
             <p><b>{ "Bytes: " }</b>{ "rows × the bytes of one row of each table in them. 1 GB is 10⁹ bytes." }</p>
-            <p>{ "Keys are taken to be evenly spread and independent. One hot key can make the true size far larger." }</p>
+            <p>
+                { "Keys are taken to be evenly spread and independent. One hot key can make the true size far larger." }
+            </p>
         </details>
     }
 }

@@ -128,13 +128,23 @@ pub fn ExerciseView(ExerciseViewProps { lesson, record, store, services }: &Exer
             </header>
             <div class="workbench">
                 <div class="program">
-                    <Editor text={program.code.clone()} {language} is_generated=false error={runner.error_in(&program)}
-                        onchange={draft.on(|draft, text: String| draft.type_in(text.into()))} onrun={runner.start.clone()}
-                        reveals={runner.reveals} schemas={document.schemas()} parts={services.parts.clone()} />
+                    <Editor
+                        text={program.code.clone()}
+                        {language}
+                        is_generated=false
+                        error={runner.error_in(&program)}
+                        onchange={draft.on(|draft, text: String| draft.type_in(text.into()))}
+                        onrun={runner.start.clone()}
+                        reveals={runner.reveals}
+                        schemas={document.schemas()}
+                        parts={services.parts.clone()}
+                    />
                     { hints(services, step, &draft) }
                 </div>
                 <div class="outcome">
-                    <div role="status" data-testid="feedback">{ checked.current().map(|feedback| verdict(services, step, feedback)) }</div>
+                    <div role="status" data-testid="feedback">
+                        { checked.current().map(|feedback| verdict(services, step, feedback)) }
+                    </div>
                     { output(&runner) }
                 </div>
             </div>
@@ -162,7 +172,9 @@ fn hints(services: &Services, step: &Step, draft: &Draft) -> Html {
             </div>
             <div class="line">
                 <button {onclick}>{ label }</button>
-                if can_bring_back { <button onclick={draft.on(|draft, _| draft.bring_back())}>{ "Bring my code back" }</button> }
+                if can_bring_back {
+                    <button onclick={draft.on(|draft, _| draft.bring_back())}>{ "Bring my code back" }</button>
+                }
             </div>
         </div>
     }

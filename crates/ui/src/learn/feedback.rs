@@ -17,12 +17,18 @@ pub fn verdict(services: &Services, step: &Step, feedback: &Result<Feedback>) ->
         }
     };
     let table = |title: &str, rows: &[Row]| {
-        let row = |row: &Row| html! { <tr>{ row.iter().map(|cell| html! { <td>{ cell_text(cell.as_deref()) }</td> }).collect::<Html>() }</tr> };
+        let row = |row: &Row| {
+            html! {
+                <tr>{ row.iter().map(|cell| html! { <td>{ cell_text(cell.as_deref()) }</td> }).collect::<Html>() }</tr>
+            }
+        };
         html! {
             if !rows.is_empty() {
                 <table>
                     <caption>{ title }{ if feedback.is_further { ", on the further tables" } else { "" } }</caption>
-                    <thead><tr>{ feedback.columns.iter().map(|name| html! { <th>{ name }</th> }).collect::<Html>() }</tr></thead>
+                    <thead>
+                        <tr>{ feedback.columns.iter().map(|name| html! { <th>{ name }</th> }).collect::<Html>() }</tr>
+                    </thead>
                     <tbody>{ rows.iter().map(row).collect::<Html>() }</tbody>
                 </table>
             }
@@ -32,7 +38,9 @@ pub fn verdict(services: &Services, step: &Step, feedback: &Result<Feedback>) ->
         <div class={classes!("feedback", "prose", feedback.passes.then_some("passes"))}>
             <p>if !feedback.passes { <b>{ "Not yet. " }</b> }{ &feedback.message }</p>
             { feedback.mistake.and_then(|mistake| step.corrections.get(mistake)).map(|correction| prose(services, correction)) }
-            if !feedback.columns.is_empty() { <div class="evidence">{ table("Missing", &feedback.missing) }{ table("Extra", &feedback.extra) }</div> }
+            if !feedback.columns.is_empty() {
+                <div class="evidence">{ table("Missing", &feedback.missing) }{ table("Extra", &feedback.extra) }</div>
+            }
         </div>
     }
 }

@@ -59,7 +59,9 @@ fn use_file<T: DeserializeOwned + 'static>(services: &Services, file: String) ->
     match loaded.as_ref().filter(|(own, _)| *own == file) {
         Some((_, Some(content))) => Ok(content.clone()),
         Some(_) => Err(html! {
-            <Notice message="The lesson could not be loaded."><button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button></Notice>
+            <Notice message="The lesson could not be loaded.">
+                <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button>
+            </Notice>
         }),
         None => Err(html! { <p role="status">{ "Loading…" }</p> }),
     }
@@ -83,7 +85,15 @@ pub fn Learn(LearnProps { route, services }: &LearnProps) -> Html {
     if let Some((at, step)) =
         found.zip(step.parse::<usize>().ok()).filter(|&(at, step)| (1..=listings[at].steps).contains(&step))
     {
-        return html! { <Course key={name} name={name.to_owned()} step={step - 1} next={listings.get(at + 1).cloned()} services={services.clone()} /> };
+        return html! {
+            <Course
+                key={name}
+                name={name.to_owned()}
+                step={step - 1}
+                next={listings.get(at + 1).cloned()}
+                services={services.clone()}
+            />
+        };
     }
     let card = |listing: &Listing| {
         let progress = stored_progress(&*services.shell, &listing.name).unwrap_or_default();
@@ -102,15 +112,21 @@ pub fn Learn(LearnProps { route, services }: &LearnProps) -> Html {
                 <div class="prose">{ prose(services, &listing.summary) }</div>
                 <p class="line">
                     { services.link(format!("learn/{}/{}", listing.name, open.first().unwrap_or(&0) + 1), "button primary", false, content) }
-                    <span class="word">{ format!("{} of {} steps solved", listing.steps - open.len(), listing.steps) }</span>
+                    <span class="word">
+                        { format!("{} of {} steps solved", listing.steps - open.len(), listing.steps) }
+                    </span>
                 </p>
             </li>
         }
     };
     html! {
         <div class="lessons">
-            if !route.is_empty() { <Notice message={format!("There is no lesson step “{route}”. These are the lessons.")} /> }
-            <h2>{ "Learn by doing" }</h2>
+            if !route.is_empty() {
+                <Notice message={format!("There is no lesson step “{route}”. These are the lessons.")} />
+            }
+            <h2>
+                { "Learn by doing" }
+            </h2>
             <ul>{ listings.iter().map(card).collect::<Html>() }</ul>
         </div>
     }
@@ -141,7 +157,12 @@ fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
     let route = |step: usize| format!("learn/{name}/{}", step + 1);
     let dot = |(step, own): (usize, &joinlens_lesson::Step)| {
         let is_solved = shown.step(step).solved;
-        let content = html! { <>{ step + 1 }<span class="unseen">{ format!(". {}{}", own.title, if is_solved { ", solved" } else { "" }) }</span></> };
+        let content = html! {
+            <>
+                { step + 1 }
+                <span class="unseen">{ format!(". {}{}", own.title, if is_solved { ", solved" } else { "" }) }</span>
+            </>
+        };
         services.link(route(step), if is_solved { "button solved" } else { "button" }, step == at, content)
     };
     let (onward, label) = match next {
@@ -153,10 +174,16 @@ fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
         <div class="lesson">
             <header>
                 <div>
-                    <p class="word">{ &lesson.title }{ " · " }<span>{ format!("Step {} of {count}", at + 1) }</span></p>
+                    <p class="word">
+                        { &lesson.title }
+                        { " · " }
+                        <span>{ format!("Step {} of {count}", at + 1) }</span>
+                    </p>
                     <h2 tabindex="-1" ref={heading}>{ &lesson.steps[at].title }</h2>
                 </div>
-                <nav class="stations" aria-label="Steps of the lesson">{ lesson.steps.iter().enumerate().map(dot).collect::<Html>() }</nav>
+                <nav class="stations" aria-label="Steps of the lesson">
+                    { lesson.steps.iter().enumerate().map(dot).collect::<Html>() }
+                </nav>
             </header>
             if !record.is_saved.get() { <Notice message={NOT_SAVED} /> }
             { [html! {
@@ -164,7 +191,9 @@ fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
             }].into_iter().collect::<Html>() }
             <nav class="line" aria-label="Back and forward">
                 if at > 0 { { services.link(route(at - 1), "button", false, "Previous step".into()) } }
-                if (0..count).all(|step| shown.step(step).solved) { <p class="right" role="status">{ "You have solved every step of this lesson." }</p> }
+                if (0..count).all(|step| shown.step(step).solved) {
+                    <p class="right" role="status">{ "You have solved every step of this lesson." }</p>
+                }
                 { services.link(onward, if shown.step(at).solved { "button primary end" } else { "button end" }, false, label.into()) }
             </nav>
         </div>

@@ -98,7 +98,9 @@ pub fn Picture(props: &PictureProps) -> Html {
                 <button class="quiet leaves" onclick={open_in(View::Playground)}>{ "Open in the playground" }</button>
                 <button class="quiet" onclick={open_in(View::Lab)}>{ "Open in the lab" }</button>
                 if document != *original {
-                    <button class="end" onclick={store.on_edit(move |_| Edit::Become(restored.clone()))}>{ "Restore the lesson's tables" }</button>
+                    <button class="end" onclick={store.on_edit(move |_| Edit::Become(restored.clone()))}>
+                        { "Restore the lesson's tables" }
+                    </button>
                 }
             </div>
         </section>

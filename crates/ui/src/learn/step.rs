@@ -31,9 +31,20 @@ pub fn StepView(StepViewProps { lesson, record, progress, services }: &StepViewP
                     <div class="prose">{ prose(services, &step.explanation) }</div>
                     { prediction(services, step, progress.predicted, record) }
                 </div>
-                <Picture store={tables.store.clone()} original={step.document.clone()} {problem} {shows_best} services={services.clone()} />
+                <Picture
+                    store={tables.store.clone()}
+                    original={step.document.clone()}
+                    {problem}
+                    {shows_best}
+                    services={services.clone()}
+                />
             </div>
-            <ExerciseView lesson={lesson.clone()} record={record.clone()} store={tables.store.clone()} services={services.clone()} />
+            <ExerciseView
+                lesson={lesson.clone()}
+                record={record.clone()}
+                store={tables.store.clone()}
+                services={services.clone()}
+            />
         </>
     }
 }

@@ -35,12 +35,18 @@ pub fn Controls(ControlsProps { store, join: position, shown, has_undo }: &Contr
         html! {
             <div class="join-type" title={meaning(how)}>
                 <label>
-                    <input type="radio" name="how" checked={join.how == how} aria-describedby={size_id.clone()}
-                        onchange={edit.reform(move |_| JoinEdit::SetHow(how))} />
+                    <input
+                        type="radio"
+                        name="how"
+                        checked={join.how == how}
+                        aria-describedby={size_id.clone()}
+                        onchange={edit.reform(move |_| JoinEdit::SetHow(how))}
+                    />
                     { join_name(how) }
                 </label>
                 <span id={size_id} class="size">
-                    { size.map_or("–".to_owned(), |&(_, rows)| number(rows)) }<span class="unseen">{ " rows" }</span>
+                    { size.map_or("–".to_owned(), |&(_, rows)| number(rows)) }
+                    <span class="unseen">{ " rows" }</span>
                 </span>
             </div>
         }
@@ -53,9 +59,16 @@ pub fn Controls(ControlsProps { store, join: position, shown, has_undo }: &Contr
     let suggestions = shown.iter().flat_map(|shown| &shown.picture.suggestions);
     html! {
         <div class="controls" part="controls">
-            <div class="join-types" role="radiogroup" aria-label="Join type">{ JoinType::ALL.into_iter().map(join_type).collect::<Html>() }</div>
-            <KeyControls store={store.clone()} {position} query={query.clone()} schemas={document.schemas()}
-                suggestions={suggestions.map(|suggestion| suggestion.columns.clone()).collect::<Vec<_>>()} />
+            <div class="join-types" role="radiogroup" aria-label="Join type">
+                { JoinType::ALL.into_iter().map(join_type).collect::<Html>() }
+            </div>
+            <KeyControls
+                store={store.clone()}
+                {position}
+                query={query.clone()}
+                schemas={document.schemas()}
+                suggestions={suggestions.map(|suggestion| suggestion.columns.clone()).collect::<Vec<_>>()}
+            />
             <div class="options">
                 { titled_switch("Null-safe", Some(NULL_SAFE), join.null_safe, edit.reform(JoinEdit::SetNullSafe)) }
                 { distinct(Side::Left) }
@@ -64,7 +77,10 @@ pub fn Controls(ControlsProps { store, join: position, shown, has_undo }: &Contr
                     { titled_switch("Self-join", Some("Join the left table with itself"), document.is_self_join(), self_join) }
                 }
                 if position == 0 {
-                    <button class="quiet" onclick={store.on_edit(|_| Edit::Swap)}>{ icon("M2 5h11l-3-3M14 11H3l3 3") }{ "Swap sides" }</button>
+                    <button class="quiet" onclick={store.on_edit(|_| Edit::Swap)}>
+                        { icon("M2 5h11l-3-3M14 11H3l3 3") }
+                        { "Swap sides" }
+                    </button>
                 }
                 if *has_undo { { undo_buttons(store) } }
             </div>

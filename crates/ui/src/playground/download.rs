@@ -54,7 +54,8 @@ pub fn Download(props: &DownloadProps) -> Html {
     html! {
         <>
             <button class="quiet end" disabled={!props.is_possible} {onclick}>
-                { icon("M8 2v8M5 7l3 3 3-3M3 13h10") }{ "Download CSV" }
+                { icon("M8 2v8M5 7l3 3 3-3M3 13h10") }
+                { "Download CSV" }
             </button>
             <div class="toasts">
                 { match (*state).clone() {

@@ -63,8 +63,15 @@ pub fn KeyControls(KeyControlsProps { store, position, query, schemas, suggestio
                 { select(at, Side::Left) }
                 <span class="word">{ if join.null_safe { "<=>" } else { "=" } }</span>
                 { select(at, Side::Right) }
-                <button class="quiet" aria-label={format!("Remove key {}", at + 1)} title="Remove this key"
-                    disabled={is_cross} onclick={set_keys(without)}>{ icon(CLOSE_ICON) }</button>
+                <button
+                    class="quiet"
+                    aria-label={format!("Remove key {}", at + 1)}
+                    title="Remove this key"
+                    disabled={is_cross}
+                    onclick={set_keys(without)}
+                >
+                    { icon(CLOSE_ICON) }
+                </button>
             </span>
         }
     };
@@ -83,8 +90,14 @@ pub fn KeyControls(KeyControlsProps { store, position, query, schemas, suggestio
     let suggestion = |pair: &Pair| {
         let label = if pair[0] == pair[1] { pair[0].clone() } else { pair.join(" = ") };
         html! {
-            <button class="suggestion" aria-label={format!("Join on {label}")} title="Join on this instead"
-                onclick={set_keys(vec![pair.clone()])}>{ label.clone() }</button>
+            <button
+                class="suggestion"
+                aria-label={format!("Join on {label}")}
+                title="Join on this instead"
+                onclick={set_keys(vec![pair.clone()])}
+            >
+                { label.clone() }
+            </button>
         }
     };
     html! {

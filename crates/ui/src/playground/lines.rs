@@ -93,10 +93,14 @@ pub fn flow(shown: &Shown, light: Option<Light>, pointer: &Pointer) -> Html {
     html! {
         // The tables say all of this to a screen reader.
         <div class="flow card" aria-hidden="true">
-            <b>{ &shown.scene.sheets[Side::Left].name }</b><b /><b>{ &shown.scene.sheets[Side::Right].name }</b><b /><b>{ "result" }</b>
+            <b>{ &shown.scene.sheets[Side::Left].name }</b>
+            <b />
+            <b>{ &shown.scene.sheets[Side::Right].name }</b>
+            <b />
+            <b>{ "result" }</b>
             <ul>{ left }</ul>
             { matches }
-            <ul>{ right } if shown.keeps_unmatched_left() { <li class="nobody">{ "no match" }</li> }</ul>
+            <ul>{ right }if shown.keeps_unmatched_left() { <li class="nobody">{ "no match" }</li> }</ul>
             { offspring }
             <ul>{ result.collect::<Html>() }</ul>
         </div>

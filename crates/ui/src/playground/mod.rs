@@ -81,9 +81,11 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
     let cancel = client.clone();
     let keys = store.clone();
     html! {
-        <div class={classes!(classes, store.history().is_typing().then_some("typing"))}
+        <div
+            class={classes!(classes, store.history().is_typing().then_some("typing"))}
             onkeydown={move |event: KeyboardEvent| keys.handle_undo_keys(&event)}
-            ondrop={(!readonly).then(|| opener.ondrop.clone())}>
+            ondrop={(!readonly).then(|| opener.ondrop.clone())}
+        >
             { strip::strip(document.query(), join, Callback::from(move |join| selected.set(join))) }
             <Controls store={store.clone()} {join} shown={shown.cloned()} has_undo={!is_in_lab} />
             <Summary shown={summarised.cloned()} busy={answer.is_busy || is_opening} />
@@ -92,10 +94,10 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
                 if let Some(progress) = opener.progress.clone().or(answer.progress.clone()) {
                     <ProgressBar {progress} oncancel={move |()| cancel.cancel()} />
                 }
-                if !is_in_lab { { refusal(store) } }
-                if let Some(message) = opener.message.clone() {
-                    <Notice {message} ondismiss={opener.dismiss.clone()} />
+                if !is_in_lab {
+                    { refusal(store) }
                 }
+                if let Some(message) = opener.message.clone() { <Notice {message} ondismiss={opener.dismiss.clone()} /> }
                 if let Some(message) = answer.failure.clone() {
                     <Notice {message}><button onclick={answer.retry.reform(|_| ())}>{ "Try again" }</button></Notice>
                 }
@@ -117,8 +119,15 @@ pub fn undo_buttons(store: &Store) -> Html {
     // Not `disabled`: the last undo would lose the focus.
     let button = |label: &'static str, path, is_enabled: bool, action: Action| {
         html! {
-            <button class="quiet" aria-label={label} title={label} aria-disabled={(!is_enabled).to_string()}
-                onclick={store.on_action(move |_| action.clone())}>{ crate::widgets::icon(path) }</button>
+            <button
+                class="quiet"
+                aria-label={label}
+                title={label}
+                aria-disabled={(!is_enabled).to_string()}
+                onclick={store.on_action(move |_| action.clone())}
+            >
+                { crate::widgets::icon(path) }
+            </button>
         }
     };
     let history = store.history();

@@ -33,10 +33,15 @@ pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
         let (key, spot) = (line.count, Spot::Key(line.count.id));
         let share = key.output(how) as f64 / outcome.row_count.max(1) as f64;
         html! {
-            <li key={key.id} tabindex="-1"
+            <li
+                key={key.id}
+                tabindex="-1"
                 class={classes!(key_colour(key), light.is_some_and(|light| light.has_key(key)).then_some("lit"))}
-                onmousemove={pointer.over(spot)} onmouseleave={pointer.out()}
-                onfocusin={pointer.focused(spot)} onfocusout={pointer.blurred()}>
+                onmousemove={pointer.over(spot)}
+                onmouseleave={pointer.out()}
+                onfocusin={pointer.focused(spot)}
+                onfocusout={pointer.blurred()}
+            >
                 <span class="chip">{ key_label(line) }</span>
                 <span class="formula">{ formula(key) }</span>
                 { dots(key, how) }
@@ -50,13 +55,20 @@ pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
     let (title, unit) = if shown.scene.condition.is_some() { ("Per left row", "row") } else { ("Per key", "key") };
     let [left, right] = shown.scene.sheets.each_ref().map(|sheet| &sheet.name);
     html! {
-        <section class="per-key card" part="keys" aria-label={format!("{title}{}", if shown.is_step { " of the step" } else { "" })}>
+        <section
+            class="per-key card"
+            part="keys"
+            aria-label={format!("{title}{}", if shown.is_step { " of the step" } else { "" })}
+        >
             <header>
                 <h2>{ title }</h2>
                 <p>{ format!("rows in {left} × rows in {right}; a dot is a result row") }</p>
                 if outcome.keys.len() > FIRST_KEYS {
                     <p class="end">{ format!("The largest {} of {}", keys.len(), counted(outcome.key_count, unit)) }</p>
-                    <button aria-expanded={expanded.to_string()} onclick={let expanded = expanded.clone(); move |_| expanded.set(!*expanded)}>
+                    <button
+                        aria-expanded={expanded.to_string()}
+                        onclick={let expanded = expanded.clone(); move |_| expanded.set(!*expanded)}
+                    >
                         { if *expanded { "Show fewer" } else { "Show more" } }
                     </button>
                 }
@@ -121,8 +133,13 @@ fn dots(key: KeyCount, how: JoinType) -> Html {
     }
     let cut = [(size[0] > rows).then_some("cut-below"), (size[1] > columns).then_some("cut-right")];
     html! {
-        <svg class={classes!("dots", class, cut[0], cut[1])} aria-hidden="true" viewBox={format!("0 0 {} {}", columns * 12, rows * 12)}
-            width={(columns * 15).to_string()} height={(rows * 15).to_string()}>
+        <svg
+            class={classes!("dots", class, cut[0], cut[1])}
+            aria-hidden="true"
+            viewBox={format!("0 0 {} {}", columns * 12, rows * 12)}
+            width={(columns * 15).to_string()}
+            height={(rows * 15).to_string()}
+        >
             <path key={path.clone()} d={path.clone()} />
         </svg>
     }

@@ -61,7 +61,11 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
 
     let joined = shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?)));
     html! {
-        <section class="result card" part="result" aria-label={if props.shown.as_ref().is_none_or(|shown| !shown.is_step) { "Result" } else { "Output of the step" }}>
+        <section
+            class="result card"
+            part="result"
+            aria-label={if props.shown.as_ref().is_none_or(|shown| !shown.is_step) { "Result" } else { "Output of the step" }}
+        >
             <header>
                 <h2>{ "Result" }</h2>
                 <p>{ joined.map(|_| counted(window.total, "row")) }</p>
@@ -69,24 +73,30 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
             </header>
             if let Some((shown, outcome)) = joined {
                 <Scroller {window} onscroll={onscroll.clone()}>
-                    <table class="grid" role="grid" aria-label="Result rows" aria-readonly="true" ref={table}
+                    <table
+                        class="grid"
+                        role="grid"
+                        aria-label="Result rows"
+                        aria-readonly="true"
+                        ref={table}
                         aria-rowcount={(window.total + 1).min(i32::MAX as u64).to_string()}
-                        {onkeydown} onmouseleave={pointer.out()} onfocusout={pointer.blurred()}>
+                        {onkeydown}
+                        onmouseleave={pointer.out()}
+                        onfocusout={pointer.blurred()}
+                    >
                         <thead>
                             <tr aria-rowindex="1">
                                 <th class="number"><span class="unseen">{ "Row" }</span></th>
                                 { outcome.columns.iter().map(|column| heading(shown, column)).collect::<Html>() }
                             </tr>
                         </thead>
-                        <tbody>{ window.rows().map(|at| row(props, shown, at, at == current, &active.setter())).collect::<Html>() }</tbody>
+                        <tbody>
+                            { window.rows().map(|at| row(props, shown, at, at == current, &active.setter())).collect::<Html>() }
+                        </tbody>
                     </table>
-                    if window.total == 0 {
-                        <p class="empty">{ "No rows" }</p>
-                    }
+                    if window.total == 0 { <p class="empty">{ "No rows" }</p> }
                 </Scroller>
-                if window.total > RowWindow::HEIGHT {
-                    { position(window, go_to) }
-                }
+                if window.total > RowWindow::HEIGHT { { position(window, go_to) } }
             } else {
                 <p class="empty">{ "No result" }</p>
             }
@@ -111,7 +121,11 @@ fn heading(shown: &Shown, column: &OutputColumn) -> Html {
         Origin::Column(side, _) => shown.scene.sheets[side].name.clone(),
     };
     html! {
-        <th scope="col" class={classes!(column.data_type.is_numeric().then_some("numeric"))} title={column.data_type.to_string()}>
+        <th
+            scope="col"
+            class={classes!(column.data_type.is_numeric().then_some("numeric"))}
+            title={column.data_type.to_string()}
+        >
             <span class="name"><span>{ &column.name }</span></span>
             <span class="type"><span class="unseen">{ " from " }</span>{ origin }</span>
         </th>
@@ -144,8 +158,14 @@ fn row(props: &ResultTableProps, shown: &Shown, at: u64, current: bool, activate
         }
     };
     html! {
-        <tr {key} class={row.map(|row| row_classes(row.key, row.lineage, props.light))} aria-rowindex={(at + 2).to_string()}
-            tabindex={if current { "0" } else { "-1" }} onmousemove={props.pointer.over(spot)} {onfocusin}>
+        <tr
+            {key}
+            class={row.map(|row| row_classes(row.key, row.lineage, props.light))}
+            aria-rowindex={(at + 2).to_string()}
+            tabindex={if current { "0" } else { "-1" }}
+            onmousemove={props.pointer.over(spot)}
+            {onfocusin}
+        >
             <th scope="row" class="number">{ number(at + 1) }</th>
             { columns.iter().enumerate().map(cell).collect::<Html>() }
         </tr>
@@ -164,7 +184,14 @@ fn position(window: RowWindow, go_to: Callback<u64>) -> Html {
     html! {
         <footer>
             <p>{ format!("Rows {}–{}", number(window.first + 1), number(window.rows().end)) }</p>
-            <input class="go-to end" aria-label="Go to row" placeholder="Go to row" inputmode="numeric" enterkeyhint="go" {onkeydown} />
+            <input
+                class="go-to end"
+                aria-label="Go to row"
+                placeholder="Go to row"
+                inputmode="numeric"
+                enterkeyhint="go"
+                {onkeydown}
+            />
             <button class="quiet" onclick={last}>{ "Last row" }</button>
         </footer>
     }

@@ -79,8 +79,17 @@ pub fn use_stage(client: &Rc<Client>, scene: Scene, purpose: Purpose) -> Stage {
     let small = shown.filter(|shown| shown.is_small());
     let source = |side: Side| {
         html! {
-            <SourceTable {side} sheet={sheets[side].clone()} query={scene.query.clone()} shown={shown.cloned()}
-                window={windows[side]} {light} pointer={pointer.clone()} editing={purpose.editing(side)} onscroll={scroll[side].clone()} />
+            <SourceTable
+                {side}
+                sheet={sheets[side].clone()}
+                query={scene.query.clone()}
+                shown={shown.cloned()}
+                window={windows[side]}
+                {light}
+                pointer={pointer.clone()}
+                editing={purpose.editing(side)}
+                onscroll={scroll[side].clone()}
+            />
         }
     };
     let [matches, offspring] = small.map_or_else(Default::default, |shown| {
@@ -99,11 +108,15 @@ pub fn use_stage(client: &Rc<Client>, scene: Scene, purpose: Purpose) -> Stage {
             <div class="gutter matches">{ matches }</div>
             { source(Side::Right) }
             <div class="gutter offspring">{ offspring }</div>
-            if let Some(shown) = small {
-                { lines::flow(shown, light, &pointer) }
-            }
-            <ResultTable shown={shown.cloned()} window={result_window} {light} pointer={pointer.clone()}
-                onscroll={scroll_result} tools={download} />
+            if let Some(shown) = small { { lines::flow(shown, light, &pointer) } }
+            <ResultTable
+                shown={shown.cloned()}
+                window={result_window}
+                {light}
+                pointer={pointer.clone()}
+                onscroll={scroll_result}
+                tools={download}
+            />
             if let Some(shown) = shown.filter(|_| outcome.is_some()) {
                 <PerKey shown={shown.clone()} {light} {pointer} />
             }

@@ -13,9 +13,14 @@ pub fn step_buttons(title: &str, steps: &[(usize, &Step)], input: &str, onremove
     let button = |&(position, step): &(usize, &Step)| {
         let label = label(step, input);
         html! {
-            <button aria-label={format!("Remove the step: {label}")} title="Remove this step" disabled={onremove.is_none()}
-                onclick={onremove.as_ref().map(|onremove| onremove.reform(move |_| position))}>
-                { label.clone() }{ icon(CLOSE_ICON) }
+            <button
+                aria-label={format!("Remove the step: {label}")}
+                title="Remove this step"
+                disabled={onremove.is_none()}
+                onclick={onremove.as_ref().map(|onremove| onremove.reform(move |_| position))}
+            >
+                { label.clone() }
+                { icon(CLOSE_ICON) }
             </button>
         }
     };

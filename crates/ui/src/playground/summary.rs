@@ -17,10 +17,7 @@ pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
     let content = match shown.as_ref().map(|shown| (&shown.scene, &shown.picture.outcome)) {
         None => html! { <p class="headline">{ if *busy { "Counting…" } else { "No result" } }</p> },
         Some((_, Err(error))) => html! {
-            <>
-                <p class="headline">{ "No result" }</p>
-                <p class="sentence problem">{ &error.message }</p>
-            </>
+            <><p class="headline">{ "No result" }</p><p class="sentence problem">{ &error.message }</p></>
         },
         Some((scene, Ok(outcome))) => html! {
             <>
@@ -28,13 +25,24 @@ pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
                     <span class="before">{ counted(scene.sheets[Side::Left].row_count(), "row") }</span>
                     <span class="arrow">{ " → " }</span>
                     <span>
-                        <span><b key={outcome.row_count} data-testid={if is_step { "step-count" } else { "result-count" }}>{ number(outcome.row_count) }</b></span>
+                        <span>
+                            <b
+                                key={outcome.row_count}
+                                data-testid={if is_step { "step-count" } else { "result-count" }}
+                            >
+                                { number(outcome.row_count) }
+                            </b>
+                        </span>
                         { if outcome.row_count == 1 { " row " } else { " rows " } }
                     </span>
                     if scene.has_condition() && outcome.sides[Side::Left].most_matches > 0 {
                         <span class="tag">{ outcome.relationship.to_string() }{ " " }</span>
                     }
-                    <span class="title">{ scene_title(scene) }</span>
+                    <span
+                        class="title"
+                    >
+                        { scene_title(scene) }
+                    </span>
                 </p>
                 <p class="sentence">{ sentence(scene, outcome) }</p>
             </>

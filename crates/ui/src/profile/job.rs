@@ -86,7 +86,12 @@ pub fn Job(JobProps { query, services }: &JobProps) -> Html {
     let field = |label: &'static str, text: fn(&mut Form) -> &mut String| {
         let value = text(&mut (*form).clone()).clone();
         let oninput = change.reform(move |event: InputEvent| Box::new(move |form| *text(form) = value_of(&event)));
-        html! { <label>{ label }<input {value} {oninput} spellcheck="false" autocomplete="off" autocapitalize="off" /></label> }
+        html! {
+            <label>
+                { label }
+                <input {value} {oninput} spellcheck="false" autocomplete="off" autocapitalize="off" />
+            </label>
+        }
     };
     let flag = |label: &str, flag: fn(&mut Form) -> &mut bool| {
         switch(label, *flag(&mut (*form).clone()), change.reform(move |on| Box::new(move |form| *flag(form) = on)))
@@ -94,7 +99,10 @@ pub fn Job(JobProps { query, services }: &JobProps) -> Html {
     let code = form.code();
     html! {
         <section class="card job" aria-label="The job">
-            <header><h2>{ "The job" }</h2>if let Some(text) = code.clone() { <CopyButton label="Copy the job" {text} /> }</header>
+            <header>
+                <h2>{ "The job" }</h2>
+                if let Some(text) = code.clone() { <CopyButton label="Copy the job" {text} /> }
+            </header>
             <div class="fields">
                 { field("Left table", |form| &mut form.tables[Side::Left]) }
                 { field("Left key columns", |form| &mut form.keys[Side::Left]) }

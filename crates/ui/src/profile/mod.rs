@@ -57,9 +57,14 @@ pub fn ProfileScreen(ProfileScreenProps { document, dropped, services, onestimat
             <header>
                 <div class="summary">
                     <h2 class="headline">{ "Tables too large for a browser" }</h2>
-                    <p class="sentence">{ "Run a small job on your cluster, and drop the file that it writes here. It counts each key, and never builds the join." }</p>
+                    <p class="sentence">
+                        { "Run a small job on your cluster, and drop the file that it writes here. It counts each key, and never builds the join." }
+                    </p>
                 </div>
-                <label class="button primary end"><input class="unseen" type="file" accept=".json,.csv" />{ "Open a profile" }</label>
+                <label class="button primary end">
+                    <input class="unseen" type="file" accept=".json,.csv" />
+                    { "Open a profile" }
+                </label>
             </header>
             if let Some(error) = problem { <Notice message={error.message.clone()} /> }
             if let Some(profile) = profile.clone() { <Report {profile} {how} onestimate={onestimate.clone()} /> }

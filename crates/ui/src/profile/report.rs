@@ -21,7 +21,11 @@ fn table(title: &str, note: String, header: &[&str], rows: Vec<(Vec<String>, u12
         html! {
             <tr>
                 { cells.iter().map(|cell| html! { <td>{ cell }</td> }).collect::<Html>() }
-                <td><svg class="bar" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true"><rect width={grouped((weight * 100).div_ceil(most))} height="1" /></svg></td>
+                <td>
+                    <svg class="bar" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
+                        <rect width={grouped((weight * 100).div_ceil(most))} height="1" />
+                    </svg>
+                </td>
             </tr>
         }
     };
@@ -30,7 +34,9 @@ fn table(title: &str, note: String, header: &[&str], rows: Vec<(Vec<String>, u12
             <header><h2>{ title }</h2><p>{ note }</p></header>
             <div tabindex="0" role="group" aria-label={format!("{title}, as a table")}>
                 <table>
-                    <thead><tr>{ header.iter().map(|name| html! { <th>{ *name }</th> }).collect::<Html>() }<td /></tr></thead>
+                    <thead>
+                        <tr>{ header.iter().map(|name| html! { <th>{ *name }</th> }).collect::<Html>() }<td /></tr>
+                    </thead>
                     <tbody>{ rows.into_iter().map(row).collect::<Html>() }</tbody>
                 </table>
             </div>
@@ -47,7 +53,10 @@ pub fn Report(ReportProps { profile, how, onestimate }: &ReportProps) -> Html {
         let choose = how.setter();
         html! {
             <div class="join-type">
-                <label><input type="radio" name="how" checked={*how == own} onchange={move |_| choose.set(own)} />{ join_name(own) }</label>
+                <label>
+                    <input type="radio" name="how" checked={*how == own} onchange={move |_| choose.set(own)} />
+                    { join_name(own) }
+                </label>
                 <span class="size">{ grouped(profile.rows(own)) }</span>
             </div>
         }
@@ -56,7 +65,11 @@ pub fn Report(ReportProps { profile, how, onestimate }: &ReportProps) -> Html {
         let have = |rows: u128| format!("{} {}", grouped(rows), if rows == 1 { "has" } else { "have" });
         let (rows, unmatched, many) =
             (grouped(sides[side].rows), have(sides[side].unmatched), have(sides[side].matched_many));
-        html! { <p class="sentence">{ format!("Of the {rows} rows in {}, {unmatched} no match and {many} several.", profile.tables[side]) }</p> }
+        html! {
+            <p class="sentence">
+                { format!("Of the {rows} rows in {}, {unmatched} no match and {many} several.", profile.tables[side]) }
+            </p>
+        }
     };
     let finding =
         |finding: Finding| html! { <li class="finding"><b>{ finding.title }{ ". " }</b>{ finding.message }</li> };
@@ -79,9 +92,13 @@ pub fn Report(ReportProps { profile, how, onestimate }: &ReportProps) -> Html {
     html! {
         <>
             <div class="controls">
-                <div class="join-types" role="radiogroup" aria-label="Join type">{ JoinType::ALL.into_iter().map(join_type).collect::<Html>() }</div>
+                <div class="join-types" role="radiogroup" aria-label="Join type">
+                    { JoinType::ALL.into_iter().map(join_type).collect::<Html>() }
+                </div>
                 <button onclick={to_lab}>{ "Use as statistics in the lab" }</button>
-                if profile.bytes.contains(&None) { <p class="word">{ "The profile lacks a table's bytes, so the lab assumes 100 for each row." }</p> }
+                if profile.bytes.contains(&None) {
+                    <p class="word">{ "The profile lacks a table's bytes, so the lab assumes 100 for each row." }</p>
+                }
             </div>
             <div class="summary" role="status">
                 <p class="headline">
@@ -93,11 +110,18 @@ pub fn Report(ReportProps { profile, how, onestimate }: &ReportProps) -> Html {
                 { Side::BOTH.into_iter().map(fate).collect::<Html>() }
             </div>
             <section class="card" aria-label="Findings">
-                <header><h2>{ "Findings" }</h2><p>{ if findings.is_empty() { "the counts show nothing wrong" } else { "as far as counts can tell" } }</p></header>
+                <header>
+                    <h2>{ "Findings" }</h2>
+                    <p>
+                        { if findings.is_empty() { "the counts show nothing wrong" } else { "as far as counts can tell" } }
+                    </p>
+                </header>
                 <ul>{ findings.into_iter().map(finding).collect::<Html>() }</ul>
             </section>
             <div class="streams">
-                if *how != JoinType::Cross { { table("Per key", format!("the heaviest of {}", grouped(profile.key_count())), &["Key", left, right, "Result"], keys.collect()) } }
+                if *how != JoinType::Cross {
+                    { table("Per key", format!("the heaviest of {}", grouped(profile.key_count())), &["Key", left, right, "Result"], keys.collect()) }
+                }
                 { table("Rows per key", "how many keys have so many rows".to_owned(), &["Rows", left, right], spread.collect()) }
             </div>
         </>

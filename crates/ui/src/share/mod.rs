@@ -54,7 +54,12 @@ pub fn Share(ShareProps { store, client, view, join, page }: &ShareProps) -> Htm
             <h2>{ "Share this join" }</h2>
             <label class="link">
                 <b>{ "Name" }</b>
-                <input value={document.name().to_owned()} placeholder={document.title()} oninput={rename} autocomplete="off" />
+                <input
+                    value={document.name().to_owned()}
+                    placeholder={document.title()}
+                    oninput={rename}
+                    autocomplete="off"
+                />
             </label>
             <label class="link">
                 <b>{ "Note for whoever opens it" }</b>
@@ -64,7 +69,9 @@ pub fn Share(ShareProps { store, client, view, join, page }: &ShareProps) -> Htm
             { links(&link, page, *view) }
             <div class="line">
                 <button onclick={save(None)} title="With all its tables, files and code">{ "Save to a file" }</button>
-                if !document.is_estimated() { <button onclick={save(Some(*join))}>{ "Save the picture as SVG" }</button> }
+                if !document.is_estimated() {
+                    <button onclick={save(Some(*join))}>{ "Save the picture as SVG" }</button>
+                }
             </div>
             <p aria-live="polite">{ &*status }</p>
         </>

@@ -71,12 +71,10 @@ pub fn Menu(MenuProps { workspace }: &MenuProps) -> Html {
                 if let Some(listed) = &*listed {
                     <h2>{ "Examples" }</h2>
                     <ul>{ EXAMPLES.iter().map(example).collect::<Html>() }</ul>
-                    if !listed.is_empty() {
-                        <h2>{ "Your work, saved in this browser" }</h2>
-                        <ul>{ work(listed) }</ul>
-                    }
+                    if !listed.is_empty() { <h2>{ "Your work, saved in this browser" }</h2><ul>{ work(listed) }</ul> }
                     <label class="button quiet">
-                        <input class="unseen" type="file" accept={archive::EXTENSION} />{ "Open a saved document" }
+                        <input class="unseen" type="file" accept={archive::EXTENSION} />
+                        { "Open a saved document" }
                     </label>
                 }
             </div>
@@ -86,8 +84,16 @@ pub fn Menu(MenuProps { workspace }: &MenuProps) -> Html {
 
 fn entry(title: &str, hint: &str, onclick: Option<Callback<MouseEvent>>) -> Html {
     html! {
-        <button class="entry" popovertarget="examples" popovertargetaction="hide" disabled={onclick.is_none()} {onclick}>
-            <b>{ title }</b>{ " " }<span>{ hint }</span>
+        <button
+            class="entry"
+            popovertarget="examples"
+            popovertargetaction="hide"
+            disabled={onclick.is_none()}
+            {onclick}
+        >
+            <b>{ title }</b>
+            { " " }
+            <span>{ hint }</span>
         </button>
     }
 }

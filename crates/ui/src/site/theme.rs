@@ -42,7 +42,9 @@ impl Theme {
 
 pub fn theme_button(theme: Theme, onclick: Option<Callback<MouseEvent>>) -> Html {
     let label = format!("Theme: {}", theme.name());
-    html! { <button class="quiet" aria-label={label.clone()} title={label} {onclick}>{ icon(theme.icon_path()) }</button> }
+    html! {
+        <button class="quiet" aria-label={label.clone()} title={label} {onclick}>{ icon(theme.icon_path()) }</button>
+    }
 }
 
 #[component]

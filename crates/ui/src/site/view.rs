@@ -58,13 +58,22 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
             <><About store={store.clone()} /><Playground store={store.clone()} client={client.clone()} {onselect} /></>
         },
         Screen::Lab => {
-            html! { <Lab store={store.clone()} services={services.clone()} header={html! { <LabTabs ..props.clone() /> }} /> }
+            html! {
+                <Lab store={store.clone()} services={services.clone()} header={html! { <LabTabs ..props.clone() /> }} />
+            }
         }
         Screen::Learn(route) => html! { <Learn {route} services={services.clone()} /> },
         Screen::Cluster => {
             let estimating = workspace.clone();
             let onestimate = Callback::from(move |(profile, how): (Rc<_>, _)| estimating.estimate(&profile, how));
-            html! { <ProfileScreen document={store.document()} dropped={workspace.dropped_profile()} services={services.clone()} {onestimate} /> }
+            html! {
+                <ProfileScreen
+                    document={store.document()}
+                    dropped={workspace.dropped_profile()}
+                    services={services.clone()}
+                    {onestimate}
+                />
+            }
         }
     };
     let view = match screen {
@@ -86,8 +95,12 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
         <>
             { header(&screen, tools) }
             <main>
-                if let Some(message) = workspace.notice() { <Notice {message} ondismiss={move |()| dismissing.tell(None)} /> }
-                if workspace.drafts.borrow().has_refused() { <Notice message={NOT_SAVED} /> }
+                if let Some(message) = workspace.notice() {
+                    <Notice {message} ondismiss={move |()| dismissing.tell(None)} />
+                }
+                if workspace.drafts.borrow().has_refused() {
+                    <Notice message={NOT_SAVED} />
+                }
                 { content }
             </main>
             if screen == Screen::Playground {
@@ -149,7 +162,13 @@ fn ShareDialog(ShareDialogProps { workspace, view, join }: &ShareDialogProps) ->
             { share_button() }
             <div id="share" class="popover share-box" popover="auto" role="dialog" aria-label="Share" {ontoggle}>
                 if *is_open {
-                    <Share store={workspace.store.clone()} client={workspace.client.clone()} view={*view} join={*join} page={address::page()} />
+                    <Share
+                        store={workspace.store.clone()}
+                        client={workspace.client.clone()}
+                        view={*view}
+                        join={*join}
+                        page={address::page()}
+                    />
                 }
             </div>
         </>
@@ -167,7 +186,11 @@ fn LabTabs(SiteViewProps { workspace, services }: &SiteViewProps) -> Html {
     let has_profile = Draft::read(&format!("{FIXED}{PROFILE}")).is_some();
     let reset = |example: &'static LabExample| {
         let workspace = workspace.clone();
-        html! { <button class="quiet" title="Your edits stay under Your work" onclick={move |_| workspace.reset(example)}>{ "Reset" }</button> }
+        html! {
+            <button class="quiet" title="Your edits stay under Your work" onclick={move |_| workspace.reset(example)}>
+                { "Reset" }
+            </button>
+        }
     };
     html! {
         <>

@@ -49,7 +49,15 @@ pub fn Entry(EntryProps { label, value, placeholder, onchange }: &EntryProps) ->
         value_of(&event)
     });
     html! {
-        <input aria-label={label.clone()} value={shown} {placeholder} spellcheck="false" autocomplete="off" autocapitalize="off"
-            oninput={move |event: InputEvent| oninput.set(Some(value_of(&event)))} {onchange} />
+        <input
+            aria-label={label.clone()}
+            value={shown}
+            {placeholder}
+            spellcheck="false"
+            autocomplete="off"
+            autocapitalize="off"
+            oninput={move |event: InputEvent| oninput.set(Some(value_of(&event)))}
+            {onchange}
+        />
     }
 }

@@ -44,9 +44,20 @@ pub fn NameInput(props: &NameInputProps) -> Html {
     html! {
         <span class="name">
             <span aria-hidden="true">{ &shown }</span>
-            <input aria-label={&props.label} aria-invalid={refused.then_some("true")} value={shown.clone()}
-                tabindex={props.tabindex.clone()} readonly={props.readonly} data-live="" spellcheck="false" autocomplete="off" autocapitalize="off"
-                {oninput} {onfocus} {onblur} />
+            <input
+                aria-label={&props.label}
+                aria-invalid={refused.then_some("true")}
+                value={shown.clone()}
+                tabindex={props.tabindex.clone()}
+                readonly={props.readonly}
+                data-live=""
+                spellcheck="false"
+                autocomplete="off"
+                autocapitalize="off"
+                {oninput}
+                {onfocus}
+                {onblur}
+            />
         </span>
     }
 }

@@ -20,7 +20,9 @@ pub fn Notice(props: &NoticeProps) -> Html {
             <p>{ &props.message }</p>
             { props.children.clone() }
             if let Some(ondismiss) = &props.ondismiss {
-                <button class="quiet" aria-label="Dismiss" onclick={ondismiss.reform(|_| ())}>{ icon(CLOSE_ICON) }</button>
+                <button class="quiet" aria-label="Dismiss" onclick={ondismiss.reform(|_| ())}>
+                    { icon(CLOSE_ICON) }
+                </button>
             }
         </div>
     }

@@ -111,8 +111,11 @@ pub fn Scroller(props: &ScrollerProps) -> Html {
         move || drop(listener)
     });
     html! {
-        <div class={classes!("scroller", (window.last_first() > 0).then_some("scrolls"))} ref={outer}
-            onscroll={move |event| { onscroll.emit(event); }}>
+        <div
+            class={classes!("scroller", (window.last_first() > 0).then_some("scrolls"))}
+            ref={outer}
+            onscroll={move |event| { onscroll.emit(event); }}
+        >
             <div class="pane" tabindex={(window.total == 0).then_some("0")}>{ props.children.clone() }</div>
             <div class="strip" ref={strip} />
         </div>

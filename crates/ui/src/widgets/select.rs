@@ -31,8 +31,13 @@ pub fn Select(props: &SelectProps) -> Html {
     let option =
         |text: &String| html! { <option value={text.clone()} selected={*text == props.value}>{ text }</option> };
     html! {
-        <select ref={node} aria-label={&props.label} disabled={props.disabled} tabindex={props.tabindex.clone()}
-            onchange={props.onchange.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value())}>
+        <select
+            ref={node}
+            aria-label={&props.label}
+            disabled={props.disabled}
+            tabindex={props.tabindex.clone()}
+            onchange={props.onchange.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value())}
+        >
             { extra.into_iter().chain(&props.options).map(option).collect::<Html>() }
         </select>
     }

@@ -10,12 +10,20 @@ use super::{copy, icon};
 pub fn language_tabs(chosen: Language, onchange: &Callback<Language>) -> Html {
     let tab = |language: Language| {
         html! {
-            <button class="quiet" aria-pressed={(language == chosen).to_string()} onclick={onchange.reform(move |_| language)}>
+            <button
+                class="quiet"
+                aria-pressed={(language == chosen).to_string()}
+                onclick={onchange.reform(move |_| language)}
+            >
                 { language.title() }
             </button>
         }
     };
-    html! { <div class="languages" role="group" aria-label="Language">{ Language::ALL.into_iter().map(tab).collect::<Html>() }</div> }
+    html! {
+        <div class="languages" role="group" aria-label="Language">
+            { Language::ALL.into_iter().map(tab).collect::<Html>() }
+        </div>
+    }
 }
 
 #[derive(Properties, PartialEq)]
@@ -43,7 +51,9 @@ pub fn CopyButton(CopyButtonProps { label, text, expanded }: &CopyButtonProps) -
     };
     html! {
         <>
-            <p class="end word" aria-live="polite">{ copied.as_ref().filter(|(own, _)| own == text).map(|(_, words)| *words) }</p>
+            <p class="end word" aria-live="polite">
+                { copied.as_ref().filter(|(own, _)| own == text).map(|(_, words)| *words) }
+            </p>
             <button class="quiet" aria-label={label} {onclick}>{ icon("M6 6h7v8H6zM3 10V2h7") }{ "Copy" }</button>
         </>
     }

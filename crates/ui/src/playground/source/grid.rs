@@ -57,18 +57,32 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
     let nobody = *side == Side::Right
         && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());
     html! {
-        <table class="grid" role="grid" aria-label={sheet.name.clone()} aria-rowcount={(window.total + 1).to_string()}
-            {onkeydown} {onpaste} onmouseleave={pointer.out()} onfocusout={pointer.blurred()}>
+        <table
+            class="grid"
+            role="grid"
+            aria-label={sheet.name.clone()}
+            aria-rowcount={(window.total + 1).to_string()}
+            {onkeydown}
+            {onpaste}
+            onmouseleave={pointer.out()}
+            onfocusout={pointer.blurred()}
+        >
             <thead>
                 <tr aria-rowindex="1">
                     <th class="number"><span class="unseen">{ "Row" }</span></th>
                     { sheet.columns.iter().enumerate().map(|(at, column)| heading(props, cursor, at, column)).collect::<Html>() }
-                    <th class="copies" title="How many times each row is in the result"><span class="unseen">{ "Times in the result" }</span></th>
+                    <th class="copies" title="How many times each row is in the result">
+                        <span class="unseen">{ "Times in the result" }</span>
+                    </th>
                 </tr>
             </thead>
-            <tbody>{ rows.into_iter().map(|(row, at)| table_row(props, cursor, &keys, at as u32, row)).collect::<Html>() }</tbody>
+            <tbody>
+                { rows.into_iter().map(|(row, at)| table_row(props, cursor, &keys, at as u32, row)).collect::<Html>() }
+            </tbody>
             if nobody {
-                <tfoot aria-hidden="true"><tr><td class="nobody" colspan={(keys.len() + 2).to_string()}>{ "no match" }</td></tr></tfoot>
+                <tfoot aria-hidden="true">
+                    <tr><td class="nobody" colspan={(keys.len() + 2).to_string()}>{ "no match" }</td></tr>
+                </tfoot>
             }
         </table>
     }
@@ -101,15 +115,28 @@ fn heading(props: &SourceTableProps, cursor: &Cursor, at: usize, column: &SheetC
     let retype = props.edit().filter_reform(move |name: String| Some(SheetEdit::RetypeColumn(at, name.parse().ok()?)));
     let selected = cursor.selected.is_some_and(|selected| selected.column == at);
     html! {
-        <th scope="col" class={classes!(column.data_type.is_numeric().then_some("numeric"), selected.then_some("selected"))}>
+        <th
+            scope="col"
+            class={classes!(column.data_type.is_numeric().then_some("numeric"), selected.then_some("selected"))}
+        >
             <div onfocusin={on_enter(cursor, name)} onmousedown={select_on_first_click}>
-                <NameInput label={format!("Name of column {}", at + 1)} name={column.name.clone()} tabindex={tabindex(cursor, name)} readonly={props.editing.is_none()}
-                    onrename={props.typing().reform(move |name| SheetEdit::RenameColumn(at, name))} />
+                <NameInput
+                    label={format!("Name of column {}", at + 1)}
+                    name={column.name.clone()}
+                    tabindex={tabindex(cursor, name)}
+                    readonly={props.editing.is_none()}
+                    onrename={props.typing().reform(move |name| SheetEdit::RenameColumn(at, name))}
+                />
             </div>
             <span class="type" onfocusin={on_enter(cursor, kind)}>
                 <span aria-hidden="true">{ column.data_type.to_string() }</span>
-                <Select label={format!("Type of {}", column.name)} value={column.data_type.to_string()} tabindex={tabindex(cursor, kind)}
-                    options={props.editing.iter().flat_map(|_| TYPES).map(String::from).collect::<Vec<_>>()} onchange={move |name| { retype.emit(name); }} />
+                <Select
+                    label={format!("Type of {}", column.name)}
+                    value={column.data_type.to_string()}
+                    tabindex={tabindex(cursor, kind)}
+                    options={props.editing.iter().flat_map(|_| TYPES).map(String::from).collect::<Vec<_>>()}
+                    onchange={move |name| { retype.emit(name); }}
+                />
             </span>
         </th>
     }
@@ -122,8 +149,13 @@ fn table_row(props: &SourceTableProps, cursor: &Cursor, keys: &[bool], at: u32, 
     let selected = cursor.selected.is_some_and(|selected| selected.row == i64::from(at));
     let away = !props.window.rows().contains(&u64::from(at));
     html! {
-        <tr key={at} aria-rowindex={(at + 2).to_string()} onmousemove={props.pointer.over(spot)} onfocusin={props.pointer.focused(spot)}
-            class={classes!(key.map(|key| row_classes(key, only(side, at), props.light)), gone.then_some("gone"), away.then_some("away"), selected.then_some("selected"))}>
+        <tr
+            key={at}
+            aria-rowindex={(at + 2).to_string()}
+            onmousemove={props.pointer.over(spot)}
+            onfocusin={props.pointer.focused(spot)}
+            class={classes!(key.map(|key| row_classes(key, only(side, at), props.light)), gone.then_some("gone"), away.then_some("away"), selected.then_some("selected"))}
+        >
             <th scope="row" class="number">{ number(at + 1) }</th>
             { (0..keys.len()).map(|column| cell(props, cursor, at, column, text_of(props, row, column), keys[column])).collect::<Html>() }
             <td class="copies">{ shown.map(|shown| badge(shown, side, at)) }</td>
@@ -169,13 +201,27 @@ fn cell(
         SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) }
     });
     html! {
-        <td class={classes!(data_type.is_numeric().then_some("numeric"), is_invalid.then_some("invalid"), (cursor.selected == Some(at)).then_some("selected"))}>
+        <td
+            class={classes!(data_type.is_numeric().then_some("numeric"), is_invalid.then_some("invalid"), (cursor.selected == Some(at)).then_some("selected"))}
+        >
             <span class={classes!("text", is_key.then_some("chip"))} aria-hidden="true">{ drawn }</span>
-            <input aria-label={format!("{name}, row {}", row + 1)} aria-invalid={is_invalid.then_some("true")}
-                title={is_invalid.then(|| invalid_reason(*data_type))} placeholder={(text == Some(None)).then_some("NULL")}
-                value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")} aria-busy={text.is_none().then_some("true")}
-                tabindex={tabindex(cursor, at)} readonly={props.editing.is_none()} data-live="" spellcheck="false" autocomplete="off" autocapitalize="off"
-                {oninput} onfocusin={on_enter(cursor, at)} onmousedown={select_on_first_click} />
+            <input
+                aria-label={format!("{name}, row {}", row + 1)}
+                aria-invalid={is_invalid.then_some("true")}
+                title={is_invalid.then(|| invalid_reason(*data_type))}
+                placeholder={(text == Some(None)).then_some("NULL")}
+                value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")}
+                aria-busy={text.is_none().then_some("true")}
+                tabindex={tabindex(cursor, at)}
+                readonly={props.editing.is_none()}
+                data-live=""
+                spellcheck="false"
+                autocomplete="off"
+                autocapitalize="off"
+                {oninput}
+                onfocusin={on_enter(cursor, at)}
+                onmousedown={select_on_first_click}
+            />
         </td>
     }
 }

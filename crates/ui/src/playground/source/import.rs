@@ -53,8 +53,18 @@ pub fn Import(ImportProps { source, onchange }: &ImportProps) -> Html {
         |options, name| options.dates = value_of(&DATES, &name),
     );
     let question = |question: &Option<String>, answers: Vec<String>, setter: Setter| {
-        let answer = |answer: String| html! { <button onclick={set(setter).reform({ let answer = answer.clone(); move |_| answer.clone() })}>{ format!("Read as {answer}") }</button> };
-        question.clone().map(|message| html! { <Notice {message}>{ answers.into_iter().skip(1).map(answer).collect::<Html>() }</Notice> })
+        let answer = |answer: String| {
+            html! {
+                <button onclick={set(setter).reform({ let answer = answer.clone(); move |_| answer.clone() })}>
+                    { format!("Read as {answer}") }
+                </button>
+            }
+        };
+        question.clone().map(|message| {
+            html! {
+                <Notice {message}>{ answers.into_iter().skip(1).map(answer).collect::<Html>() }</Notice>
+            }
+        })
     };
     let delimiter = options.delimiter.map(|_| name_of(&DELIMITERS, options.delimiter));
     let summary = [Some(&source.name), options.sheet.as_ref(), options.encoding.as_ref(), delimiter.as_ref()]
@@ -78,12 +88,18 @@ pub fn Import(ImportProps { source, onchange }: &ImportProps) -> Html {
                         }
                         <label>
                             { "Header line" }
-                            <input inputmode="numeric" size="4" value={line.to_string()}
-                                onchange={set_line.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().value())} />
+                            <input
+                                inputmode="numeric"
+                                size="4"
+                                value={line.to_string()}
+                                onchange={set_line.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().value())}
+                            />
                         </label>
                         { choice("Numbers", name_of(&DECIMALS, options.decimal), names(&DECIMALS), set_decimal) }
                         { choice("Dates", name_of(&DATES, options.dates), names(&DATES), set_dates) }
-                        <p>{ "A change reads the file again, without your edits to this table. Undo brings them back." }</p>
+                        <p>
+                            { "A change reads the file again, without your edits to this table. Undo brings them back." }
+                        </p>
                     </details>
                 }
                 { report.notes.iter().map(|note| html! { <p>{ note }</p> }).collect::<Html>() }

@@ -113,32 +113,56 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
     let is_editable = props.editing.is_some();
     let title = if is_editable { ["Left table", "Right table"] } else { ["Left input", "Right input"] }[side];
     html! {
-        <section part="table" class={classes!("source", "card", side.to_string(), (*dragging && is_editable).then_some("dragging"))} aria-label={title}
-            ref={card} ondragover={drag(true, Callback::noop())} ondragleave={drag(false, Callback::noop())} ondrop={drag(false, open)}>
+        <section
+            part="table"
+            class={classes!("source", "card", side.to_string(), (*dragging && is_editable).then_some("dragging"))}
+            aria-label={title}
+            ref={card}
+            ondragover={drag(true, Callback::noop())}
+            ondragleave={drag(false, Callback::noop())}
+            ondrop={drag(false, open)}
+        >
             <header>
                 <h2>
-                    <NameInput label={format!("{title} name")} name={sheet.name.clone()}
-                        onrename={props.renaming()} readonly={!is_editable} />
+                    <NameInput
+                        label={format!("{title} name")}
+                        name={sheet.name.clone()}
+                        onrename={props.renaming()}
+                        readonly={!is_editable}
+                    />
                 </h2>
                 if is_editable {
-                    <label class="button quiet end" title="Pick a CSV, TSV, xlsx or Parquet file, or drop one on this table">
-                        { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }{ "Open file" }
-                        <input class="unseen" type="file" aria-label={format!("Open file as the {side} table")} onchange={onpick} />
+                    <label
+                        class="button quiet end"
+                        title="Pick a CSV, TSV, xlsx or Parquet file, or drop one on this table"
+                    >
+                        { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }
+                        { "Open file" }
+                        <input
+                            class="unseen"
+                            type="file"
+                            aria-label={format!("Open file as the {side} table")}
+                            onchange={onpick}
+                        />
                     </label>
                 }
             </header>
             <Scroller window={*window} onscroll={props.onscroll.clone()}>
                 { grid::grid(props, &cursor) }
                 if window.total == 0 {
-                    <p class="empty">{ if sheet.left_out.is_some() { "The rows were left out of the link" } else { "No rows" } }</p>
+                    <p class="empty">
+                        { if sheet.left_out.is_some() { "The rows were left out of the link" } else { "No rows" } }
+                    </p>
                 }
             </Scroller>
             if is_editable { { footer::tools(props, &cursor) } }
             { footer::fates(props) }
             { footer::steps(props) }
             if let Some(source) = sheet.source.clone() {
-                <import::Import source={source.clone()}
-                    onchange={props.open().reform(move |options| vec![Incoming::Again(Box::new((source.clone(), options)))])} />
+                <import::Import
+                    source={source.clone()}
+                    onchange={props.open().reform(move |options| vec![Incoming::Again(Box::new((source.clone(), options)))])}
+                />
             }
             { footer::problems(props, &cursor) }
         </section>

@@ -1,4 +1,4 @@
-/** The page for an iframe: the scenario in its address, and nothing of the site round it. */
+/** The page for an iframe: the document in its address, and nothing of the site round it. */
 const follow = (): void => document.querySelector("join-lens")!.setAttribute("link", location.hash);
 addEventListener("hashchange", follow);
 follow();

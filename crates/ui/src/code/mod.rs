@@ -18,7 +18,7 @@ use joinlens_session::runs::{Program, StageRef};
 pub use output::output;
 use ownership::Ownership;
 use pipeline::pipeline;
-pub use running::{Runner, use_runner};
+pub use running::use_runner;
 pub use step_view::StepView;
 use yew::prelude::*;
 

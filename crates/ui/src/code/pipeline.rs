@@ -39,10 +39,9 @@ pub fn pipeline(
                 <span class="word change">{ " " }{ change }</span>
             </>
         };
+        let depth = format!("depth-{}", stage.depth.min(DEEPEST_INDENT));
         html! {
-            <li
-                class={classes!(format!("depth-{}", stage.depth.min(DEEPEST_INDENT)), stage.is_result.then_some("last"))}
-            >
+            <li class={classes!(depth, stage.is_result.then_some("last"))}>
                 if stage.is_join {
                     <button
                         aria-expanded={is_open.to_string()}

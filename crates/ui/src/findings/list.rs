@@ -88,22 +88,20 @@ fn fix_button(study: &Study, fix: &Fix, onfix: &Callback<Vec<JoinEdit>>) -> Html
 fn evidence(name: &str, side: Side, Evidence { columns, rows }: &Evidence) -> Html {
     let class = |at: usize| columns[at].1.then_some("marked");
     let row = |cells: &Vec<Option<String>>| {
-        html! {
-            <tr>
-                { cells.iter().enumerate().map(|(at, cell)| html! { <td class={class(at)}>{ cell_text(cell.as_deref()) }</td> }).collect::<Html>() }
-            </tr>
-        }
+        let cell = |(at, text): (usize, &Option<String>)| {
+            html! { <td class={class(at)}>{ cell_text(text.as_deref()) }</td> }
+        };
+        let cells = cells.iter().enumerate().map(cell);
+        html! { <tr>{ cells.collect::<Html>() }</tr> }
     };
+    let headings =
+        columns.iter().enumerate().map(|(at, (name, _))| html! { <th scope="col" class={class(at)}>{ name }</th> });
     html! {
         if !rows.is_empty() {
             <div tabindex="0" role="group" aria-label={format!("Some {side} rows")}>
                 <table>
                     <caption>{ format!("The first of these rows in {name}") }</caption>
-                    <thead>
-                        <tr>
-                            { columns.iter().enumerate().map(|(at, (name, _))| html! { <th scope="col" class={class(at)}>{ name }</th> }).collect::<Html>() }
-                        </tr>
-                    </thead>
+                    <thead><tr>{ headings.collect::<Html>() }</tr></thead>
                     <tbody>{ rows.iter().map(row).collect::<Html>() }</tbody>
                 </table>
             </div>

@@ -55,6 +55,7 @@ pub fn Findings(FindingsProps { store, client, join }: &FindingsProps) -> Html {
     let shown = study.clone().filter(|_| is_current || !scene.has_large_file());
     let findings = shown.as_ref().map(|study| &study.findings);
     let verdicts = study.filter(|_| is_current).map(|study| study.verdicts.clone()).unwrap_or_default();
+    let finished = shown.clone().filter(|study| study.findings.is_ok());
     html! {
         <section class="findings card" aria-label="Findings" aria-busy={(!is_current).to_string()}>
             <header>
@@ -64,7 +65,7 @@ pub fn Findings(FindingsProps { store, client, join }: &FindingsProps) -> Html {
                     <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Look again" }</button>
                 }
             </header>
-            if let Some(study) = shown.clone().filter(|study| study.findings.is_ok()) { <FindingList {study} {onfix} /> }
+            if let Some(study) = finished { <FindingList {study} {onfix} /> }
             <Expectation
                 store={store.clone()}
                 query={document.query().clone()}

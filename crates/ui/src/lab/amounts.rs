@@ -65,7 +65,8 @@ pub fn rows(amount: Amount) -> String {
         Some(rows) => counted(rows, "row"),
         None => {
             let count = Unit::Count.text(amount.rows);
-            format!("{} {count} row{}", if amount.is_bound { "over" } else { "≈" }, if count == "1" { "" } else { "s" })
+            let about = if amount.is_bound { "over" } else { "≈" };
+            format!("{about} {count} {}", if count == "1" { "row" } else { "rows" })
         }
     }
 }

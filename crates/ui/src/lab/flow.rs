@@ -154,19 +154,18 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    /// The stream and the next table run together. A dashed line across either is its shuffle, and a ring its broadcast.
+    /// The stream and the next table run together. A dashed line across either is its shuffle, a ring its broadcast.
     fn merge(&self, flow: &Flow, at: usize) -> Html {
         let step = &flow.steps[at];
         let before = self.width(at.checked_sub(1).map_or(flow.inputs[0], |earlier| flow.steps[earlier].after));
         let (added, after) = (self.width(flow.inputs[at + 1]), self.width(step.after));
         let split = after * before / (before + added);
         let side = |side: usize, class: String, [left, right]: [u32; 2], top: u32, [low, high]: [u32; 2]| {
+            let band =
+                format!("M{left} {top}V34C{left} 66 {low} 60 {low} 90H{high}C{high} 60 {right} 66 {right} 34V{top}z");
             html! {
                 <>
-                    <path
-                        {class}
-                        d={format!("M{left} {top}V34C{left} 66 {low} 60 {low} 90H{high}C{high} 60 {right} 66 {right} 34V{top}z")}
-                    />
+                    <path {class} d={band} />
                     if step.shuffles[side] {
                         <path class="shuffle" d={format!("M{} 26H{}", left.saturating_sub(3), right + 3)} />
                     }

@@ -134,6 +134,7 @@ fn heading(
     };
     let end = drag.clone();
     let rename = store.on_edit(move |name: String| Edit::RenameTable(at, name.trim().to_owned()));
+    let table = query.input(at).table.clone();
     html! {
         <header>
             <span
@@ -149,7 +150,7 @@ fn heading(
             >
                 { icon("M3 5h10M3 8h10M3 11h10") }
             </span>
-            <Entry label={format!("Name of table {}", at + 1)} value={query.input(at).table.clone()} onchange={rename} />
+            <Entry label={format!("Name of table {}", at + 1)} value={table} onchange={rename} />
             { arrow("up", "M4 10l4-4 4 4", above) }
             { arrow("down", "M4 6l4 4 4-4", below) }
             <button
@@ -185,9 +186,10 @@ fn keys(store: &Store, document: &Document, position: usize) -> Html {
         let mut without = pairs.clone();
         without.remove(at);
         let choose_left = change(at, 0, earlier.iter().map(|column| left.label_of(column)).collect());
+        let earlier_names = earlier.iter().map(ToString::to_string).collect();
         html! {
             <span class="key">
-                { choice(label("Earlier"), join.on[at].left.to_string(), earlier.iter().map(ToString::to_string).collect(), choose_left) }
+                { choice(label("Earlier"), join.on[at].left.to_string(), earlier_names, choose_left) }
                 { if join.null_safe { "<=>" } else { "=" } }
                 { choice(label("Own"), join.on[at].right.clone(), own.clone(), change(at, 1, own.clone())) }
                 if pairs.len() > 1 {

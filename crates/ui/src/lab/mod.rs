@@ -65,6 +65,7 @@ pub fn Lab(LabProps { store, services, header }: &LabProps) -> Html {
         }
     };
     let keys = store.clone();
+    let run = answered.map(|(_, report)| report.not_modelled.clone().map_or_else(|| Ok(report.spark.clone()), Err));
     html! {
         <div class="lab" onkeydown={move |event: KeyboardEvent| keys.handle_undo_keys(&event)}>
             <header>{ header.clone() }{ undo_buttons(store) }</header>
@@ -89,12 +90,7 @@ pub fn Lab(LabProps { store, services, header }: &LabProps) -> Html {
             </div>
             if step.is_some() { <StepView scene={step} client={client.clone()} onclose={move |()| opened.set(None)} /> }
             if !document.is_estimated() { { rows(store, client) } }
-            <Planner
-                store={store.clone()}
-                switches={document.switches()}
-                in_bytes={document.is_estimated()}
-                run={answered.map(|(_, report)| report.not_modelled.clone().map_or_else(|| Ok(report.spark.clone()), Err))}
-            />
+            <Planner store={store.clone()} switches={document.switches()} in_bytes={document.is_estimated()} {run} />
             <CodePanel store={store.clone()} services={services.clone()} view={View::Lab} />
             <div class="toasts">{ progress(&latest, client) }{ refusal(store) }</div>
         </div>

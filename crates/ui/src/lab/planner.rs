@@ -111,6 +111,9 @@ fn settings(store: &Store, now: Switches) -> Html {
     let threshold = set.reform(move |at: usize| Switches { threshold: THRESHOLDS[at], ..now });
     let analysed = set.reform(move |at: usize| Switches { analysed: ANALYSED[at], ..now });
     let thresholds = THRESHOLDS.map(threshold_text).into();
+    let levels = ANALYSED.map(analysed_text).into();
+    let join_reorder = set.reform(move |join_reorder| Switches { join_reorder, ..now });
+    let adaptive = set.reform(move |adaptive| Switches { adaptive, ..now });
     html! {
         <div class="line">
             <span class="key">
@@ -119,11 +122,11 @@ fn settings(store: &Store, now: Switches) -> Html {
             </span>
             <span class="key">
                 { "Statistics" }
-                { choice("Statistics".to_owned(), analysed_text(now.analysed), ANALYSED.map(analysed_text).into(), analysed) }
+                { choice("Statistics".to_owned(), analysed_text(now.analysed), levels, analysed) }
             </span>
             { switch("cbo.enabled", now.cbo, set.reform(move |cbo| Switches { cbo, ..now })) }
-            { switch("cbo.joinReorder.enabled", now.join_reorder, set.reform(move |join_reorder| Switches { join_reorder, ..now })) }
-            { switch("Adaptive execution (AQE)", now.adaptive, set.reform(move |adaptive| Switches { adaptive, ..now })) }
+            { switch("cbo.joinReorder.enabled", now.join_reorder, join_reorder) }
+            { switch("Adaptive execution (AQE)", now.adaptive, adaptive) }
         </div>
     }
 }

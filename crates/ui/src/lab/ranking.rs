@@ -91,13 +91,12 @@ pub fn orders(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
     };
     let measure = if in_bytes { "bytes" } else { "rows" };
     let shown = if report.orders.len() < report.order_count as usize { "; here are the best, and yours" } else { "" };
+    let orders = counted(report.order_count, "order");
     html! {
         <section class="card ranking" aria-label="All orders">
             <header>
                 <h2>{ "All orders" }</h2>
-                <p>
-                    { format!("{} with the same result, by {measure} in between{shown}", counted(report.order_count, "order")) }
-                </p>
+                <p>{ format!("{orders} with the same result, by {measure} in between{shown}") }</p>
             </header>
             <ol>{ report.orders.iter().map(item).collect::<Html>() }</ol>
         </section>

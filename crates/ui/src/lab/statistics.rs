@@ -85,19 +85,14 @@ pub fn sliders(store: &Store, document: &Document, at: usize) -> Html {
     let columns: Vec<_> = sheet.columns.iter().map(|column| format!("{} {}", column.name, column.data_type)).collect();
     let known: Vec<_> = [sheet].into_iter().chain(document.tables()).flat_map(|sheet| sheet.schema().columns).collect();
     let onchange = store.on_edit(move |text: String| Edit::SetColumns(at, typed_columns(&text, &known)));
+    let set_kept = move |kept| edit(TableSize { kept, ..size });
     html! {
         <div class="sliders">
             { sliders.slider("Rows", Unit::Count, size.rows, move |rows| edit(TableSize { rows, ..size })) }
             { sliders.slider("Bytes", Unit::Bytes, size.bytes, move |bytes| edit(TableSize { bytes, ..size })) }
-            if is_filtered {
-                { sliders.slider("Share passing the filter", Unit::Share, size.kept, move |kept| edit(TableSize { kept, ..size })) }
-            }
+            if is_filtered { { sliders.slider("Share passing the filter", Unit::Share, size.kept, set_kept) } }
             { keys.map(|(position, key)| sliders.of_key(at - 1, position, key)).collect::<Html>() }
-            <span
-                class="word"
-            >
-                { "Columns" }
-            </span>
+            <span class="word">{ "Columns" }</span>
             <span class="columns">
                 <Entry label={format!("Columns of {}", input.name())} value={columns.join(", ")} {onchange} />
             </span>

@@ -34,10 +34,11 @@ pub fn verdict(services: &Services, step: &Step, feedback: &Result<Feedback>) ->
             }
         }
     };
+    let correction = feedback.mistake.and_then(|mistake| step.corrections.get(mistake));
     html! {
         <div class={classes!("feedback", "prose", feedback.passes.then_some("passes"))}>
             <p>if !feedback.passes { <b>{ "Not yet. " }</b> }{ &feedback.message }</p>
-            { feedback.mistake.and_then(|mistake| step.corrections.get(mistake)).map(|correction| prose(services, correction)) }
+            { correction.map(|correction| prose(services, correction)) }
             if !feedback.columns.is_empty() {
                 <div class="evidence">{ table("Missing", &feedback.missing) }{ table("Extra", &feedback.extra) }</div>
             }

@@ -106,12 +106,13 @@ pub fn Learn(LearnProps { route, services }: &LearnProps) -> Html {
             "Continue"
         };
         let content = html! { <>{ label }<span class="unseen">{ format!(": {}", listing.title) }</span></> };
+        let route = format!("learn/{}/{}", listing.name, open.first().unwrap_or(&0) + 1);
         html! {
             <li class="card">
                 <h3>{ &listing.title }</h3>
                 <div class="prose">{ prose(services, &listing.summary) }</div>
                 <p class="line">
-                    { services.link(format!("learn/{}/{}", listing.name, open.first().unwrap_or(&0) + 1), "button primary", false, content) }
+                    { services.link(route, "button primary", false, content) }
                     <span class="word">
                         { format!("{} of {} steps solved", listing.steps - open.len(), listing.steps) }
                     </span>
@@ -170,6 +171,17 @@ fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
         Some(next) => (format!("learn/{}/1", next.name), format!("Next lesson: {}", next.title)),
         None => ("learn".to_owned(), "All lessons".to_owned()),
     };
+    let onward_class = if shown.step(at).solved { "button primary end" } else { "button end" };
+    // A key counts only within a list. With it, each step starts afresh.
+    let step = html! {
+        <StepView
+            key={at}
+            lesson={lesson.clone()}
+            record={StepRecord { record: record.clone(), step: at }}
+            progress={shown.step(at)}
+            services={services.clone()}
+        />
+    };
     html! {
         <div class="lesson">
             <header>
@@ -186,15 +198,13 @@ fn Course(CourseProps { name, step, next, services }: &CourseProps) -> Html {
                 </nav>
             </header>
             if !record.is_saved.get() { <Notice message={NOT_SAVED} /> }
-            { [html! {
-                <StepView key={at} lesson={lesson.clone()} record={StepRecord { record: record.clone(), step: at }} progress={shown.step(at)} services={services.clone()} />
-            }].into_iter().collect::<Html>() }
+            { std::iter::once(step).collect::<Html>() }
             <nav class="line" aria-label="Back and forward">
                 if at > 0 { { services.link(route(at - 1), "button", false, "Previous step".into()) } }
                 if (0..count).all(|step| shown.step(step).solved) {
                     <p class="right" role="status">{ "You have solved every step of this lesson." }</p>
                 }
-                { services.link(onward, if shown.step(at).solved { "button primary end" } else { "button end" }, false, label.into()) }
+                { services.link(onward, onward_class, false, label.into()) }
             </nav>
         </div>
     }

@@ -57,6 +57,8 @@ pub fn Controls(ControlsProps { store, join: position, shown, has_undo }: &Contr
     };
     let self_join = store.on_edit(Edit::SetSelfJoin);
     let suggestions = shown.iter().flat_map(|shown| &shown.picture.suggestions);
+    let is_self_join = document.is_self_join();
+    let self_join = titled_switch("Self-join", Some("Join the left table with itself"), is_self_join, self_join);
     html! {
         <div class="controls" part="controls">
             <div class="join-types" role="radiogroup" aria-label="Join type">
@@ -73,16 +75,16 @@ pub fn Controls(ControlsProps { store, join: position, shown, has_undo }: &Contr
                 { titled_switch("Null-safe", Some(NULL_SAFE), join.null_safe, edit.reform(JoinEdit::SetNullSafe)) }
                 { distinct(Side::Left) }
                 { distinct(Side::Right) }
-                if query.joins.len() == 1 {
-                    { titled_switch("Self-join", Some("Join the left table with itself"), document.is_self_join(), self_join) }
-                }
+                if query.joins.len() == 1 { { self_join } }
                 if position == 0 {
                     <button class="quiet" onclick={store.on_edit(|_| Edit::Swap)}>
                         { icon("M2 5h11l-3-3M14 11H3l3 3") }
                         { "Swap sides" }
                     </button>
                 }
-                if *has_undo { { undo_buttons(store) } }
+                if *has_undo {
+                    { undo_buttons(store) }
+                }
             </div>
         </div>
     }

@@ -51,19 +51,18 @@ pub fn Download(props: &DownloadProps) -> Html {
             }
         }
     };
+    let toast = match (*state).clone() {
+        State::Idle => Html::default(),
+        State::Writing(progress) => html! { <ProgressBar {progress} oncancel={move |()| running.set(false)} /> },
+        State::Failed(message) => html! { <Notice {message} ondismiss={move |()| state.set(State::Idle)} /> },
+    };
     html! {
         <>
             <button class="quiet end" disabled={!props.is_possible} {onclick}>
                 { icon("M8 2v8M5 7l3 3 3-3M3 13h10") }
                 { "Download CSV" }
             </button>
-            <div class="toasts">
-                { match (*state).clone() {
-                    State::Idle => Html::default(),
-                    State::Writing(progress) => html! { <ProgressBar {progress} oncancel={move |()| running.set(false)} /> },
-                    State::Failed(message) => html! { <Notice {message} ondismiss={move |()| state.set(State::Idle)} /> },
-                } }
-            </div>
+            <div class="toasts">{ toast }</div>
         </>
     }
 }

@@ -60,12 +60,10 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
     };
 
     let joined = shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?)));
+    let is_step = props.shown.as_ref().is_some_and(|shown| shown.is_step);
+    let rows = |shown| window.rows().map(|at| row(props, shown, at, at == current, &active.setter())).collect::<Html>();
     html! {
-        <section
-            class="result card"
-            part="result"
-            aria-label={if props.shown.as_ref().is_none_or(|shown| !shown.is_step) { "Result" } else { "Output of the step" }}
-        >
+        <section class="result card" part="result" aria-label={if is_step { "Output of the step" } else { "Result" }}>
             <header>
                 <h2>{ "Result" }</h2>
                 <p>{ joined.map(|_| counted(window.total, "row")) }</p>
@@ -90,9 +88,7 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
                                 { outcome.columns.iter().map(|column| heading(shown, column)).collect::<Html>() }
                             </tr>
                         </thead>
-                        <tbody>
-                            { window.rows().map(|at| row(props, shown, at, at == current, &active.setter())).collect::<Html>() }
-                        </tbody>
+                        <tbody>{ rows(shown) }</tbody>
                     </table>
                     if window.total == 0 { <p class="empty">{ "No rows" }</p> }
                 </Scroller>

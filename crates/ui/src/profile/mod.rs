@@ -58,7 +58,8 @@ pub fn ProfileScreen(ProfileScreenProps { document, dropped, services, onestimat
                 <div class="summary">
                     <h2 class="headline">{ "Tables too large for a browser" }</h2>
                     <p class="sentence">
-                        { "Run a small job on your cluster, and drop the file that it writes here. It counts each key, and never builds the join." }
+                        { "Run a small job on your cluster, and drop the file that it writes here. " }
+                        { "It counts each key, and never builds the join." }
                     </p>
                 </div>
                 <label class="button primary end">

@@ -89,6 +89,9 @@ pub fn Report(ReportProps { profile, how, onestimate }: &ReportProps) -> Html {
     let to_lab = onestimate.reform(move |_| estimated.clone());
     let findings = profile.findings();
     let join = Query::pair([left, right], *how, &profile.on).joins.remove(0);
+    let reach = if findings.is_empty() { "the counts show nothing wrong" } else { "as far as counts can tell" };
+    let of_keys = format!("the heaviest of {}", grouped(profile.key_count()));
+    let of_spread = "how many keys have so many rows".to_owned();
     html! {
         <>
             <div class="controls">
@@ -110,19 +113,14 @@ pub fn Report(ReportProps { profile, how, onestimate }: &ReportProps) -> Html {
                 { Side::BOTH.into_iter().map(fate).collect::<Html>() }
             </div>
             <section class="card" aria-label="Findings">
-                <header>
-                    <h2>{ "Findings" }</h2>
-                    <p>
-                        { if findings.is_empty() { "the counts show nothing wrong" } else { "as far as counts can tell" } }
-                    </p>
-                </header>
+                <header><h2>{ "Findings" }</h2><p>{ reach }</p></header>
                 <ul>{ findings.into_iter().map(finding).collect::<Html>() }</ul>
             </section>
             <div class="streams">
                 if *how != JoinType::Cross {
-                    { table("Per key", format!("the heaviest of {}", grouped(profile.key_count())), &["Key", left, right, "Result"], keys.collect()) }
+                    { table("Per key", of_keys, &["Key", left, right, "Result"], keys.collect()) }
                 }
-                { table("Rows per key", "how many keys have so many rows".to_owned(), &["Rows", left, right], spread.collect()) }
+                { table("Rows per key", of_spread, &["Rows", left, right], spread.collect()) }
             </div>
         </>
     }

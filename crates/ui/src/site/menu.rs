@@ -136,20 +136,22 @@ fn saved_item(workspace: &Rc<Workspace>, draft: &Draft, deletion: Deletion, adva
             next
         })
     };
-    // The last button stays where × was and never deletes, so a double click cannot.
+    // This button stays where × was and never deletes, so a double click cannot.
+    let last_button = match deletion {
+        Deletion::NotAsked => html! {
+            <button class="quiet" aria-label={format!("Delete {title}")} onclick={to(Deletion::Asked)}>
+                { icon(CLOSE_ICON) }
+            </button>
+        },
+        Deletion::Asked => html! { <button onclick={to(Deletion::NotAsked)}>{ "Keep" }</button> },
+        Deletion::Done => html! { <button onclick={to(Deletion::NotAsked)}>{ "Bring back" }</button> },
+    };
+    let open = open.filter(|_| deletion != Deletion::Done);
     html! {
         <li key={draft.id.clone()}>
-            { entry(&title, if deletion == Deletion::Done { "Deleted" } else { &hint }, open.filter(|_| deletion != Deletion::Done)) }
+            { entry(&title, if deletion == Deletion::Done { "Deleted" } else { &hint }, open) }
             if deletion == Deletion::Asked { <button class="danger" onclick={to(Deletion::Done)}>{ "Delete" }</button> }
-            if !is_on_show {
-                { match deletion {
-                    Deletion::NotAsked => html! {
-                        <button class="quiet" aria-label={format!("Delete {title}")} onclick={to(Deletion::Asked)}>{ icon(CLOSE_ICON) }</button>
-                    },
-                    Deletion::Asked => html! { <button onclick={to(Deletion::NotAsked)}>{ "Keep" }</button> },
-                    Deletion::Done => html! { <button onclick={to(Deletion::NotAsked)}>{ "Bring back" }</button> },
-                } }
-            }
+            if !is_on_show { { last_button } }
         </li>
     }
 }

@@ -36,11 +36,14 @@ pub fn tools(props: &SourceTableProps, cursor: &Cursor) -> Html {
         cell.map(|(row, at)| (SheetEdit::SetCell { row, column: at.column, text: wants_empty.then(String::new) }, at));
     let set_label = if wants_empty { "Set empty" } else { "Set NULL" };
     let column = cursor.selected.filter(|_| sheet.columns.len() > 1);
+    let add_row = Some((SheetEdit::AddRow, Position { row: props.window.total as i64, column: 0 }));
+    let add_column = Some((SheetEdit::AddColumn, Position { row: NAME_ROW, column: sheet.columns.len() }));
+    let duplicate_row = cell.map(|(row, at)| (SheetEdit::DuplicateRow(row), Position { row: at.row + 1, ..at }));
     html! {
         <footer class="tools">
-            { button("+ Row", "Add row", Some((SheetEdit::AddRow, Position { row: props.window.total as i64, column: 0 }))) }
-            { button("+ Column", "Add column", Some((SheetEdit::AddColumn, Position { row: NAME_ROW, column: sheet.columns.len() }))) }
-            { button("Duplicate row", "Duplicate row", cell.map(|(row, at)| (SheetEdit::DuplicateRow(row), Position { row: at.row + 1, ..at }))) }
+            { button("+ Row", "Add row", add_row) }
+            { button("+ Column", "Add column", add_column) }
+            { button("Duplicate row", "Duplicate row", duplicate_row) }
             { button("Delete row", "Delete row", cell.map(|(row, at)| (SheetEdit::DeleteRow(row), at))) }
             { button(set_label, set_label, set_cell) }
             { button("Delete column", "Delete column", column.map(|at| (SheetEdit::DeleteColumn(at.column), at))) }

@@ -56,6 +56,7 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
     };
     let nobody = *side == Side::Right
         && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());
+    let headings = sheet.columns.iter().enumerate().map(|(at, column)| heading(props, cursor, at, column));
     html! {
         <table
             class="grid"
@@ -70,7 +71,7 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
             <thead>
                 <tr aria-rowindex="1">
                     <th class="number"><span class="unseen">{ "Row" }</span></th>
-                    { sheet.columns.iter().enumerate().map(|(at, column)| heading(props, cursor, at, column)).collect::<Html>() }
+                    { headings.collect::<Html>() }
                     <th class="copies" title="How many times each row is in the result">
                         <span class="unseen">{ "Times in the result" }</span>
                     </th>
@@ -148,16 +149,24 @@ fn table_row(props: &SourceTableProps, cursor: &Cursor, keys: &[bool], at: u32, 
     let gone = shown.and_then(|shown| copies(shown, side, at)) == Some(0);
     let selected = cursor.selected.is_some_and(|selected| selected.row == i64::from(at));
     let away = !props.window.rows().contains(&u64::from(at));
+    let class = classes!(
+        key.map(|key| row_classes(key, only(side, at), props.light)),
+        gone.then_some("gone"),
+        away.then_some("away"),
+        selected.then_some("selected")
+    );
+    let cells =
+        (0..keys.len()).map(|column| cell(props, cursor, at, column, text_of(props, row, column), keys[column]));
     html! {
         <tr
             key={at}
             aria-rowindex={(at + 2).to_string()}
             onmousemove={props.pointer.over(spot)}
             onfocusin={props.pointer.focused(spot)}
-            class={classes!(key.map(|key| row_classes(key, only(side, at), props.light)), gone.then_some("gone"), away.then_some("away"), selected.then_some("selected"))}
+            {class}
         >
             <th scope="row" class="number">{ number(at + 1) }</th>
-            { (0..keys.len()).map(|column| cell(props, cursor, at, column, text_of(props, row, column), keys[column])).collect::<Html>() }
+            { cells.collect::<Html>() }
             <td class="copies">{ shown.map(|shown| badge(shown, side, at)) }</td>
         </tr>
     }
@@ -200,10 +209,13 @@ fn cell(
         let text = if multiline { text.replace('↵', "\n").replace('␍', "\r") } else { text };
         SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) }
     });
+    let class = classes!(
+        data_type.is_numeric().then_some("numeric"),
+        is_invalid.then_some("invalid"),
+        (cursor.selected == Some(at)).then_some("selected")
+    );
     html! {
-        <td
-            class={classes!(data_type.is_numeric().then_some("numeric"), is_invalid.then_some("invalid"), (cursor.selected == Some(at)).then_some("selected"))}
-        >
+        <td {class}>
             <span class={classes!("text", is_key.then_some("chip"))} aria-hidden="true">{ drawn }</span>
             <input
                 aria-label={format!("{name}, row {}", row + 1)}

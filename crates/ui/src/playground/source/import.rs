@@ -48,10 +48,17 @@ pub fn Import(ImportProps { source, onchange }: &ImportProps) -> Html {
     let choice = |label: &'static str, value: String, options: Vec<String>, setter: Setter| {
         html! { <label>{ label }<Select {label} {value} {options} onchange={set(setter)} /></label> }
     };
-    let (set_decimal, set_dates): (Setter, Setter) = (
-        |options, name| options.decimal = value_of(&DECIMALS, &name),
-        |options, name| options.dates = value_of(&DATES, &name),
-    );
+    let set_decimal: Setter = |options, name| options.decimal = value_of(&DECIMALS, &name);
+    let set_dates: Setter = |options, name| options.dates = value_of(&DATES, &name);
+    let set_encoding: Setter = |options, label| options.encoding = Some(label);
+    let set_sheet: Setter = |options, sheet| {
+        options.sheet = Some(sheet);
+        options.header_line = None;
+    };
+    let set_delimiter: Setter = |options, name| {
+        options.delimiter = value_of(&DELIMITERS, &name);
+        options.header_line = None;
+    };
     let question = |question: &Option<String>, answers: Vec<String>, setter: Setter| {
         let answer = |answer: String| {
             html! {
@@ -61,9 +68,7 @@ pub fn Import(ImportProps { source, onchange }: &ImportProps) -> Html {
             }
         };
         question.clone().map(|message| {
-            html! {
-                <Notice {message}>{ answers.into_iter().skip(1).map(answer).collect::<Html>() }</Notice>
-            }
+            html! { <Notice {message}>{ answers.into_iter().skip(1).map(answer).collect::<Html>() }</Notice> }
         })
     };
     let delimiter = options.delimiter.map(|_| name_of(&DELIMITERS, options.delimiter));
@@ -71,34 +76,32 @@ pub fn Import(ImportProps { source, onchange }: &ImportProps) -> Html {
         .into_iter()
         .flatten();
     let set_line = set(|options, line| options.header_line = line.parse().ok().filter(|&line| line > 0));
+    let encodings = ENCODINGS.split(' ').map(String::from).collect();
+    let set_line = set_line.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().value());
     html! {
         <>
             <div class="import">
                 if let Some(sheet) = options.sheet.clone().filter(|_| report.sheets.len() > 1) {
-                    { choice("Sheet", sheet, report.sheets.clone(), |options, sheet| (options.sheet, options.header_line) = (Some(sheet), None)) }
+                    { choice("Sheet", sheet, report.sheets.clone(), set_sheet) }
                 }
                 if let Some(line) = options.header_line {
                     <details>
                         <summary>{ summary.map(String::as_str).collect::<Vec<_>>().join(" · ") }</summary>
                         if let Some(encoding) = options.encoding.clone() {
-                            { choice("Encoding", encoding, ENCODINGS.split(' ').map(String::from).collect(), |options, label| options.encoding = Some(label)) }
+                            { choice("Encoding", encoding, encodings, set_encoding) }
                         }
                         if let Some(delimiter) = delimiter.clone() {
-                            { choice("Delimiter", delimiter, names(&DELIMITERS), |options, name| (options.delimiter, options.header_line) = (value_of(&DELIMITERS, &name), None)) }
+                            { choice("Delimiter", delimiter, names(&DELIMITERS), set_delimiter) }
                         }
                         <label>
                             { "Header line" }
-                            <input
-                                inputmode="numeric"
-                                size="4"
-                                value={line.to_string()}
-                                onchange={set_line.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().value())}
-                            />
+                            <input inputmode="numeric" size="4" value={line.to_string()} onchange={set_line} />
                         </label>
                         { choice("Numbers", name_of(&DECIMALS, options.decimal), names(&DECIMALS), set_decimal) }
                         { choice("Dates", name_of(&DATES, options.dates), names(&DATES), set_dates) }
                         <p>
-                            { "A change reads the file again, without your edits to this table. Undo brings them back." }
+                            { "A change reads the file again, without your edits to this table. " }
+                            { "Undo brings them back." }
                         </p>
                     </details>
                 }

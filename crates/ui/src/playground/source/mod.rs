@@ -10,7 +10,7 @@ use std::rc::Rc;
 use cursor::Cursor;
 pub use grid::badge;
 use joinlens_core::Side;
-use joinlens_document::{Edit, Sheet, SheetEdit};
+use joinlens_document::{Edit, Sheet, SheetEdit, Source};
 use joinlens_query::{Join, Query};
 use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
@@ -112,6 +112,11 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
     };
     let is_editable = props.editing.is_some();
     let title = if is_editable { ["Left table", "Right table"] } else { ["Left input", "Right input"] }[side];
+    let import = |source: Source| {
+        let read = source.clone();
+        let onchange = props.open().reform(move |options| vec![Incoming::Again(Box::new((read.clone(), options)))]);
+        html! { <import::Import {source} {onchange} /> }
+    };
     html! {
         <section
             part="table"
@@ -158,12 +163,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
             if is_editable { { footer::tools(props, &cursor) } }
             { footer::fates(props) }
             { footer::steps(props) }
-            if let Some(source) = sheet.source.clone() {
-                <import::Import
-                    source={source.clone()}
-                    onchange={props.open().reform(move |options| vec![Incoming::Again(Box::new((source.clone(), options)))])}
-                />
-            }
+            { sheet.source.clone().map(import) }
             { footer::problems(props, &cursor) }
         </section>
     }

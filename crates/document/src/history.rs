@@ -17,11 +17,20 @@ pub enum Action {
     /// An edit that only says the same in a better form, and so is nothing to undo.
     Amend(Edit),
     /// The edits that a file or a program gives, some time after they were asked for in this document.
-    Late { id: Rc<str>, edits: Vec<Edit> },
+    Late {
+        id: Rc<str>,
+        edits: Vec<Edit>,
+    },
     /// Another document. Undo goes back to this one.
-    Open { id: Rc<str>, document: Rc<Document> },
+    Open {
+        id: Rc<str>,
+        document: Rc<Document>,
+    },
     /// Another document, with nothing to undo.
-    Restart { id: Rc<str>, document: Rc<Document> },
+    Restart {
+        id: Rc<str>,
+        document: Rc<Document>,
+    },
     Undo,
     Redo,
     /// Changes nothing, and says why.

@@ -41,7 +41,9 @@ impl Sheet {
         let knows_places = self.columns.iter().any(|column| column.file_column.is_some());
         // `Some(None)` is a column that the sender added.
         let place = |(position, column): (usize, &SheetColumn)| match column.file_column {
-            Some(place) if has_same_rows => Some(Some(place as usize)).filter(|_| (place as usize) < file.columns.len()),
+            Some(place) if has_same_rows => {
+                Some(Some(place as usize)).filter(|_| (place as usize) < file.columns.len())
+            }
             None if knows_places => Some(None),
             _ => {
                 let is_renamed = has_same_rows && file.columns.len() == self.columns.len();
@@ -50,7 +52,8 @@ impl Sheet {
         };
         let places: Vec<Option<usize>> = self.columns.iter().enumerate().map(place).collect::<Option<_>>()?;
         // A file with the same columns in another order goes by their names.
-        let by_name: Option<Vec<_>> = self.columns.iter().map(|column| file.column_named(&column.name).map(Some)).collect();
+        let by_name: Option<Vec<_>> =
+            self.columns.iter().map(|column| file.column_named(&column.name).map(Some)).collect();
         let places = by_name.unwrap_or(places);
 
         let column = |(column, place): (&SheetColumn, &Option<usize>)| SheetColumn {
@@ -58,9 +61,9 @@ impl Sheet {
             ..column.clone()
         };
         let row = |run: &Run| match run {
-            Run::Typed(cells) => {
-                Run::Typed(Rc::new(places.iter().map(|place| place.map_or(Cell::Null, |at| cells[at].clone())).collect()))
-            }
+            Run::Typed(cells) => Run::Typed(Rc::new(
+                places.iter().map(|place| place.map_or(Cell::Null, |at| cells[at].clone())).collect(),
+            )),
             other => other.clone(),
         };
         Some(Self {

@@ -33,6 +33,6 @@ impl Document {
         let customers =
             sheet("customers", &[key, ("customer_name", DataType::String)], &["101,Ari", "101,Ari updated", "102,Bo"]);
         let query = Query::pair(["orders", "customers"], JoinType::Inner, &[[key.0.into(), key.0.into()]]);
-Self::unchecked(vec![orders, customers], query)
+        Self::unchecked(vec![orders, customers], query)
     }
 }

@@ -161,7 +161,17 @@ impl Sheet {
     pub fn with_columns<'a>(name: &str, columns: impl IntoIterator<Item = (&'a str, DataType)>) -> Self {
         let column = |(name, data_type): (&str, _)| SheetColumn { name: name.to_owned(), data_type, file_column: None };
         let columns = columns.into_iter().map(column).collect();
-        Self { name: name.to_owned(), columns, rows: Vec::new(), file: None, left_out: None, original: None, size: None, modified: false, source: None }
+        Self {
+            name: name.to_owned(),
+            columns,
+            rows: Vec::new(),
+            file: None,
+            left_out: None,
+            original: None,
+            size: None,
+            modified: false,
+            source: None,
+        }
     }
 
     /// From a header and rows that are as wide. The types are inferred.

@@ -4,11 +4,11 @@
 use std::rc::Rc;
 
 use joinlens_core::{Column, Table, Value, parse};
+use joinlens_document::{Cell, Sheet};
 use joinlens_lang::{Language, run};
 use joinlens_lesson::check::check;
 use joinlens_lesson::markdown::{plain, read};
 use joinlens_lesson::{Attempt, Feedback, Progress, Step};
-use joinlens_document::{Cell, Sheet};
 
 const RECORDED: [&str; 2] = ["join-cardinality", "join-order"];
 

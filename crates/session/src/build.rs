@@ -58,7 +58,8 @@ impl BuiltSheet {
 impl Builder {
     pub fn build(&mut self, sheet: &Sheet, file: Option<Table>) -> Result<BuiltSheet> {
         let file_id = sheet.file.as_ref().map(|file| file.id.clone());
-        let is_same_table = |known: &Remembered| known.file == file_id && (file_id.is_some() || known.name == sheet.name);
+        let is_same_table =
+            |known: &Remembered| known.file == file_id && (file_id.is_some() || known.name == sheet.name);
         let known = self.0.iter().position(is_same_table).map(|at| self.0.remove(at).columns).unwrap_or_default();
         let mut columns = Vec::new();
         for position in 0..sheet.columns.len() {
@@ -67,7 +68,8 @@ impl Builder {
             let same = in_place.into_iter().chain(&known).find(|built| built.recipe.is_same(&recipe));
             columns.push(same.cloned().unwrap_or_else(|| Rc::new(recipe.build(in_place.map(Rc::as_ref)))));
         }
-        let invalid = |(column, built): (u32, &Rc<BuiltColumn>)| Some(InvalidCells { column, ..built.invalid.clone()? });
+        let invalid =
+            |(column, built): (u32, &Rc<BuiltColumn>)| Some(InvalidCells { column, ..built.invalid.clone()? });
         let invalid = (0..).zip(&columns).filter_map(invalid).collect();
         let named = sheet.columns.iter().zip(&columns).map(|(column, built)| (&column.name, built.column.clone()));
         let table = Table::new(named)?;

@@ -8,7 +8,8 @@ use joinlens_document::Cell;
 use crate::picture::{KEY_COLOURS, Outcome, Part, Picture, PictureRequest, key_colour};
 use crate::{Origin, Scene, Session};
 
-const COLOURS: [&str; KEY_COLOURS] = ["#1f58c7", "#9c4300", "#08693f", "#7d35bd", "#ad1f63", "#006575", "#695c00", "#ab2a20"];
+const COLOURS: [&str; KEY_COLOURS] =
+    ["#1f58c7", "#9c4300", "#08693f", "#7d35bd", "#ad1f63", "#006575", "#695c00", "#ab2a20"];
 const GREY: &str = "#565e6e";
 /// In pixels. The font has a fixed width, so that columns can be measured without it.
 const CHARACTER: usize = 8;
@@ -194,7 +195,7 @@ fn drawing(scene: &Scene, picture: &Picture) -> Result<String> {
     }
     if outcome.row_count <= u64::from(MAX_ROWS)
         && scene.origin == Origin::Tables
- && scene.sheets.iter().all(|sheet| sheet.file.is_none() && sheet.row_count() <= MAX_ROWS)
+        && scene.sheets.iter().all(|sheet| sheet.file.is_none() && sheet.row_count() <= MAX_ROWS)
     {
         canvas.tables(scene, picture, outcome);
     } else {

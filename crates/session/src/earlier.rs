@@ -32,7 +32,9 @@ impl Session {
         let cache = &mut self.earlier.0;
         let entry = match cache.iter().position(is_current) {
             Some(position) => cache.remove(position),
-            None => Entry { rows: compute(&earlier.query, &tables, labels)?, query: Query::clone(&earlier.query), tables },
+            None => {
+                Entry { rows: compute(&earlier.query, &tables, labels)?, query: Query::clone(&earlier.query), tables }
+            }
         };
         let rows = entry.rows.clone();
         cache.drain(..cache.len().saturating_sub(1));

@@ -40,5 +40,11 @@ fn sizes(sheets: &[Rc<Sheet>]) -> Vec<(String, TableSize)> {
 /// Empty unless the program's tables are statistics.
 pub(crate) fn stated_statistics(program: &Program, tables: &[(String, Table)]) -> Vec<(String, Statistics)> {
     let Some(query) = &program.estimated_by else { return Vec::new() };
-    lab::statistics(&Workload { query, tables, sizes: &sizes(&program.tables), switches: Switches::default(), read_sql })
+    lab::statistics(&Workload {
+        query,
+        tables,
+        sizes: &sizes(&program.tables),
+        switches: Switches::default(),
+        read_sql,
+    })
 }

@@ -67,7 +67,8 @@ impl From<Value<'_>> for Scalar {
 impl Report {
     pub fn of_view(view: &JoinView) -> Self {
         let ledger = view.join().ledger();
-        let key = |count| KeyReport::new(ledger.key_values(count).into_iter().map(Scalar::from).collect(), count, view.how());
+        let key =
+            |count| KeyReport::new(ledger.key_values(count).into_iter().map(Scalar::from).collect(), count, view.how());
         let keys = ledger.largest_keys(view.how(), SHOWN_KEYS).into_iter().map(key).collect();
         let [left, right] = Side::BOTH.map(|side| SideReport::new(ledger.side(side), side, view.how()));
         Self { rows: view.rows(), relationship: ledger.relationship(), left, right, keys }
@@ -77,9 +78,13 @@ impl Report {
     pub fn of_outcome(outcome: &Outcome, how: JoinType) -> Self {
         let scalar = |(text, data_type): (&Option<String>, &Option<_>)| match text {
             None => Scalar::Null,
-            Some(text) => data_type.and_then(|data_type| parse(text, data_type).ok()).unwrap_or(Value::String(text)).into(),
+            Some(text) => {
+                data_type.and_then(|data_type| parse(text, data_type).ok()).unwrap_or(Value::String(text)).into()
+            }
         };
-        let key = |line: &KeyLine| KeyReport::new(line.values.iter().zip(&outcome.key_types).map(scalar).collect(), line.count, how);
+        let key = |line: &KeyLine| {
+            KeyReport::new(line.values.iter().zip(&outcome.key_types).map(scalar).collect(), line.count, how)
+        };
         let [left, right] = Side::BOTH.map(|side| SideReport::new(outcome.sides[side], side, how));
         let keys = outcome.keys.iter().map(key).collect();
         Self { rows: outcome.row_count, relationship: outcome.relationship, left, right, keys }

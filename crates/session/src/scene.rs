@@ -137,6 +137,8 @@ impl Scene {
     }
 
     pub fn needs_full_engine(&self) -> bool {
-        self.origin != Origin::Tables || self.has_large_file() || Side::BOTH.into_iter().any(|side| self.has_steps(side))
+        self.origin != Origin::Tables
+            || self.has_large_file()
+            || Side::BOTH.into_iter().any(|side| self.has_steps(side))
     }
 }

@@ -87,7 +87,9 @@ impl Document {
         for join in &mut self.query_mut().joins {
             if let Some(before) = known.iter().rfind(|before| before.right.table == join.right.table) {
                 join.only_tests |= before.only_tests;
-                if join.expect == Expect::default() && before.on.iter().map(Key::names).eq(join.on.iter().map(Key::names)) {
+                if join.expect == Expect::default()
+                    && before.on.iter().map(Key::names).eq(join.on.iter().map(Key::names))
+                {
                     join.expect = before.expect;
                 }
             }

@@ -14,7 +14,8 @@ impl Document {
         let own = &self.query.joins[join];
         let left = self.left_scope(join);
         let tables = [header(&left)?, header(&self.right_scope(join))?];
-        let suggestions = suggest_keys([(&self.query.from.table, &tables[0]), (&own.right.table, &tables[1])], SUGGESTIONS);
+        let suggestions =
+            suggest_keys([(&self.query.from.table, &tables[0]), (&own.right.table, &tables[1])], SUGGESTIONS);
         let is_free = |name: &str| own.on.iter().all(|key| !same_name(&key.right, name));
         let mut pairs = suggestions.into_iter().map(|suggestion| suggestion.columns);
         let [left_name, right_name] = pairs.find(|[left, right]| same_name(left, right) && is_free(right))?;

@@ -8,8 +8,8 @@ use std::rc::Rc;
 pub use blocks::plain;
 use blocks::{Block, Section, malformed, sections};
 use data::Tables;
-use joinlens_query::{Language, PerLanguage};
 use joinlens_core::Result;
+use joinlens_query::{Language, PerLanguage};
 
 use crate::{Exercise, Goal, Lesson, Prose, Step};
 

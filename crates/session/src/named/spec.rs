@@ -113,4 +113,3 @@ pub struct Printed {
     pub output: String,
     pub notes: Vec<String>,
 }
-

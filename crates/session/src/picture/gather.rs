@@ -26,7 +26,10 @@ impl Session {
         let crossed = is_cross.then(|| self.joiner.join_scene(scene, tables, JoinType::Cross));
         let joined = crossed.as_ref().unwrap_or(&keyed).as_ref();
         Ok(Picture {
-            sizes: JoinType::ALL.into_iter().filter_map(|how| Some((how, size(how, keyed.as_ref().ok(), joined.ok())?))).collect(),
+            sizes: JoinType::ALL
+                .into_iter()
+                .filter_map(|how| Some((how, size(how, keyed.as_ref().ok(), joined.ok())?)))
+                .collect(),
             sources: Side::BOTH.map(|side| source(request, side, &sides[side], |row| part(joined.ok(), side, row))),
             suggestions: self.suggester.suggest(scene, tables),
             outcome: joined.map(|joined| outcome(request, joined)).map_err(Error::clone),
@@ -54,7 +57,8 @@ pub(super) fn source(request: &PictureRequest, side: Side, built: &BuiltSheet, p
     let texts =
         |(row, file): (u32, &Table)| (row, file.columns().iter().map(|cells| cells.get(row as usize).text()).collect());
     let rows = computed.as_ref().unwrap_or(asked).rows_from(offset).zip(offset..offset.saturating_add(WINDOW_ROWS));
-    let rows = rows.map(|(row, at)| SourceRow { file_cells: row.file_row.zip(built.file.as_ref()).map(texts), part: part(at) });
+    let rows = rows
+        .map(|(row, at)| SourceRow { file_cells: row.file_row.zip(built.file.as_ref()).map(texts), part: part(at) });
     Source { offset, rows: rows.collect(), invalid: built.invalid.clone(), computed }
 }
 

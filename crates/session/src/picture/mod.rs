@@ -9,7 +9,9 @@ use std::rc::Rc;
 
 #[cfg(feature = "full")]
 pub(crate) use gather::computed_sheet;
-use joinlens_core::{DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts};
+use joinlens_core::{
+    DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts,
+};
 use joinlens_document::Sheet;
 use serde::{Deserialize, Serialize};
 pub(crate) use suggest::Suggester;

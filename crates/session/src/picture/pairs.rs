@@ -6,8 +6,8 @@ use joinlens_core::{Condition, Join, JoinType, Lineage, Result, Side, Value};
 use joinlens_plan::Matches;
 
 use super::gather::source;
+use super::{KeyLine, Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, SHOWN_KEYS, WINDOW_ROWS};
 use crate::build::BuiltSheet;
-use super::{SHOWN_KEYS, KeyLine, Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, WINDOW_ROWS};
 
 pub fn picture(request: &PictureRequest, sides: &[BuiltSheet; 2], matches: &Matches) -> Result<Picture> {
     let how = request.scene.join().how;
@@ -31,7 +31,7 @@ pub fn picture(request: &PictureRequest, sides: &[BuiltSheet; 2], matches: &Matc
         relationship: matches.relationship(),
         sides: Side::BOTH.map(|side| matches.side(side)),
         removed: [0; 2],
- key_types: Vec::new(),
+        key_types: Vec::new(),
         key_count: keys.len() as u32,
         keys: keys.iter().take(SHOWN_KEYS).map(line).collect(),
         pairs: Some(first_rows.copied().collect()),

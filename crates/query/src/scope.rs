@@ -138,9 +138,12 @@ impl Scope {
         let mut merged = Vec::new();
         let by_name = if self.joins_by_name(join) { &join.on[..] } else { &[] };
         for key in by_name {
-            let Some((left_key, right_key)) = self.take_named(&key.right).zip(right.take_named(&key.right)) else {
+            // A key that only one side has is not merged, and stays there to be chosen again.
+            let Some((left_at, right_at)) = self.position_of(&key.right).zip(right.position_of(&key.right)) else {
                 continue;
             };
+            let left_key = self.columns.remove(left_at);
+            let right_key = right.columns.remove(right_at);
             let (kept, hidden) = merge(join.how, left_key, right_key);
             merged.push(kept);
             self.hidden.extend(hidden);
@@ -198,9 +201,8 @@ impl Scope {
         self.columns.iter().find(|column| column.is_named(name))
     }
 
-    fn take_named(&mut self, name: &str) -> Option<ScopeColumn> {
-        let position = self.columns.iter().position(|column| column.is_named(name))?;
-        Some(self.columns.remove(position))
+    fn position_of(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.is_named(name))
     }
 
     /// The column under the spelling by which it was asked for, as in Spark.

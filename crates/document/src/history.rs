@@ -124,7 +124,7 @@ impl History {
     /// The one reducer.
     pub fn apply(&mut self, action: Action) {
         let was_typing_in = self.typing_in.take();
-        self.refusal = None;
+        let last_refusal = self.refusal.take();
         match action {
             Action::Late { id, .. } if id != self.line().id => {
                 let message = "That was not finished, because you went on to other tables. Do it again to use it here.";
@@ -136,6 +136,9 @@ impl History {
                 if let Some(document) = self.changed(self.document().edited(&edit)) {
                     self.present.document = document;
                 }
+                // The user did not make it, so it neither ends their typing nor hides what they were told.
+                self.typing_in = was_typing_in;
+                self.refusal = self.refusal.take().or(last_refusal);
             }
             Action::Open { id, document } => self.advance(Version::opened(id, document)),
             Action::Restart { id, document } => *self = Self::new(id, document),

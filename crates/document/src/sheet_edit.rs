@@ -36,7 +36,8 @@ pub enum SheetEdit {
 
 impl Sheet {
     pub(crate) fn apply(&mut self, edit: &SheetEdit) -> Result<()> {
-        let (height, width) = (self.row_count(), self.columns.len());
+        let height = self.row_count();
+        let width = self.columns.len();
         match *edit {
             SheetEdit::SetCell { row, column, ref text } if row < height && column < width => {
                 self.write(row, column, &[vec![text.clone()]]);
@@ -111,7 +112,8 @@ impl Sheet {
     }
 
     fn write(&mut self, row: u32, column: usize, block: &[Vec<Option<String>>]) {
-        let (width, first) = (self.columns.len(), self.isolate(row, block.len() as u32));
+        let width = self.columns.len();
+        let first = self.isolate(row, block.len() as u32);
         for (at, texts) in (first..).zip(block) {
             match self.rows.get(at) {
                 None => self.rows.push(Run::Typed(Rc::new(vec![Cell::Null; width]))),
@@ -128,7 +130,9 @@ impl Sheet {
 
     /// Gives each of `count` rows from `first` on a run of its own, and returns the first one's place.
     fn isolate(&mut self, first: u32, count: u32) -> usize {
-        let (mut runs, mut start, mut place) = (Vec::with_capacity(self.rows.len() + 2), 0, None);
+        let mut runs = Vec::with_capacity(self.rows.len() + 2);
+        let mut start = 0;
+        let mut place = None;
         for run in self.rows.drain(..) {
             let length = run.count();
             let [from, to] = [first, first + count].map(|row| row.saturating_sub(start).min(length));

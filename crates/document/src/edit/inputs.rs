@@ -17,15 +17,18 @@ impl Document {
         if let [first, others @ ..] = sheets {
             document.query_mut().from = Input::of(&first.name);
             document.tables.push(first.clone());
+            let before = document.clone();
             document.add_tables(others);
+            document.complete_statistics(&before);
         }
         document.check()?;
         Ok(document)
     }
 
     pub(super) fn add_tables(&mut self, sheets: &[Rc<Sheet>]) {
-        let size = self.is_estimated().then_some(NEW_SIZE);
+        let is_estimated = self.is_estimated();
         for sheet in sheets {
+            let size = is_estimated.then(|| sheet.size.unwrap_or(NEW_SIZE));
             let name = self.insert_table(&Sheet { size, ..Sheet::clone(sheet) });
             self.push_join(Join::new(&name, JoinType::Inner, Vec::new()));
         }
@@ -40,7 +43,10 @@ impl Document {
 
     fn mend_keys(&mut self, join: usize) {
         let left = self.left_scope(join);
-        let is_served = |key: &Key| left.find(&key.left).is_some_and(|found| found.input == key.left.input);
+        // A column that a step or a full join has remade belongs to no input, and is still the one that is meant.
+        let is_served = |key: &Key| {
+            left.find(&key.left).is_some_and(|found| found.input.is_none() || found.input == key.left.input)
+        };
         self.query_mut().joins[join].on.retain(is_served);
         if self.query.joins[join].on.is_empty() {
             let likely = self.likely_key(join);
@@ -52,6 +58,8 @@ impl Document {
     pub(super) fn remove_input(&mut self, input: usize) {
         let gone = self.query.input(input).clone();
         let query = self.query_mut();
+        // Typed SQL names no columns, so the search below would miss it.
+        query.set_filter(input, None);
         let join = input.saturating_sub(1);
         let Join { right, mut then, .. } = query.joins.remove(join);
         if input == 0 {
@@ -81,21 +89,23 @@ impl Document {
         let old = std::mem::replace(&mut self.query, query.clone());
         self.check()?;
         let is_read = |table: &str| query.inputs().any(|input| input.table == table);
-        let mut known = std::mem::take(&mut self.aside);
-        known.extend((0..old.input_count()).map(|input| detached(&old, input)));
+        let mut aside = std::mem::take(&mut self.aside);
         // No code can say these, so they follow the table.
         for join in &mut self.query_mut().joins {
-            if let Some(before) = known.iter().rfind(|before| before.right.table == join.right.table) {
-                join.only_tests |= before.only_tests;
-                if join.expect == Expect::default()
-                    && before.on.iter().map(Key::names).eq(join.on.iter().map(Key::names))
-                {
-                    join.expect = before.expect;
-                }
+            let same_table = || old.joins.iter().chain(&aside).filter(|before| before.right.table == join.right.table);
+            let only_tests = same_table().any(|before| before.only_tests);
+            let same_keys =
+                same_table().find(|before| before.on.iter().map(Key::names).eq(join.on.iter().map(Key::names)));
+            if let Some(before) = same_keys
+                && join.expect == Expect::default()
+            {
+                join.expect = before.expect;
             }
+            join.only_tests |= only_tests;
         }
-        known.retain(|join| !is_read(&join.right.table));
-        self.aside = known;
+        aside.extend((0..old.input_count()).map(|input| detached(&old, input)));
+        aside.retain(|join| !is_read(&join.right.table));
+        self.aside = aside;
         Ok(())
     }
 

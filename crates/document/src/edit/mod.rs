@@ -21,6 +21,7 @@ pub enum Edit {
     Reread(usize, Rc<Sheet>),
     /// Of a table of statistics.
     SetSize(usize, TableSize),
+    /// Of a table of statistics.
     SetColumns(usize, Vec<(String, DataType)>),
     /// Each is inner-joined on a likely key.
     AddTables(Vec<Rc<Sheet>>),
@@ -95,8 +96,8 @@ impl Document {
         }
         if !Rc::ptr_eq(&next.query, &self.query) {
             next.complete_statistics(self);
-            next.query.check()?;
         }
+        next.check_since(&self.tables)?;
         Ok(next)
     }
 
@@ -151,10 +152,11 @@ impl Edit {
             | Self::RenameTable(input, _)
             | Self::ReplaceTable(input, _)
             | Self::Reread(input, _)
-            | Self::SetSize(input, _)
-            | Self::SetColumns(input, _)
             | Self::SetFilter(input, _)
             | Self::SetBroadcast(input, _) => input <= joins.len(),
+            Self::SetSize(input, _) | Self::SetColumns(input, _) => {
+                input <= joins.len() && document.sheet(input).size.is_some()
+            }
             Self::RemoveInput(input) => input <= joins.len() && joins.len() > 1,
             Self::BringBack(aside) => aside < document.aside.len(),
             Self::Join(join, JoinEdit::RemoveStep(side, step)) => {

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Result, free_name, same_name};
+use joinlens_core::{Code, DataType, Error, Result, free_name, same_name};
 use joinlens_query::{Input, Scope, Step};
 
 use crate::sheet_edit::check_name;
-use crate::stored::check_sheet;
 use crate::{Document, Sheet, SheetEdit};
 
 impl Document {
@@ -38,10 +37,13 @@ impl Document {
         check_name(name, is_alias || self.table_named(name).is_some_and(|other| other != place), "table")?;
         let old = std::mem::replace(&mut Rc::make_mut(&mut self.tables[place]).name, name.to_owned());
         self.rename_everywhere(|query| {
+            // Code may have given the old name to another table, as an alias.
+            if query.inputs().any(|input| input.table == old && input.alias.is_none()) {
+                query.redirect(&old, name);
+            }
             for input in query.inputs_mut().filter(|input| input.table == old) {
                 name.clone_into(&mut input.table);
             }
-            query.redirect(&old, name);
         });
         Ok(())
     }
@@ -51,7 +53,12 @@ impl Document {
         let old = self.sheet(input).clone();
         let named = columns.iter().map(|(name, data_type)| (name.as_str(), *data_type));
         let new = Sheet { size: old.size, modified: true, ..Sheet::with_columns(&old.name, named) };
-        check_sheet(&new)?;
+        if columns.is_empty() {
+            return Err(Error::new(Code::InvalidArgument, "A table needs at least one column."));
+        }
+        for (position, (name, _)) in columns.iter().enumerate() {
+            check_name(name, new.column_named(name) != Some(position), "column")?;
+        }
         if old.columns.len() == new.columns.len() {
             for (before, now) in old.columns.iter().zip(&new.columns) {
                 if new.column_named(&before.name).is_none() {

@@ -88,6 +88,11 @@ impl Document {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
+        self.check_since(&[])
+    }
+
+    /// Skips the cells of the tables that are among `checked`, so that an edit costs only what it changed.
+    pub(crate) fn check_since(&self, checked: &[Rc<Sheet>]) -> Result<()> {
         if self.query.joins.is_empty() {
             return Err(Error::new(Code::Unsupported, "A query needs at least one join, and so two tables."));
         }
@@ -103,9 +108,24 @@ impl Document {
         require(has_tables, "it joins a table that it does not hold")?;
         for (position, sheet) in self.tables.iter().enumerate() {
             require(self.table_named(&sheet.name) == Some(position), "two tables have one name")?;
-            check_sheet(sheet)?;
+            if !checked.iter().any(|known| Rc::ptr_eq(known, sheet)) {
+                check_sheet(sheet)?;
+            }
         }
-        Ok(())
+        self.check_figures()
+    }
+
+    /// JSON has no infinity and no NaN, so a document with one would be saved and never open again.
+    fn check_figures(&self) -> Result<()> {
+        let sizes = self.tables.iter().filter_map(|sheet| sheet.size);
+        let keys = self.query.joins.iter().chain(&self.aside).flat_map(|join| &join.on);
+        let of_tables = sizes.flat_map(|size| [size.rows, size.bytes, size.kept]);
+        let of_keys =
+            keys.filter_map(|key| key.statistics).flat_map(|key| [key.distinct[0], key.distinct[1], key.share]);
+        if of_tables.chain(of_keys).chain([self.switches.threshold]).all(f64::is_finite) {
+            return Ok(());
+        }
+        Err(Error::new(Code::InvalidArgument, "That figure is too large, or is not a number."))
     }
 }
 

@@ -96,7 +96,8 @@ struct FlatReport {
 
 impl From<Report> for FlatReport {
     fn from(mut totals: Report) -> Self {
-        let (mut values, mut counts) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut counts = Vec::new();
         for key in std::mem::take(&mut totals.keys) {
             values.extend(key.key);
             counts.extend([key.left, key.right, key.rows]);

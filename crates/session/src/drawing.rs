@@ -77,7 +77,8 @@ impl Canvas {
         let width = widths.iter().sum::<usize>().max(width_of(title)) + CHARACTER;
         self.text([left, TOP - ROW - 8], title, "#1a1e27", true);
         for (row, (cells, key)) in [&(header, None)].into_iter().chain(rows).enumerate() {
-            let (mut x, y) = (left + CHARACTER, TOP + row * ROW - ROW);
+            let mut x = left + CHARACTER;
+            let y = TOP + row * ROW - ROW;
             self.bar([left, y], width, colour(*key), "0.1");
             for (cell, width) in cells.iter().zip(&widths) {
                 self.text([x, y + 17], cell, colour(*key), row == 0);
@@ -88,7 +89,8 @@ impl Canvas {
     }
 
     fn line(&mut self, left: usize, rows: [usize; 2], key: KeyCount) {
-        let ([from, to], middle) = (rows.map(|row| TOP + row * ROW + 12), left + GUTTER / 2);
+        let [from, to] = rows.map(|row| TOP + row * ROW + 12);
+        let middle = left + GUTTER / 2;
         let path = format!("M{left} {from}C{middle} {from} {middle} {to} {} {to}", left + GUTTER);
         let _ = writeln!(
             self.shapes,

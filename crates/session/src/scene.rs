@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Side};
+use joinlens_core::{DataType, Side, same_name};
 use joinlens_document::{Document, Sheet};
-use joinlens_query::{ColumnRef, Input, Join, Key, Query, Step, Switches};
+use joinlens_query::{ColumnRef, Input, Join, Query, Step, Switches};
 use serde::{Deserialize, Serialize};
 
 use crate::runs::StageRef;
@@ -71,14 +71,18 @@ impl Scene {
         let by_name = scope.joins_by_name(&join);
         join.keeps_both_keys = !by_name;
         let mut labels = scope.labels();
-        for Key { left, .. } in &mut join.on {
-            let first = scope.find(&ColumnRef::bare(&left.name)).filter(|_| by_name);
-            let label = scope.label_of(&first.map_or_else(|| left.clone(), |first| first.reference()));
-            // A key that an earlier join merged away is shown again.
-            if !labels.contains(&label) && scope.find(left).is_some() {
+        for key in &mut join.on {
+            let mut label = scope.label_of(&key.left);
+            let first = scope.columns.iter().position(|column| same_name(&column.name, &key.left.name));
+            if let Some(first) = first.filter(|_| by_name) {
+                // A join by name merges the first column of that name, so that one goes without its table.
+                label.clone_from(&scope.columns[first].name);
+                labels[first].clone_from(&label);
+            } else if !labels.contains(&label) && scope.find(&key.left).is_some() {
+                // A key that an earlier join merged away is shown again.
                 labels.push(label.clone());
             }
-            *left = ColumnRef::bare(&label);
+            key.left = ColumnRef::bare(&label);
         }
         let left = Sheet::with_columns(ROWS_SO_FAR, labels.iter().map(|label| (label.as_str(), DataType::String)));
         let earlier = Dataset::with_query(document, Rc::new(whole.before(position)));

@@ -39,6 +39,9 @@ impl Joiner {
     /// The scene's join, as if it had this type.
     pub fn join_scene(&mut self, scene: &Scene, tables: [&Table; 2], how: JoinType) -> Result<Joined> {
         require_rows(&scene.sheets)?;
+        if scene.condition.is_some() {
+            return Err(Error::new(Code::Unsupported, "This needs a join on equal keys, and no other condition."));
+        }
         let inputs = self.prepared(tables, &scene.query)?;
         if how == JoinType::Cross {
             return self.join(inputs, &Condition::Always, how);

@@ -50,7 +50,8 @@ impl Session {
             given[texts.resolve(name)?] = Some(data_type.parse()?);
         }
         // Taken apart, so that each column's text is freed as soon as it has been read.
-        let (names, columns) = (texts.names().to_vec(), texts.columns().to_vec());
+        let names = texts.names().to_vec();
+        let columns = texts.columns().to_vec();
         drop(texts);
         let typed = columns.into_iter().enumerate().map(|(position, column)| {
             let data_type = given[position].unwrap_or(own_types[position]);

@@ -15,9 +15,7 @@ impl Session {
         let scene = &request.scene;
         let sides = self.sides(scene)?;
         #[cfg(feature = "full")]
-        if let crate::Origin::Run(stage) = &scene.origin
-            && let Some((_, matches)) = &self.runner.inputs(stage)?.matches
-        {
+        if let Some(matches) = self.runner.matches(scene)? {
             return super::pairs::picture(request, &sides, matches);
         }
         let tables = sides.each_ref().map(|side| &side.table);

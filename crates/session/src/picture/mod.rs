@@ -13,6 +13,8 @@ use joinlens_core::{
     DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts,
 };
 use joinlens_document::Sheet;
+#[cfg(feature = "full")]
+pub(crate) use pairs::product;
 use serde::{Deserialize, Serialize};
 pub(crate) use suggest::Suggester;
 

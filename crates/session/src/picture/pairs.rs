@@ -2,18 +2,22 @@
 
 use std::cmp::Reverse;
 
-use joinlens_core::{Condition, Join, JoinType, Lineage, Result, Side, Value};
+use joinlens_core::{Condition, Join, JoinType, JoinView, Lineage, Result, Side, Table, Value};
 use joinlens_plan::Matches;
 
 use super::gather::source;
 use super::{KeyLine, Outcome, PAIRED_ROWS, Part, Picture, PictureRequest, ResultRow, SHOWN_KEYS, WINDOW_ROWS};
 use crate::build::BuiltSheet;
 
+/// Every row with every row. It has the columns of a join on any condition, and reads the same cells for a pair.
+pub fn product([left, right]: [&Table; 2], how: JoinType) -> Result<JoinView> {
+    Ok(Join::new(left, right, &Condition::Always)?.view(how))
+}
+
 pub fn picture(request: &PictureRequest, sides: &[BuiltSheet; 2], matches: &Matches) -> Result<Picture> {
     let how = request.scene.join().how;
     let tables = sides.each_ref().map(|side| &side.table);
-    // The product has the same columns, and reads the same cells for a pair.
-    let product = Join::new(tables[0], tables[1], &Condition::Always)?.view(how);
+    let product = product(tables, how)?;
     let result_row = |lineage: Lineage| {
         let key = Side::BOTH.into_iter().find_map(|side| Some(matches.key_of(side, lineage.row(side)?)))?;
         Some(ResultRow { lineage, key, cells: product.values(lineage).into_iter().map(Value::text).collect() })

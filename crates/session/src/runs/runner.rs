@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use joinlens_core::{Code, Error, Result, Side};
 use joinlens_lang::{JoinInputs, Pipeline, run_with_statistics};
+use joinlens_plan::Matches;
 use joinlens_query::{Input, Query};
 
 use super::{RunReport, RunRequest, Stage, StageRef, Stages};
@@ -32,6 +33,12 @@ impl Runner {
             _ => self.pipeline(&stage.run)?.join_inputs(stage.position as usize)?,
         };
         Ok(&self.pictured.insert((stage.clone(), inputs)).1)
+    }
+
+    /// The pairs that match, for a join in a run whose condition is more than equal keys.
+    pub fn matches(&mut self, scene: &Scene) -> Result<Option<&Matches>> {
+        let Origin::Run(stage) = &scene.origin else { return Ok(None) };
+        Ok(self.inputs(stage)?.matches.as_ref().map(|(_, matches)| matches))
     }
 }
 

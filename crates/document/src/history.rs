@@ -17,11 +17,20 @@ pub enum Action {
     /// An edit that only says the same in a better form, and so is nothing to undo.
     Amend(Edit),
     /// The edits that a file or a program gives, some time after they were asked for in this document.
-    Late { id: Rc<str>, edits: Vec<Edit> },
+    Late {
+        id: Rc<str>,
+        edits: Vec<Edit>,
+    },
     /// Another document. Undo goes back to this one.
-    Open { id: Rc<str>, document: Rc<Document> },
+    Open {
+        id: Rc<str>,
+        document: Rc<Document>,
+    },
     /// Another document, with nothing to undo.
-    Restart { id: Rc<str>, document: Rc<Document> },
+    Restart {
+        id: Rc<str>,
+        document: Rc<Document>,
+    },
     Undo,
     Redo,
     /// Changes nothing, and says why.
@@ -115,7 +124,7 @@ impl History {
     /// The one reducer.
     pub fn apply(&mut self, action: Action) {
         let was_typing_in = self.typing_in.take();
-        self.refusal = None;
+        let last_refusal = self.refusal.take();
         match action {
             Action::Late { id, .. } if id != self.line().id => {
                 let message = "That was not finished, because you went on to other tables. Do it again to use it here.";
@@ -127,6 +136,9 @@ impl History {
                 if let Some(document) = self.changed(self.document().edited(&edit)) {
                     self.present.document = document;
                 }
+                // The user did not make it, so it neither ends their typing nor hides what they were told.
+                self.typing_in = was_typing_in;
+                self.refusal = self.refusal.take().or(last_refusal);
             }
             Action::Open { id, document } => self.advance(Version::opened(id, document)),
             Action::Restart { id, document } => *self = Self::new(id, document),

@@ -8,7 +8,8 @@ use joinlens_document::Cell;
 use crate::picture::{KEY_COLOURS, Outcome, Part, Picture, PictureRequest, key_colour};
 use crate::{Origin, Scene, Session};
 
-const COLOURS: [&str; KEY_COLOURS] = ["#1f58c7", "#9c4300", "#08693f", "#7d35bd", "#ad1f63", "#006575", "#695c00", "#ab2a20"];
+const COLOURS: [&str; KEY_COLOURS] =
+    ["#1f58c7", "#9c4300", "#08693f", "#7d35bd", "#ad1f63", "#006575", "#695c00", "#ab2a20"];
 const GREY: &str = "#565e6e";
 /// In pixels. The font has a fixed width, so that columns can be measured without it.
 const CHARACTER: usize = 8;
@@ -76,7 +77,8 @@ impl Canvas {
         let width = widths.iter().sum::<usize>().max(width_of(title)) + CHARACTER;
         self.text([left, TOP - ROW - 8], title, "#1a1e27", true);
         for (row, (cells, key)) in [&(header, None)].into_iter().chain(rows).enumerate() {
-            let (mut x, y) = (left + CHARACTER, TOP + row * ROW - ROW);
+            let mut x = left + CHARACTER;
+            let y = TOP + row * ROW - ROW;
             self.bar([left, y], width, colour(*key), "0.1");
             for (cell, width) in cells.iter().zip(&widths) {
                 self.text([x, y + 17], cell, colour(*key), row == 0);
@@ -87,7 +89,8 @@ impl Canvas {
     }
 
     fn line(&mut self, left: usize, rows: [usize; 2], key: KeyCount) {
-        let ([from, to], middle) = (rows.map(|row| TOP + row * ROW + 12), left + GUTTER / 2);
+        let [from, to] = rows.map(|row| TOP + row * ROW + 12);
+        let middle = left + GUTTER / 2;
         let path = format!("M{left} {from}C{middle} {from} {middle} {to} {} {to}", left + GUTTER);
         let _ = writeln!(
             self.shapes,
@@ -194,7 +197,7 @@ fn drawing(scene: &Scene, picture: &Picture) -> Result<String> {
     }
     if outcome.row_count <= u64::from(MAX_ROWS)
         && scene.origin == Origin::Tables
- && scene.sheets.iter().all(|sheet| sheet.file.is_none() && sheet.row_count() <= MAX_ROWS)
+        && scene.sheets.iter().all(|sheet| sheet.file.is_none() && sheet.row_count() <= MAX_ROWS)
     {
         canvas.tables(scene, picture, outcome);
     } else {

@@ -9,8 +9,12 @@ use std::rc::Rc;
 
 #[cfg(feature = "full")]
 pub(crate) use gather::computed_sheet;
-use joinlens_core::{DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts};
+use joinlens_core::{
+    DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts,
+};
 use joinlens_document::Sheet;
+#[cfg(feature = "full")]
+pub(crate) use pairs::product;
 use serde::{Deserialize, Serialize};
 pub(crate) use suggest::Suggester;
 

@@ -106,10 +106,17 @@ def save_names(spark):
     (ROOT / "crates/frame/src/spark-names.txt").write_text(text)
 
 
+def is_wanted(name):
+    """The arguments are the starts of the recordings' names. With none, all are made."""
+    return name.startswith(tuple(sys.argv[1:]) or "")
+
+
 def record(spark):
     logging.disable(logging.ERROR)
-    save_names(spark)
-    session.save(spark, "doubles.json", double_cases(spark))
+    if is_wanted("names"):
+        save_names(spark)
+    if is_wanted("doubles"):
+        session.save(spark, "doubles.json", double_cases(spark))
     tables = {}
     for name, spec in json.loads((HERE / "tables.json").read_text()).items():
         built = frame(spark, spec, name, distinct=False)
@@ -118,12 +125,13 @@ def record(spark):
 
     sets = {f"written.{language}": read(HERE / "programs" / f"written.{language}") for language in LANGUAGES}
     sets |= {f"rules.{language}": programs for language, programs in generate.programs().items()}
-    samples = subprocess.check_output("cargo run --quiet --package joinlens-lang --example samples".split())
-    for kind, by_language in json.loads(samples).items():
-        sets |= {f"{kind}.{language}": programs for language, programs in zip(LANGUAGES, by_language)}
+    if any(is_wanted(f"{kind}.{language}") for kind in ["generated", "guards"] for language in LANGUAGES):
+        samples = subprocess.check_output("cargo run --quiet --package joinlens-lang --example samples".split())
+        for kind, by_language in json.loads(samples).items():
+            sets |= {f"{kind}.{language}": programs for language, programs in zip(LANGUAGES, by_language)}
     for name, programs in sets.items():
         language = name.split(".")[1]
-        if name.startswith(tuple(sys.argv[1:]) or ""):
+        if is_wanted(name):
             answers = run_scala(tables, programs) if language == "scala" else [run(spark, tables, language, code) for code in programs]
             save_programs(spark, f"{name}.txt", programs, answers)
 

@@ -12,6 +12,7 @@ mod quote;
 mod settings;
 mod sql;
 mod tables;
+mod typed;
 mod with_data;
 
 pub use guard::guard;

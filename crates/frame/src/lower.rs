@@ -205,10 +205,7 @@ fn within(input: &str, scope: &Scope, typed: &Col) -> Result<Col> {
             return Col::new(kind.clone(), args, typed.place);
         }
     };
-    let own = ColumnRef::of(input, name);
-    // A column that a step has replaced has no input any more, but it is still the one that is meant.
-    let is_own = scope.find(&own).is_some_and(|found| found.input.is_none() || found.reference().is_of(input));
-    Ok(if is_own { named(&scope.shortest(&own)) } else { typed.clone() })
+    Ok(scope.own_column(input, name).map_or_else(|| typed.clone(), |column| named(&column)))
 }
 
 /// A frame can still reach some columns that a step has dropped. A query cannot, since its code could not.

@@ -34,7 +34,7 @@ use joinlens_core::{Code, Error, Result, Table};
 use joinlens_frame::column::Col;
 use joinlens_frame::{Catalog, frame, problem};
 use joinlens_plan::Place;
-use joinlens_planner::spark::Statistics;
+use joinlens_planner::spark::{Settings, Statistics};
 pub use joinlens_query::Language;
 pub use pipeline::{Pipeline, PipelineStage};
 pub use raise::{Raised, raise, raise_filter};
@@ -52,6 +52,8 @@ pub struct Execution {
     pub notes: Vec<String>,
     pub error: Option<Error>,
     pub pipeline: Pipeline,
+    /// As the program left them.
+    pub settings: Settings,
 }
 
 /// Runs a program from a clean start. The tables are its variables and its views.
@@ -73,6 +75,7 @@ pub fn run_with_statistics(
         notes: session.executor.notes().iter().map(ToString::to_string).collect(),
         pipeline: Pipeline::of(&session),
         output: session.output.take(),
+        settings: session.conf.get_mut().settings,
         error,
     }
 }

@@ -43,6 +43,10 @@ impl PipelineStage {
         (operator, operation.text())
     }
 
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
     pub fn is_join(&self) -> bool {
         matches!(self.frame.operation, Operation::Join(_))
     }

@@ -2,13 +2,12 @@
 
 mod common;
 
-use common::{Case, cases, tables};
-use joinlens_codegen::{generate, guard};
-use joinlens_core::{Column, DataType, Table, Value};
-use joinlens_engine::findings::verdicts;
-use joinlens_engine::page::{Page, PictureRequest, Scene};
+use common::{Case, cases, lowered, samples, schemas, tables};
+use joinlens_codegen::guard;
+use joinlens_core::{Join, Table, Value};
+use joinlens_diagnose::{Setup, Verdict, verdicts};
 use joinlens_lang::{Language, run};
-use joinlens_scenario::Scenario;
+use joinlens_query::{Query, Scope, Step};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_dedicated_worker);
@@ -73,20 +72,21 @@ recordings! {
     rules_scala: "rules.scala", Scala, 50;
 }
 
-/// The code that the page writes today is what Spark ran, and both print the playground's own result.
+/// The code that the page writes today is what Spark ran, and both print the lowering's rows.
 #[wasm_bindgen_test(unsupported = test)]
-fn generated_code_gives_the_playgrounds_result_on_spark() {
+fn generated_code_gives_the_lowerings_rows_on_spark() {
     let recordings = [
         include_str!("../../../tests/spark/recorded/generated.pyspark.txt"),
         include_str!("../../../tests/spark/recorded/generated.scala.txt"),
         include_str!("../../../tests/spark/recorded/generated.sql.txt"),
     ];
-    let scenarios = common::samples::scenarios();
+    let samples = samples::all();
     for (language, recording) in Language::ALL.into_iter().zip(recordings) {
-        replay(recording, language, scenarios.len());
-        for (scenario, case) in scenarios.iter().zip(cases(recording)) {
-            assert_eq!(generate(scenario, language), case.code, "run `cargo xtask spark`");
-            assert_eq!(unordered(case.answer.unwrap()), unordered(&playground_result(scenario)), "{}", case.code);
+        replay(recording, language, samples.len());
+        for (sample, case) in samples.iter().zip(cases(recording)) {
+            assert_eq!(sample.code(language), case.code, "run `cargo xtask spark`");
+            let ours = shown(lowered(&sample.query, &sample.tables).unwrap());
+            assert_eq!(case.answer.map(unordered), Ok(unordered(&ours)), "{}", case.code);
         }
     }
 }
@@ -106,14 +106,13 @@ fn guards_fail_on_spark_as_the_verdicts_do() {
             .collect::<Vec<_>>()
     };
     for (language, recording) in Language::ALL.into_iter().zip(recordings) {
-        let (scenarios, cases) = (common::samples::guarded(), cases(recording));
-        assert_eq!((cases.len(), cases.iter().filter(|case| case.answer.is_ok()).count()), (scenarios.len(), 3));
-        for (scenario, case) in scenarios.iter().zip(cases) {
-            assert_eq!(guard(scenario, language).unwrap(), case.code, "run `cargo xtask spark`");
-            let failed = verdicts(&mut Page::default(), &Scene::of(scenario))
-                .unwrap()
-                .into_iter()
-                .find(|verdict| !verdict.passes);
+        let queries = samples::guarded();
+        let cases = cases(recording);
+        assert_eq!((cases.len(), cases.iter().filter(|case| case.answer.is_ok()).count()), (queries.len(), 4));
+        for (query, case) in queries.iter().zip(cases) {
+            let code = guard(query, query.joins.len() - 1, &schemas(&tables()), language);
+            assert_eq!(code.unwrap(), case.code, "run `cargo xtask spark`");
+            let failed = verdicts_of_last_join(query).into_iter().find(|verdict| !verdict.passes);
             assert_eq!(failed.is_some(), case.answer.is_err(), "{}", case.code);
             if let (Some(ours), Err(theirs)) = (failed, case.answer) {
                 assert!(
@@ -125,14 +124,23 @@ fn guards_fail_on_spark_as_the_verdicts_do() {
     }
 }
 
-fn playground_result(scenario: &Scenario) -> String {
-    let request = PictureRequest { scene: Scene::of(scenario), source_offsets: [0, 0], result_offset: 0 };
-    let outcome = Page::default().picture(&request).unwrap().outcome.unwrap();
-    let columns = outcome.columns.iter().enumerate().map(|(at, column)| {
-        let cells = outcome.rows.iter().map(|row| row.cells[at].as_deref().map_or(Value::Null, Value::String));
-        (&column.name, Column::from_values(DataType::String, cells))
-    });
-    run("t.show()", Language::PySpark, &[("t".to_owned(), Table::new(columns).unwrap())]).output
+fn verdicts_of_last_join(query: &Query) -> Vec<Verdict> {
+    let tables = tables();
+    let mut left = query.clone();
+    let join = left.joins.pop().unwrap();
+    // A join of two tables finds its keys by name alone.
+    let is_ambiguous = join.on.iter().any(|key| Scope::of_query(&left, &schemas(&tables)).shortest(&key.left).input.is_some());
+    if let Some(last) = left.joins.last_mut().filter(|_| is_ambiguous) {
+        last.then.push(Step::Select(join.on.iter().map(|key| key.left.clone()).collect()));
+    }
+    let right = Query { from: join.right.clone(), joins: Vec::new() };
+    let sides = [&left, &right].map(|side| lowered(side, &tables).unwrap());
+    let setup = Setup { names: [left.from.name(), right.from.name()], tables: sides.each_ref(), join: &join };
+    verdicts(setup, &Join::new(&sides[0], &sides[1], &join.key_condition()).unwrap())
+}
+
+fn shown(table: Table) -> String {
+    run("t.show()", Language::PySpark, &[("t".to_owned(), table)]).output
 }
 
 #[wasm_bindgen_test(unsupported = test)]

@@ -107,8 +107,12 @@ fn damaged_programs_fail_with_a_place() {
             let (at, from) = (random.usize(..program.len()), random.usize(..other.len()));
             let end = if random.bool() { program.len().min(at + random.usize(..3)) } else { program.len() };
             program.splice(at..end, other[from..].iter().take(random.usize(..4)).copied());
-            if let Some(error) = run(&program.concat(), language, &tables).error {
-                assert!(error.line >= Some(1) && error.column >= Some(1), "{}", program.concat());
+            // Below a blank line, an error that only had the default place would stand out.
+            let code = format!("\n{}", program.concat());
+            if let Some(error) = run(&code, language, &tables).error {
+                let line = code.split('\n').nth(error.line.unwrap() as usize - 1).filter(|_| error.line > Some(1));
+                let width = line.map_or(0, |line| line.encode_utf16().count() + 1);
+                assert!((1..=width).contains(&(error.column.unwrap() as usize)), "{code}\n{error:?}");
                 failures += 1;
             }
         }

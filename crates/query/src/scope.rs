@@ -165,6 +165,14 @@ impl Scope {
         if exists && !is_alone { wanted.clone() } else { ColumnRef::bare(&wanted.name) }
     }
 
+    /// What a name means in a filter that was typed for one input, if that input has such a column.
+    pub fn own_column(&self, input: &str, name: &str) -> Option<ColumnRef> {
+        let own = ColumnRef::of(input, name);
+        // A column that a step has replaced has no input any more, but it is still the one that is meant.
+        let is_own = self.find(&own).is_some_and(|found| found.input.is_none() || found.is_exactly(&own));
+        is_own.then(|| self.shortest(&own))
+    }
+
     /// What people call each column: `status`, or `orders.status` where several have that name.
     pub fn labels(&self) -> Vec<String> {
         let mut counts = HashMap::<String, usize>::new();

@@ -234,3 +234,109 @@ SELECT CAST(k AS STRING), CAST(v AS DECIMAL(5, 1)), CAST(v AS LONG), lpad(CAST(k
 ====
 SELECT DISTINCT l.* FROM lt l INNER JOIN rt r ON (l.k = r.k) -- a comment
 ORDER BY l.a NULLS LAST
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING k > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY id HAVING k > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY ALL HAVING k > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY k HAVING k > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY t.k HAVING k > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING id > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING max(k) > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING k + count(*) > 50
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING t.k > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING max(id) > 1
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING k > 1 AND id > 1
+====
+SELECT k + 1 AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING k + 1 > 2
+====
+SELECT k + 1 AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY k + 1 HAVING k + 1 > 2
+====
+SELECT k + 1 AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY id HAVING k > 1
+====
+SELECT k + 1 AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY ALL HAVING 1 + k > 2
+====
+SELECT k + 1 AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY ALL HAVING k + 2 > 3
+====
+SELECT k + 1 AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING k + 1 > k
+====
+SELECT -k AS k, count(*) AS n FROM VALUES (1),(1),(99) t(k) GROUP BY k HAVING k > 1
+====
+SELECT -k AS k, count(*) AS n FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING k < -1
+====
+SELECT -k AS k, count(*) AS n FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING -k < -1
+====
+SELECT count(*) AS k FROM VALUES (1),(1),(99) t(k) HAVING k > 2
+====
+SELECT sum(k) AS k FROM VALUES (1),(1),(99) t(k) HAVING sum(k) > 100
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 ORDER BY k
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY id ORDER BY k
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY ALL ORDER BY k DESC
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 ORDER BY t.k DESC
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 ORDER BY max(k)
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 ORDER BY max(t.k) DESC
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 ORDER BY max(id) DESC
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 ORDER BY k + id DESC
+====
+SELECT k AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 HAVING k > 0 ORDER BY k
+====
+SELECT k + 1 AS id, count(*) AS k FROM VALUES (1),(1),(99) t(k) GROUP BY 1 ORDER BY k + 1
+====
+SELECT -k AS k FROM VALUES (1),(1),(99) t(k) ORDER BY k
+====
+SELECT -k AS k, count(*) AS n FROM VALUES (1),(1),(99) t(k) GROUP BY k ORDER BY k
+====
+SELECT count(*) FROM VALUES (1),(2) t(all) GROUP BY all
+====
+SELECT v, count(*) FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) GROUP BY all
+====
+SELECT count(*) FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) GROUP BY all + 1
+====
+SELECT count(*) FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) GROUP BY `ALL`
+====
+SELECT v, t.all FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) ORDER BY all DESC, v
+====
+SELECT v, t.all * 10 + v AS n FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) ORDER BY all, v
+====
+SELECT t.all * 10 - v AS n, -v AS all FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) ORDER BY all DESC LIMIT 1
+====
+SELECT -t.all AS n FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) ORDER BY all
+====
+SELECT count(*) AS n FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) GROUP BY all ORDER BY all DESC
+====
+SELECT DISTINCT v FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) ORDER BY all
+====
+SELECT v, count(*) FROM VALUES (1, 5),(2, 5),(2, 4) t(all, v) GROUP BY all, v
+====
+SELECT k, k % 2 AS all, count(*) FROM VALUES (1),(1),(99) t(k) GROUP BY all
+====
+SELECT k % 2 AS all, count(*) FROM VALUES (1),(1),(99) t(k) GROUP BY all
+====
+SELECT k, count(*) AS all FROM VALUES (1),(1),(99) t(k) GROUP BY all
+====
+SELECT k, count(*) FROM VALUES (1),(1),(99) t(k) GROUP BY `all`
+====
+SELECT k, -k AS all FROM VALUES (1),(1),(99) t(k) ORDER BY all
+====
+SELECT -k AS n FROM VALUES (1),(1),(99) t(k) ORDER BY `all`
+====
+SELECT k FROM VALUES (1),(1),(99) t(k) ORDER BY all, k
+====
+SELECT k, count(*) AS n FROM VALUES (1),(1),(99) t(k) GROUP BY ALL ORDER BY ALL DESC

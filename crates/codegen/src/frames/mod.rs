@@ -108,7 +108,7 @@ impl<'a> Printer<'a> {
         let scope = Scope::of_table(input, self.schemas);
         let start = if steps::needs_aliases(scope.clone(), &input.steps) { self.aliased(&table, input) } else { table };
         let mut calls = Vec::new();
-        self.steps(scope, &input.steps, &mut calls);
+        self.steps(scope, &input.steps, input.name(), &mut calls);
         let suffix = match &input.steps[..] {
             [Step::Distinct] => "distinct",
             [Step::Filter(_)] | [Step::Filter(_), Step::Distinct] => "filtered",

@@ -7,7 +7,7 @@ use super::column::ColumnPrinter;
 use super::{Printer, Writer};
 use crate::cleanings::merge_cleanings;
 use crate::quote::{column_name, commas, identifier};
-use crate::sql;
+use crate::{sql, typed};
 
 /// Whether code for these steps names a column by its input, which must then have its alias.
 pub fn needs_aliases(mut scope: Scope, steps: &[Step]) -> bool {
@@ -19,17 +19,22 @@ pub fn needs_aliases(mut scope: Scope, steps: &[Step]) -> bool {
 }
 
 impl Printer<'_> {
-    /// Adds the calls for some steps, and returns the columns after them.
-    pub(super) fn steps(&mut self, mut scope: Scope, steps: &[Step], calls: &mut Vec<String>) -> Scope {
+    /// Adds the calls for some steps, and returns the columns after them. `input` is the one that they are on, or whose
+    /// join they follow.
+    pub(super) fn steps(&mut self, mut scope: Scope, steps: &[Step], input: &str, calls: &mut Vec<String>) -> Scope {
         for step in merge_cleanings(steps) {
-            calls.extend(self.step(&scope, &step));
+            calls.extend(self.step(&scope, &step, input));
             scope = scope.after(&step);
         }
         scope
     }
 
-    fn step(&mut self, scope: &Scope, step: &Step) -> Vec<String> {
+    fn step(&mut self, scope: &Scope, step: &Step, input: &str) -> Vec<String> {
         let call = match step {
+            Step::Filter(Expr::Sql(text)) => {
+                let resolved = typed::resolved(text, input, scope, &|column| self.sql_column(column, scope));
+                format!("filter({})", self.writer.text(resolved.trim()))
+            }
             Step::Filter(condition) => {
                 let condition = self.column(condition, scope).unwrap_or_else(|| self.sql_literal(condition, scope));
                 format!("filter({condition})")
@@ -67,13 +72,13 @@ impl Printer<'_> {
 
     /// The expression as SQL in a string literal.
     fn sql_literal(&self, expr: &Expr, scope: &Scope) -> String {
-        let column = |column: &ColumnRef| match scope.shortest(column) {
+        self.writer.text(&sql::expression(expr, &|column| self.sql_column(column, scope)))
+    }
+
+    fn sql_column(&self, column: &ColumnRef, scope: &Scope) -> String {
+        match scope.shortest(column) {
             ColumnRef { input: Some(input), name } => sql::qualified(self.aliases.get(&input), &name),
             ColumnRef { input: None, name } => identifier(&name),
-        };
-        match expr {
-            Expr::Sql(typed) => self.writer.text(typed.trim()),
-            _ => self.writer.text(&sql::expression(expr, &column)),
         }
     }
 

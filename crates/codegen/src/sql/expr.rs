@@ -4,6 +4,7 @@ use joinlens_core::{DataType, Value, parse};
 use joinlens_query::{ColumnRef, Expr, Language};
 
 use crate::quote::{commas, identifier, is_plain, text};
+use crate::typed;
 
 /// Gives the SQL for a column.
 pub type Columns<'a> = &'a dyn Fn(&ColumnRef) -> String;
@@ -51,7 +52,7 @@ impl Printer<'_> {
     fn print(&self, expr: &Expr) -> (String, Precedence) {
         let atom = match expr {
             Expr::Call(name, args) => return self.call(name, args),
-            Expr::Sql(typed) => return (embedded(typed), Precedence::Or),
+            Expr::Sql(typed) => return (typed::embedded(typed), Precedence::Or),
             Expr::Column(column) => (self.columns)(column),
             Expr::Literal(None, data_type) => literal(Value::Null, *data_type),
             Expr::Literal(Some(written), data_type) => match parse(written, *data_type) {
@@ -152,56 +153,4 @@ pub fn literal(value: Value<'_>, data_type: DataType) -> String {
 fn has_own_digits(unscaled: i128, scale: u8, data_type: DataType) -> bool {
     let digits = unscaled.unsigned_abs().to_string().len();
     DataType::decimal(digits.max(scale.into()), scale.into()) == Some(data_type)
-}
-
-/// SQL as a person typed it, inside ours. What could reach past its own end is no expression, and stays a text.
-fn embedded(typed: &str) -> String {
-    match without_comments(typed) {
-        Some(sql) if !typed.contains("${") => sql.trim().to_owned(),
-        _ => text(typed, Language::Sql),
-    }
-}
-
-/// `None` if it leaves a quote, a comment or a bracket open, closes a bracket of ours, or ends the statement.
-fn without_comments(typed: &str) -> Option<String> {
-    let mut sql = String::new();
-    let mut depth = 0_usize;
-    let mut rest = typed;
-    while let Some(first) = rest.chars().next() {
-        let comment = if rest.starts_with("--") {
-            Some(rest.find(['\n', '\r']).unwrap_or(rest.len()))
-        } else if let Some(inside) = rest.strip_prefix("/*") {
-            Some(inside.find("*/")? + "/**/".len())
-        } else {
-            None
-        };
-        let length = match (comment, first) {
-            (Some(length), _) => length,
-            // In a raw string, a backslash escapes nothing.
-            (_, 'r' | 'R') if rest[1..].starts_with(['\'', '"']) => return None,
-            (_, '\'' | '"' | '`') => quoted_length(rest, first)?,
-            (_, ';') => return None,
-            _ => first.len_utf8(),
-        };
-        match first {
-            '(' => depth += 1,
-            ')' => depth = depth.checked_sub(1)?,
-            _ => {}
-        }
-        sql += if comment.is_some() { " " } else { &rest[..length] };
-        rest = &rest[length..];
-    }
-    (depth == 0).then_some(sql)
-}
-
-/// The length of the quoted text or name that `sql` starts with.
-fn quoted_length(sql: &str, quote: char) -> Option<usize> {
-    let mut characters = sql.char_indices().skip(1);
-    loop {
-        match characters.next()? {
-            (at, character) if character == quote => return Some(at + 1),
-            (_, '\\') if quote != '`' => drop(characters.next()),
-            _ => {}
-        }
-    }
 }

@@ -62,7 +62,7 @@ impl<'a> Statement<'a> {
             self.current_input = None;
             self.read_later = columns_read(&query.joins[position..]);
             select = self.join(select, right, join);
-            select = self.steps(select, &join.then);
+            select = self.steps(select, &join.then, join.right.name());
         }
         select
     }
@@ -92,7 +92,7 @@ impl<'a> Statement<'a> {
     fn input(&mut self, input: &'a Input) -> Select {
         self.current_input = Some(input);
         let select = self.table(input, self.aliases.get(input.name()));
-        self.steps(select, &input.steps)
+        self.steps(select, &input.steps, input.name())
     }
 
     /// An input as one table of a FROM clause, under its alias.
@@ -124,11 +124,8 @@ impl<'a> Statement<'a> {
     pub(super) fn next_select(&mut self, select: Select) -> Select {
         let (scope, outputs) = self.passed_on(&select);
         let name = self.define(&select, &outputs);
-        // Typed SQL may name the input.
-        let typed_for = self.current_input.filter(|input| input.steps.iter().any(Step::has_sql));
-        let alias = typed_for.map_or(name.as_str(), |input| self.aliases.get(input.name()));
         let names = outputs.into_iter().map(|output| output.name).collect();
-        Select::reading(aliased(&identifier(&name), alias), alias, scope, names)
+        Select::reading(identifier(&name), &name, scope, names)
     }
 
     /// The columns that the next SELECT needs. They lose their tables there, so their names are made to differ.

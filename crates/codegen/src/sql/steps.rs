@@ -7,13 +7,15 @@ use super::expr::{conjunct, expression};
 use super::select::{Item, Select};
 use crate::cleanings::merge_cleanings;
 use crate::quote::{commas, identifier};
+use crate::typed;
 
 impl Statement<'_> {
-    pub(super) fn steps(&mut self, select: Select, steps: &[Step]) -> Select {
-        merge_cleanings(steps).iter().fold(select, |select, step| self.step(select, step))
+    /// `input` is the one that the steps are on, or whose join they follow.
+    pub(super) fn steps(&mut self, select: Select, steps: &[Step], input: &str) -> Select {
+        merge_cleanings(steps).iter().fold(select, |select, step| self.step(select, step, input))
     }
 
-    fn step(&mut self, mut select: Select, step: &Step) -> Select {
+    fn step(&mut self, mut select: Select, step: &Step, input: &str) -> Select {
         let fits = match step {
             Step::Rename { .. } => true,
             Step::Distinct => !select.is_distinct && select.group_by.is_none(),
@@ -29,6 +31,10 @@ impl Statement<'_> {
         // The items of the columns that the step makes.
         let mut made = Vec::new();
         match step {
+            Step::Filter(Expr::Sql(text)) => {
+                let resolved = typed::resolved(text, input, &select.scope, &column);
+                select.conditions.push(conjunct(&Expr::Sql(resolved), &column));
+            }
             Step::Filter(condition) => select.conditions.push(conjunct(condition, &column)),
             Step::Distinct => select.is_distinct = true,
             Step::Select(_) => select.is_projected = true,

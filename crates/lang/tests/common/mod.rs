@@ -1,15 +1,55 @@
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod plans;
+pub mod random;
 pub mod samples;
-#[path = "../../../engine/tests/common/mod.rs"]
-pub mod troubled;
 
-use joinlens_core::{Column, DataType, Table, Value, parse};
+use joinlens_codegen::{Ending, Subject};
+use joinlens_core::{Column, DataType, Result, Table, Value, parse};
+use joinlens_frame::Lowering;
+use joinlens_lang::read_sql;
+use joinlens_query::{Query, Schema, Switches};
+
+pub type Tables = Vec<(String, Table)>;
+
+pub fn schemas(tables: &[(String, Table)]) -> Vec<Schema> {
+    tables.iter().map(|(name, table)| Schema::of(name, table)).collect()
+}
+
+pub fn subject<'a>(query: &'a Query, schemas: &'a [Schema]) -> Subject<'a> {
+    Subject { query, schemas, switches: Switches::default(), ending: Ending::Show }
+}
+
+/// The rows of a query, as the page has them.
+pub fn lowered(query: &Query, tables: &[(String, Table)]) -> Result<Table> {
+    query.check()?;
+    let lowering = Lowering::new(tables, read_sql)?;
+    lowering.table(&lowering.query(query)?)
+}
+
+/// A table's names and types, and then its rows in sorted order.
+pub fn contents(table: &Table) -> Vec<String> {
+    let row = |row| format!("{:?}", table.columns().iter().map(|column| column.get(row)).collect::<Vec<_>>());
+    let mut rows: Vec<String> = (0..table.rows()).map(row).collect();
+    rows.sort();
+    rows.insert(0, format!("{:?}", Schema::of("", table).columns));
+    rows
+}
+
+/// A table from its cells as text.
+pub fn table<'a>(name: &str, columns: &[(&str, &str)], rows: &[impl AsRef<[Option<&'a str>]>]) -> (String, Table) {
+    let columns = columns.iter().enumerate().map(|(at, (name, data_type))| {
+        let data_type: DataType = data_type.parse().unwrap();
+        let values = rows.iter().map(|row| row.as_ref()[at].map_or(Value::Null, |text| parse(text, data_type).unwrap()));
+        (*name, Column::from_values(data_type, values))
+    });
+    (name.to_owned(), Table::new(columns).unwrap())
+}
 
 pub struct Case<'a> {
     pub code: &'a str,
     /// What Spark printed, or its error class.
-    pub answer: Result<&'a str, &'a str>,
+    pub answer: std::result::Result<&'a str, &'a str>,
 }
 
 pub fn cases(recording: &str) -> Vec<Case<'_>> {
@@ -21,19 +61,15 @@ pub fn cases(recording: &str) -> Vec<Case<'_>> {
 }
 
 /// The tables that the recorded programs use.
-pub fn tables() -> Vec<(String, Table)> {
+pub fn tables() -> Tables {
     let specs: serde_json::Map<_, _> =
         serde_json::from_str(include_str!("../../../../tests/spark/tables.json")).unwrap();
-    let table = |(name, spec): (String, serde_json::Value)| {
-        let columns: Vec<(String, String)> = serde_json::from_value(spec["columns"].clone()).unwrap();
-        let rows: Vec<Vec<Option<String>>> = serde_json::from_value(spec["rows"].clone()).unwrap();
-        let columns = columns.into_iter().enumerate().map(|(at, (name, data_type))| {
-            let data_type: DataType = data_type.parse().unwrap();
-            let values =
-                rows.iter().map(|row| row[at].as_deref().map_or(Value::Null, |text| parse(text, data_type).unwrap()));
-            (name, Column::from_values(data_type, values))
-        });
-        (name, Table::new(columns).unwrap())
+    let read = |(name, spec): (&String, &serde_json::Value)| {
+        let list = |value| serde_json::Value::as_array(value).unwrap().iter();
+        let column = |pair| <(&str, &str)>::from([0, 1].map(|at| list(pair).nth(at).unwrap().as_str().unwrap()));
+        let columns: Vec<_> = list(&spec["columns"]).map(column).collect();
+        let rows: Vec<Vec<_>> = list(&spec["rows"]).map(|row| list(row).map(|cell| cell.as_str()).collect()).collect();
+        table(name, &columns, &rows)
     };
-    specs.into_iter().map(table).collect()
+    specs.iter().map(read).collect()
 }

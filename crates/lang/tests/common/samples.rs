@@ -1,49 +1,85 @@
-//! Scenarios whose generated code is run on real Spark: every control, every type, and names and texts that need care.
+//! Queries whose generated code is run on real Spark: every control, every type, and names and texts that need care.
 
-use joinlens_core::{JoinType, Side};
-use joinlens_scenario::{Edit, Scenario};
-use serde_json::{Value, json};
+use joinlens_codegen::{program, standalone, with_data};
+use joinlens_core::{JoinType, Relationship, Table};
+use joinlens_lang::{Language, raise_filter};
+use joinlens_query::{Change, ColumnRef, Expect, Expr, Input, Join, Key, Query, Step};
 
-use super::troubled;
+use super::random::{self, Generator};
+use super::{Tables, lowered, schemas, subject, table, tables};
 
-fn table(name: &str, columns: &[(&str, &str)], rows: Value) -> Value {
-    let columns: Vec<_> = columns.iter().map(|(name, data_type)| json!({ "name": name, "type": data_type })).collect();
-    json!({ "name": name, "columns": columns, "rows": rows })
+pub struct Sample {
+    pub query: Query,
+    pub tables: Tables,
+    /// Whether the editor's program is taken for the user's own code.
+    is_own_code: bool,
 }
 
-fn joined(left: Value, right: Value, on: &[[&str; 2]]) -> Scenario {
-    let join = json!({ "table": right["name"], "how": "full", "on": on });
-    let stored = json!({ "version": 1, "from": left["name"], "tables": [left, right], "steps": [{ "join": join }] });
-    Scenario::from_json(stored.to_string().as_bytes()).unwrap()
+impl Sample {
+    fn new(query: Query, tables: Tables) -> Self {
+        Self { query, tables, is_own_code: false }
+    }
+
+    /// What Copy gives.
+    pub fn code(&self, language: Language) -> String {
+        let schemas = schemas(&self.tables);
+        let subject = subject(&self.query, &schemas);
+        if self.is_own_code {
+            with_data(&program(&subject, language), &self.tables, language)
+        } else {
+            standalone(&subject, &self.tables, language)
+        }
+    }
 }
 
-fn controls() -> Vec<Scenario> {
-    let start = Scenario::opening();
-    let keys = |pairs: &[[&str; 2]]| Edit::SetKeys(pairs.iter().map(|pair| pair.map(String::from)).collect());
-    let (own, both) =
-        (Edit::ChooseTable(Side::Right, "orders".into()), Side::BOTH.map(|side| Edit::SetDistinct(side, true)));
-    let mut edits: Vec<Vec<Edit>> = JoinType::ALL.map(|how| vec![Edit::SetHow(how)]).into();
-    edits.extend([JoinType::Inner, JoinType::Right, JoinType::Anti].map(|how| vec![Edit::SetHow(how), keys(&[])]));
-    edits.extend([
-        vec![Edit::SetNullSafe(true), Edit::SetHow(JoinType::Semi), both[0].clone()],
-        [&both[..], &[keys(&[["customer_id"; 2], ["status", "customer_name"]]), Edit::SetHow(JoinType::Full)]].concat(),
-        vec![own.clone(), keys(&[["customer_id"; 2], ["status"; 2]])],
-        vec![
-            own.clone(),
-            Edit::SetHow(JoinType::Cross),
-            keys(&[]),
-            Edit::Sheet(Side::Left, joinlens_scenario::SheetEdit::DeleteRow(0)),
-            Edit::Sheet(Side::Left, joinlens_scenario::SheetEdit::DeleteRow(0)),
-        ],
-        vec![own, both[1].clone(), Edit::SetNullSafe(true), keys(&[["item_count"; 2]])],
+pub fn all() -> Vec<Sample> {
+    [controls(), types(), names(), steps(), chains(), own_code()].into_iter().flatten().collect()
+}
+
+fn pair(tables: [&str; 2], how: JoinType, on: &[[&str; 2]]) -> Query {
+    Query::pair(tables, how, &on.iter().map(|names| names.map(String::from)).collect::<Vec<_>>())
+}
+
+fn with(mut query: Query, change: impl FnOnce(&mut Query)) -> Query {
+    change(&mut query);
+    query
+}
+
+fn orders(how: JoinType) -> Query {
+    pair(["orders", "customers"], how, &[["customer_id"; 2]])
+}
+
+fn null_safe(query: Query) -> Query {
+    with(query, |query| query.joins[0].null_safe = true)
+}
+
+fn distinct(query: Query, input: usize) -> Query {
+    with(query, |query| query.input_mut(input).steps.push(Step::Distinct))
+}
+
+fn controls() -> Vec<Sample> {
+    let mut queries: Vec<Query> = JoinType::ALL.map(orders).into();
+    queries.extend([JoinType::Inner, JoinType::Right, JoinType::Anti].map(|how| pair(["orders", "customers"], how, &[])));
+    let two_keys = pair(["orders", "customers"], JoinType::Full, &[["customer_id"; 2], ["status", "customer_name"]]);
+    queries.extend([
+        distinct(null_safe(orders(JoinType::Semi)), 0),
+        distinct(distinct(two_keys, 0), 1),
+        pair(["orders"; 2], JoinType::Inner, &[["customer_id"; 2], ["status"; 2]]),
+        pair(["customers"; 2], JoinType::Cross, &[]),
+        distinct(null_safe(pair(["orders"; 2], JoinType::Inner, &[["item_count"; 2]])), 1),
+        with(orders(JoinType::Left), |query| {
+            query.joins[0].keeps_both_keys = true;
+            query.joins[0].right.broadcast = true;
+        }),
     ]);
-    edits
-        .iter()
-        .map(|edits| edits.iter().fold(start.clone(), |scenario, edit| scenario.edited(edit).unwrap()))
-        .collect()
+    queries.into_iter().map(|query| Sample::new(query, tables())).collect()
 }
 
-fn types() -> Vec<Scenario> {
+fn full_join(left: (String, Table), right: (String, Table), on: [&str; 2]) -> Sample {
+    Sample::new(pair([&left.0, &right.0], JoinType::Full, &[on]), vec![left, right])
+}
+
+fn types() -> Vec<Sample> {
     let columns = [
         ("i", "int"),
         ("n", "bigint"),
@@ -54,114 +90,158 @@ fn types() -> Vec<Scenario> {
         ("d", "date"),
         ("t", "timestamp"),
     ];
+    let extremes = [
+        "-2147483648",
+        "-9223372036854775808",
+        "-0.0",
+        "123456789012345678901234567890123456.78",
+        "",
+        "true",
+        "2025-03-01",
+        "2025-03-01 10:00:00.25",
+    ];
     let rows = [
-        [
-            "-2147483648",
-            "-9223372036854775808",
-            "-0.0",
-            "123456789012345678901234567890123456.78",
-            "",
-            "true",
-            "2025-03-01",
-            "2025-03-01 10:00:00.25",
-        ],
+        extremes,
         ["2", "9007199254740993", "NaN", "-0.5", "NULL", "false", "1969-12-31", "0001-01-01 00:00:00"],
         ["3", "3", "-Infinity", "0", "None", "no", "9998-12-31", "2025-03-30 02:30:00"],
         ["4", "4", "1e-7", "7", "x", "yes", "1583-01-01", "1970-01-01"],
     ];
-    let with_nulls = json!([rows[0], vec![(); 8], ["oops", "NA", "1e300", "1.234", " ", "", "1582-10-10", "x"]]);
+    let rows = rows.map(|row| row.map(Some));
+    let sparse = [None, None, Some("1e300"), Some("1.23"), Some(" "), None, Some("1582-10-10"), None];
     let many: Vec<String> = (0..23).map(|at| format!("c{at}")).collect();
     let wide: Vec<_> = many.iter().map(|name| (name.as_str(), "string")).collect();
-    let single = || table("single", &[("i", "int")], json!([["2"], [null]]));
+    let single = || table("single", &[("i", "int")], &[[Some("2")], [None]]);
     vec![
-        joined(table("a", &columns, json!(rows)), table("b", &columns, with_nulls), &[["i"; 2]]),
-        joined(table("nothing", &columns, json!([])), single(), &[["n", "i"]]),
-        joined(
-            table("nulls", &columns, json!([vec![(); 8]])),
-            table("none", &[("i", "int")], json!([[null]])),
-            &[["i"; 2]],
-        ),
-        joined(table("wide", &wide, json!([vec!["2"; 23]])), single(), &[["c0", "i"]]),
+        full_join(table("a", &columns, &rows), table("b", &columns, &[rows[0], [None; 8], sparse]), ["i"; 2]),
+        full_join(table("nothing", &columns, &rows[..0]), single(), ["n", "i"]),
+        full_join(table("nulls", &columns, &[[None; 8]]), table("none", &[("i", "int")], &[[None]]), ["i"; 2]),
+        full_join(table("wide", &wide, &[[Some("2"); 23]]), single(), ["c0", "i"]),
     ]
 }
 
-fn names() -> Vec<Scenario> {
-    let texts = [
-        "it's \"so\"",
-        "back\\slash\\",
-        "a\nb\r\tc",
-        "${x} $y {z} %s",
-        "\u{a0}é中😀\u{200b}\0",
-        "\"\"\" ''' \\u0022 -- /*",
+fn names() -> Vec<Sample> {
+    let cases = [
+        ["order", "a.b", "it's \"so\""],
+        ["2025 sales", "it`s \"k\"", "back\\slash\\"],
+        ["spark", "select", "a\nb\r\tc"],
+        ["é", "${k} \\", "${x} $y {z} %s"],
+        ["my-table.csv", "*", "\u{a0}é中😀\u{200b}\0"],
+        ["left", "a, b: c\nd", "\"\"\" ''' \\u0022 -- /*"],
+        ["shop.sales", "all", "x"],
     ];
-    let names = [
-        ["order", "a.b"],
-        ["2025 sales", "it`s \"k\""],
-        ["spark", "select"],
-        ["é", "${k} \\"],
-        ["my-table.csv", "*"],
-        ["left", "a, b: c\nd"],
-    ];
-    let pair = |([name, key], text): ([&str; 2], &str)| {
-        let left = table(name, &[(key, "string"), ("null", "int")], json!([[text, "1"], ["other", "2"]]));
-        let by_name = joined(left, table(&format!("{name}!"), &[(key, "string")], json!([[text]])), &[[key; 2]]);
-        let by_condition = by_name.edited(&Edit::SetNullSafe(true)).unwrap();
-        let own = by_condition.edited(&Edit::ChooseTable(Side::Right, name.into())).unwrap();
+    let samples = |[name, key, text]: [&str; 3]| {
+        let left = table(name, &[(key, "string"), ("null", "int")], &[[Some(text), Some("1")], [Some("other"), Some("2")]]);
+        let by_name = full_join(left, table(&format!("{name}!"), &[(key, "string")], &[[Some(text)]]), [key; 2]);
+        let by_condition = with(null_safe(by_name.query.clone()), |query| query.joins[0].right.broadcast = true);
+        let own = with(null_safe(pair([name; 2], JoinType::Full, &[[key; 2]])), |query| {
+            let is_text = Expr::call("=", [Expr::Column(ColumnRef::of(name, key)), Expr::text(text)]);
+            query.joins[0].then.push(Step::Filter(is_text));
+        });
+        let [by_condition, own] = [by_condition, own].map(|query| Sample::new(query, by_name.tables.clone()));
         [by_name, by_condition, own]
     };
-    names.into_iter().zip(texts).flat_map(pair).collect()
+    cases.into_iter().flat_map(samples).collect()
 }
 
-pub fn scenarios() -> Vec<Scenario> {
-    [controls(), types(), names(), fixed()].concat()
+/// Every kind of step, cleaning and expression, before a join.
+fn steps() -> Vec<Sample> {
+    let rows = [[" Aq ", "1.25"], ["7", "2"], ["7", "3.5"], ["31/12/2024", "4"], ["", "5"]].map(|row| row.map(Some));
+    let codes = table("codes", &[("code", "string"), ("cost", "double")], &rows);
+    let tables = [vec![codes], tables()].concat();
+    let code = || "code".to_owned();
+    let clean = |change: Change| Step::clean(if let Change::Round(_) = change { "cost" } else { "code" }, change);
+    let mut lists: Vec<Vec<Step>> = random::changes().into_iter().map(|change| vec![clean(change)]).collect();
+    lists.extend([
+        [Change::Trim, Change::Lower, Change::Pad(3), Change::NullIf("007".to_owned())].map(clean).into(),
+        vec![Step::Filter(Expr::column_is("code", Some("7"))), Step::Distinct],
+        vec![Step::Latest { by: "cost".to_owned(), keys: vec![code()] }],
+        vec![Step::Aggregate { keys: vec![code()], count: "rows".to_owned(), sums: vec!["cost".to_owned()] }],
+        vec![Step::Rename { column: "cost".to_owned(), to: "price".to_owned() }, Step::Select(vec![ColumnRef::bare("price")])],
+    ]);
+    let single = |table: &str, steps| Query { from: Input { steps, ..Input::of(table) }, joins: Vec::new() };
+    let mut queries: Vec<Query> = lists.into_iter().map(|steps| single("codes", steps)).collect();
+
+    let expressions = [
+        "i - (n - -2) * 3 % 4 > -i OR NOT (f AND x / 2 <= 1e0)",
+        "m * 2L > 7.50 AND d < DATE '2025-03-02' AND t >= TIMESTAMP '1970-01-01 00:00:00'",
+        "i NOT IN (1, n) AND s NOT LIKE '%2_' AND x BETWEEN 0 AND n AND s != 'a'",
+        "CASE WHEN i IS NULL THEN true WHEN i <=> 7 THEN NULL ELSE n < 40000000001 END",
+        "concat(upper(s), ltrim(s), rtrim(s), regexp_replace(s, '7', 'x')) IS NOT NULL",
+        "date_add(d, 1) > date_sub(to_date('02/03/2025', 'dd/MM/yyyy'), 1)",
+        "if(f, nvl(i, 0), ifnull(abs(i), round(x))) = 7",
+    ];
+    let computed = expressions.iter().enumerate().map(|(at, text)| Step::Compute {
+        column: format!("e{at}"),
+        value: raise_filter(text, &Input::of("typed"), &tables).unwrap(),
+    });
+    queries.push(single("typed", computed.collect()));
+    queries.into_iter().map(|query| Sample::new(query, tables.clone())).collect()
 }
 
-/// Every fix that is offered for the troubled joins.
-fn fixed() -> Vec<Scenario> {
-    let mut all = Vec::new();
-    for (_, scenario) in troubled::all() {
-        for fix in troubled::findings(&scenario).into_iter().flat_map(|finding| finding.fixes) {
-            let fixed = scenario.edited(&Edit::SetJoin(Box::new(fix.step))).unwrap();
-            all.extend(Some(fixed).filter(|fixed| !all.contains(fixed)));
-        }
-    }
-    all
-}
-
-/// Expectations of the tables that the recorder has loaded. Some hold and some do not.
-pub fn guarded() -> Vec<Scenario> {
-    let tables: Value = serde_json::from_str(include_str!("../../../../tests/spark/tables.json")).unwrap();
-    let sheet = |name: &str| {
-        let columns: Vec<(&str, &str)> = tables[name]["columns"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|pair| (pair[0].as_str().unwrap(), pair[1].as_str().unwrap()))
-            .collect();
-        table(name, &columns, tables[name]["rows"].clone())
+/// Queries with several joins, or with steps after one.
+fn chains() -> Vec<Sample> {
+    let tables = random::tables();
+    let join = |table, how, (input, left), right| Join::new(table, how, vec![Key::new(ColumnRef::of(input, left), right)]);
+    let is_null = |input, name| Step::Filter(Expr::call("isnull", [Expr::Column(ColumnRef::of(input, name))]));
+    let chain = |how, then: Vec<Step>, next: Join| {
+        with(pair(["a", "b"], how, &[["k", "K"]]), |query| {
+            query.joins[0].then = then;
+            query.push(next);
+        })
     };
-    let (orders, pairs) = (
-        joined(sheet("orders"), sheet("customers"), &[["customer_id"; 2]]),
-        joined(sheet("lt"), sheet("rt"), &[["k"; 2], ["v"; 2]]),
-    );
-    let latest = json!([[], [{ "latest": ["customer_name", ["customer_id"]] }]]);
-    let delivered = json!([[{ "keep": ["status", "Cancelled"] }], []]);
-    let expecting = |(scenario, changes): (&Scenario, Value)| {
-        let mut join = json!(scenario.join());
-        join.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-        scenario.edited(&Edit::SetJoin(serde_json::from_value(join).unwrap())).unwrap()
+    let doubled = |name: &str| Step::Compute { column: name.to_owned(), value: Expr::call("*", [Expr::column(name), Expr::int(2)]) };
+    let latest = Step::Latest { by: "w".to_owned(), keys: vec!["v".to_owned()] };
+    let mut queries = vec![
+        // A key that a join by name hid, and a filter on a name that both tables have.
+        chain(JoinType::Left, vec![is_null("b", "s")], join("shop.c", JoinType::Left, ("b", "K"), "k")),
+        chain(JoinType::Left, vec![Step::Filter(Expr::Sql("s = 'q' OR b.w = 1 -- typed".to_owned()))], join("shop.c", JoinType::Inner, ("a", "k"), "k")),
+        chain(JoinType::Full, Vec::new(), join("shop.c", JoinType::Full, ("a", "k"), "k")),
+        chain(JoinType::Full, vec![doubled("w"), latest, is_null("a", "k")], join("shop.c", JoinType::Left, ("b", "K"), "v")),
+        // A computed key with a namesake, in a self-join.
+        with(chain(JoinType::Inner, vec![doubled("v")], join("a", JoinType::Left, ("a", "v"), "v")), |query| {
+            query.joins[1].null_safe = true;
+        }),
+        chain(JoinType::Right, Vec::new(), join("b", JoinType::Inner, ("a", "k"), "w")),
+    ];
+    let mut generator = Generator::new(7);
+    // Spark shows 20 rows, and which of more would depend on its plan.
+    let is_telling = |query: &Query| query.joins.len() > 1 && (2..=20).contains(&lowered(query, &tables).unwrap().rows());
+    queries.extend(std::iter::repeat_with(|| generator.query()).filter(is_telling).take(14));
+    queries.into_iter().map(|query| Sample::new(query, tables.clone())).collect()
+}
+
+fn own_code() -> Vec<Sample> {
+    let odd = table("2025 sales", &[("k", "int"), ("day", "date")], &[[Some("1"), Some("2025-03-01")], [None; 2]]);
+    let tables = [vec![odd], random::tables()].concat();
+    vec![Sample { query: pair(["a", "2025 sales"], JoinType::Left, &[["k"; 2]]), tables, is_own_code: true }]
+}
+
+/// Expectations of the last join, over the tables that the recorder has loaded. Some hold and some do not.
+pub fn guarded() -> Vec<Query> {
+    use Relationship::{ManyToOne, OneToMany, OneToOne};
+    let pairs = |how| null_safe(pair(["lt", "rt"], how, &[["k"; 2], ["v"; 2]]));
+    let latest = Step::Latest { by: "customer_name".to_owned(), keys: vec!["customer_id".to_owned()] };
+    let cancelled = Step::Filter(Expr::column_is("status", Some("Cancelled")));
+    let second = |how| {
+        with(orders(JoinType::Left), |query| {
+            query.push(Join::new("orders", how, vec![Key::new(ColumnRef::of("customers", "customer_id"), "customer_id")]));
+        })
     };
-    let whole = json!({ "noRowsLost": true });
-    [
-        (&orders, json!({ "expect": { "relationship": "many-to-one" } })),
-        (&orders, json!({ "expect": { "relationship": "one-to-many" } })),
-        (&orders, json!({ "expect": { "relationship": "many-to-one", "noRowsLost": true }, "prepare": latest })),
-        (&orders, json!({ "expect": whole, "how": "inner" })),
-        (&orders, json!({ "expect": whole, "how": "anti" })),
-        (&orders, json!({ "expect": { "relationship": "one-to-many", "noRowsLost": true }, "how": "semi", "prepare": delivered })),
-        (&pairs, json!({ "expect": { "relationship": "one-to-one" }, "nullSafe": true, "distinctLeft": true })),
-        (&pairs, json!({ "expect": whole, "how": "right", "nullSafe": true })),
-    ]
-    .map(expecting)
-    .into()
+    let cases = [
+        (orders(JoinType::Full), Some(ManyToOne), false),
+        (orders(JoinType::Full), Some(OneToMany), false),
+        (with(orders(JoinType::Full), |query| query.joins[0].right.steps.push(latest)), Some(ManyToOne), true),
+        (orders(JoinType::Inner), None, true),
+        (orders(JoinType::Anti), None, true),
+        (with(orders(JoinType::Semi), |query| query.from.steps.push(cancelled)), Some(OneToMany), true),
+        (distinct(pairs(JoinType::Full), 0), Some(OneToOne), false),
+        (pairs(JoinType::Right), None, true),
+        (second(JoinType::Left), Some(OneToMany), false),
+        (with(second(JoinType::Inner), |query| query.joins[0].how = JoinType::Inner), None, true),
+    ];
+    let expecting = |(mut query, relationship, no_rows_lost): (Query, _, _)| {
+        query.joins.last_mut().unwrap().expect = Expect { relationship, no_rows_lost };
+        query
+    };
+    cases.map(expecting).into()
 }

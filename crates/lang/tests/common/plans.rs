@@ -1,0 +1,68 @@
+//! The plans that real Spark printed, and the tables that they are over.
+
+use joinlens_core::Table;
+use joinlens_frame::frame::Frame;
+use joinlens_lang::{Execution, Language, run};
+use joinlens_plan::Executor;
+use joinlens_planner::spark::Statistics;
+use serde_json::Value;
+
+pub struct Recording {
+    pub tables: Vec<(String, Table)>,
+    pub statistics: Vec<(String, Statistics)>,
+    pub cases: Vec<Value>,
+}
+
+pub fn recording() -> Recording {
+    let all: Value = serde_json::from_str(include_str!("../../../../tests/spark/recorded/plans.json")).unwrap();
+    let (sources, cases): (Vec<_>, Vec<_>) =
+        all["cases"].as_array().unwrap().iter().cloned().partition(|case| case["table"].is_string());
+    let source = |case: &Value| {
+        let name = case["table"].as_str().unwrap().to_owned();
+        let made = run(&format!("t = {}", case["code"].as_str().unwrap()), Language::PySpark, &[]);
+        let frame = last_frame(&made);
+        let table = Executor::new(u64::MAX).table(&frame.plan, &frame.columns(), usize::MAX).unwrap();
+        let statistics = Statistics {
+            rows: table.rows() as f64,
+            bytes: case["bytes"].as_f64().unwrap(),
+            columns: Some(Statistics::measured(&table)),
+        };
+        ((name.clone(), table), (name, statistics))
+    };
+    let (tables, statistics) = sources.iter().map(source).unzip();
+    Recording { tables, statistics, cases }
+}
+
+/// Without the numbers of attributes, and the marks of code generation.
+pub fn plain(line: &str) -> String {
+    let mut parts = line.split('#');
+    let first = parts.next().unwrap().to_owned();
+    let line = parts
+        .fold(first, |line, part| line + part.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches('L'));
+    line.split_once("*(").map_or(line.clone(), |(start, rest)| start.to_owned() + rest.split_once(") ").unwrap().1)
+}
+
+/// Joins with their keys and build sides, exchanges, sorts and scans, each before its inputs.
+fn skeleton<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let operators = lines.map(|line| plain(line).trim_start_matches([' ', ':', '+', '-']).to_owned());
+    let kept =
+        operators.filter(|line| !["Project", "Filter", "ColumnarToRow"].iter().any(|name| line.starts_with(name)));
+    kept.map(|line| if line.starts_with("BroadcastExchange Hashed") { "BroadcastExchange".to_owned() } else { line })
+        .collect()
+}
+
+pub fn last_frame(run: &Execution) -> &Frame {
+    run.pipeline.stages.last().unwrap().frame()
+}
+
+/// Both plans, if the one that a program printed is not the recorded one.
+pub fn difference(run: &Execution, case: &Value) -> Option<String> {
+    let theirs: Vec<&str> = case["tree"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
+    let ours: Vec<&str> = run.output.lines().skip(1).take_while(|line| !line.is_empty()).collect();
+    let is_same = match theirs[0].starts_with("AdaptiveSparkPlan") {
+        true => ours.iter().map(|line| plain(line)).eq(theirs.iter().map(|line| plain(line))),
+        false => skeleton(ours.iter().copied()) == skeleton(theirs.iter().copied()),
+    };
+    let code = case["code"].as_str().unwrap();
+    (!is_same).then(|| format!("{code}\n{:?}\n{}\nSpark:\n{}", run.error, ours.join("\n"), theirs.join("\n")))
+}

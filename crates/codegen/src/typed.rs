@@ -39,7 +39,9 @@ fn is_name_part(character: char) -> bool {
 fn name(token: &str) -> Option<String> {
     match token.strip_prefix('`') {
         Some(quoted) => Some(quoted.strip_suffix('`')?.replace("``", "`")),
-        None => token.starts_with(|first: char| is_name_part(first) && !first.is_ascii_digit()).then(|| token.to_owned()),
+        None => {
+            token.starts_with(|first: char| is_name_part(first) && !first.is_ascii_digit()).then(|| token.to_owned())
+        }
     }
 }
 

@@ -162,6 +162,11 @@ impl Col {
         if let Kind::Literal(Datum::Plain(Value::Int(number)), _) = self.kind { Some(number) } else { None }
     }
 
+    /// Whether it is the bare name `all`, which in a sort or a grouping can stand for every column.
+    pub fn is_all(&self) -> bool {
+        matches!(&self.kind, Kind::Name(parts) if parts.len() == 1 && parts[0].eq_ignore_ascii_case("all"))
+    }
+
     /// What to sort by, and how.
     pub fn sort_key(&self) -> (&Self, SortOrder) {
         if let Kind::Order(order) = self.kind { (&self.args[0], order) } else { (self, SortOrder::new(false)) }

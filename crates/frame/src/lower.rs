@@ -7,7 +7,7 @@ use joinlens_query::{Analysed, ColumnRef, Expr, Input, Join, Query, Schema, Scop
 use crate::Catalog;
 use crate::bind::{Binder, Style, aggregate_kind, is_aggregate};
 use crate::column::{Col, Kind};
-use crate::frame::{Frame, GroupBy, Hint, On, Operation};
+use crate::frame::{Frame, Hint, On, Operation};
 
 /// A query has no source text, so its errors lose this place again.
 const NOWHERE: Place = Place::START;
@@ -188,7 +188,7 @@ impl Lowering {
         if let Some(name) = &self.carried {
             outputs.push(total("min", bare(name), name)?);
         }
-        frame.group(&self.catalog, GroupBy::Keys(&keys), &outputs, Style::Frame, NOWHERE)
+        frame.group(&self.catalog, &keys, &outputs, Style::Frame, NOWHERE)
     }
 }
 

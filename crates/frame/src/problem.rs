@@ -28,6 +28,11 @@ pub fn too_deep(place: Place) -> Error {
     too_much(place, format!("The code nests too deeply. The limit is {MAX_NESTING} levels."))
 }
 
+/// Whether an error says that no column has some name.
+pub fn is_unresolved(error: &Error) -> bool {
+    matches!(error.code, Code::UnresolvedColumn | Code::UnresolvedColumnWithoutSuggestion)
+}
+
 /// The names of one kind that exist in Spark, whether or not we run them.
 pub fn spark_names(kind: &str) -> impl Iterator<Item = &'static str> {
     SPARK_NAMES

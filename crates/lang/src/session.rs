@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use std::ops::Deref;
 
 use joinlens_core::{Code, Error, Result, Table, same_name};
+use joinlens_frame::Catalog;
+use joinlens_frame::frame::{Frame, Operation};
 use joinlens_plan::Place;
 use joinlens_planner::spark::Statistics;
 
 use crate::conf::Conf;
 use crate::show::{self, Layout};
-use joinlens_frame::Catalog;
-use joinlens_frame::frame::{Frame, Operation};
 
 const MAX_OUTPUT_BYTES: usize = 4 << 20;
 

@@ -129,7 +129,8 @@ fn verdicts_of_last_join(query: &Query) -> Vec<Verdict> {
     let mut left = query.clone();
     let join = left.joins.pop().unwrap();
     // A join of two tables finds its keys by name alone.
-    let is_ambiguous = join.on.iter().any(|key| Scope::of_query(&left, &schemas(&tables)).shortest(&key.left).input.is_some());
+    let is_ambiguous =
+        join.on.iter().any(|key| Scope::of_query(&left, &schemas(&tables)).shortest(&key.left).input.is_some());
     if let Some(last) = left.joins.last_mut().filter(|_| is_ambiguous) {
         last.then.push(Step::Select(join.on.iter().map(|key| key.left.clone()).collect()));
     }

@@ -49,7 +49,8 @@ impl Printer<'_> {
                 format!("join({right}, {}, \"{how}\")", self.writer.equalities(&pairs, join.null_safe))
             };
             rows.calls.push(call);
-            rows.scope = self.steps(rows.scope.joined(join, right_scope), &join.then, join.right.name(), &mut rows.calls);
+            rows.scope =
+                self.steps(rows.scope.joined(join, right_scope), &join.then, join.right.name(), &mut rows.calls);
         }
         rows
     }

@@ -1,12 +1,14 @@
 //! Turns a column as written into a typed expression over a frame's slots, and names it as Spark does.
 
 mod functions;
+mod grouped;
 mod names;
 mod operators;
 mod subquery;
 mod types;
 
 pub use functions::{aggregate_kind, call};
+pub use grouped::Grouped;
 use joinlens_core::{Code, DataType, Result};
 use joinlens_plan::{Expr, Op, Place, Plan, can_cast};
 pub use names::Layer;
@@ -63,8 +65,8 @@ pub struct Binder<'a> {
     catalog: &'a Catalog,
     /// Where names are looked for, the nearest first.
     layers: Vec<Layer<'a>>,
-    /// Takes the place of the first layer inside an aggregate.
-    in_aggregates: Option<Layer<'a>>,
+    /// For SQL's HAVING, outside its aggregates.
+    grouped: Option<Grouped<'a>>,
     /// The outputs named so far, which later ones may use.
     aliases: Vec<Bound>,
     /// The rows, with a slot added for each subquery. `None` where subqueries cannot be used.
@@ -74,7 +76,7 @@ pub struct Binder<'a> {
 
 impl<'a> Binder<'a> {
     pub fn over(catalog: &'a Catalog, layers: Vec<Layer<'a>>, plan: Option<Plan>) -> Self {
-        Self { catalog, layers, in_aggregates: None, aliases: Vec::new(), plan, qualifies: false }
+        Self { catalog, layers, grouped: None, aliases: Vec::new(), plan, qualifies: false }
     }
 
     pub fn of(catalog: &'a Catalog, frame: &'a Frame) -> Self {
@@ -89,9 +91,9 @@ impl<'a> Binder<'a> {
         binder
     }
 
-    pub fn preferring(mut self, outside_aggregates: Layer<'a>, inside: Layer<'a>) -> Self {
-        self.layers.insert(0, outside_aggregates);
-        Self { in_aggregates: Some(inside), ..self }
+    /// For SQL's HAVING, where what was grouped comes before an output of the same name.
+    pub fn preferring(self, grouped: Grouped<'a>) -> Self {
+        Self { grouped: Some(grouped), ..self }
     }
 
     /// Names columns with their tables, for people to read.
@@ -163,6 +165,9 @@ impl<'a> Binder<'a> {
 
     fn bind_part(&mut self, col: &Col) -> Result<Bound> {
         let place = col.place;
+        if let Some(key) = self.grouped.and_then(|grouped| grouped.key(self.catalog, col)) {
+            return Ok(key);
+        }
         match &col.kind {
             Kind::Name(parts) => self.resolve(parts, place),
             Kind::Field(field, frame) => self.resolve_field(field, *frame, place),
@@ -211,13 +216,15 @@ impl<'a> Binder<'a> {
             args if name == "count" && distinct => self.expand(args)?,
             args => args.to_vec(),
         };
-        let swapped = self.in_aggregates.filter(|_| functions::aggregate_kind(name).is_some());
-        let outside = swapped.map(|inside| std::mem::replace(&mut self.layers[0], inside));
-        let args = self.bind_all(&args);
-        if let Some(outside) = outside {
-            self.layers[0] = outside;
+        if aggregate_kind(name).is_none() || !self.layers.first().is_some_and(|layer| layer.is_computed()) {
+            return call(name, distinct, self.bind_all(&args)?, col.place);
         }
-        call(name, distinct, args?, col.place)
+        // An aggregate after its grouping. In HAVING, every column of the input comes first inside it.
+        let input = self.grouped.iter().flat_map(|grouped| grouped.input);
+        let mut inside = Binder::over(self.catalog, input.chain(self.layers.iter().copied()).collect(), None);
+        let aggregate = call(name, distinct, inside.bind_all(&args)?, col.place)?;
+        args.iter().try_for_each(|arg| inside.refuse_outputs(arg))?;
+        Ok(aggregate)
     }
 
     fn bind_window(&mut self, function: &Col, partition: &[Col], order: &[Col]) -> Result<Bound> {

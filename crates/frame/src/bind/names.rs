@@ -28,6 +28,10 @@ impl<'a> Layer<'a> {
         Self { fields, values }
     }
 
+    pub(super) fn is_computed(self) -> bool {
+        !self.values.is_empty()
+    }
+
     pub(super) fn fields(self) -> &'a [Field] {
         self.fields
     }
@@ -153,6 +157,23 @@ impl Binder<'_> {
                 format!("`{name}` belongs to another DataFrame, or was dropped. Join or select it first."),
             ),
         })
+    }
+
+    /// An aggregate reads the rows before their grouping, which lack the columns that the grouping makes.
+    pub(super) fn refuse_outputs(&self, col: &Col) -> Result<()> {
+        let Kind::Name(parts) = &col.kind else { return col.args.iter().try_for_each(|arg| self.refuse_outputs(arg)) };
+        let mut inputs = self.layers.iter().filter(|layer| !layer.is_computed()).flat_map(|layer| layer.fields);
+        let named = self.lookup(parts, col.place)?.and_then(|bound| bound.field);
+        let Some(output) = named.filter(|named| inputs.clone().all(|field| field.id != named.id)) else {
+            return Ok(());
+        };
+        let code = if inputs.any(|field| field.is_named(&output.name)) {
+            Code::ResolvedAttributeAppearInOperation
+        } else {
+            Code::ResolvedAttributeMissingFromInput
+        };
+        let message = format!("`{}` is made by the grouping, so an aggregate cannot read it.", output.name);
+        Err(col.place.error(code, message))
     }
 
     /// The columns, with each `*` replaced by those that it stands for.

@@ -7,16 +7,10 @@ use joinlens_plan::{Expr, Op, Place, Plan};
 
 use super::project::compute;
 use super::{Field, Frame, Operation, Shape};
-use crate::bind::{Binder, Bound, Layer, Style, is_aggregate, is_window};
+use crate::bind::{Binder, Bound, Grouped, Layer, Style, is_aggregate, is_window};
 use crate::catalog::Catalog;
 use crate::column::Col;
-use crate::problem::unsupported;
-
-pub enum GroupBy<'a> {
-    Keys(&'a [Col]),
-    /// Every output that is no aggregate.
-    All,
-}
+use crate::problem::{is_unresolved, unsupported};
 
 /// Every expression here reads the slots of `plan`, the rows before grouping.
 #[derive(Clone)]
@@ -106,14 +100,17 @@ impl Groups {
 }
 
 impl Frame {
-    pub fn group(&self, catalog: &Catalog, by: GroupBy<'_>, cols: &[Col], style: Style, place: Place) -> Result<Self> {
+    pub fn group(&self, catalog: &Catalog, by: &[Col], cols: &[Col], style: Style, place: Place) -> Result<Self> {
         let mut binder = Binder::of(catalog, self);
         let outputs = binder.outputs(cols, style)?;
         let mut keys = Vec::new();
         match by {
-            GroupBy::All => keys.extend(outputs.iter().filter(|output| !is_aggregate(&output.expr)).cloned()),
-            GroupBy::Keys(cols) => {
-                for col in binder.expand(cols)? {
+            // `ALL` is every output that is no aggregate, unless a column or an output has that name.
+            [only] if only.is_all() && binder.bind(only).is_err_and(|error| is_unresolved(&error)) => {
+                keys.extend(outputs.iter().filter(|output| !is_aggregate(&output.expr)).cloned());
+            }
+            _ => {
+                for col in binder.expand(by)? {
                     keys.push(match col.ordinal() {
                         Some(position) => output_at(&outputs, position, col.place)?,
                         None => binder.bind(&col)?,
@@ -133,14 +130,13 @@ impl Frame {
         Groups::new(self, binder.plan()?, keys, outputs).frame(place)
     }
 
-    /// Filters a frame of groups by a condition that may hold aggregates. In SQL's HAVING, a grouping column comes
-    /// before an output of the same name, and inside an aggregate so does every column of the input.
+    /// Filters a frame of groups by a condition that may hold aggregates.
     pub fn having(&self, catalog: &Catalog, condition: &Col, style: Style, place: Place) -> Result<Self> {
         let Some(groups) = &self.groups else { return self.filter(catalog, condition, place) };
-        let key_fields: Vec<Field> = groups.keys.iter().filter_map(|key| key.field.clone()).collect();
         let mut binder = groups.binder(catalog);
         if style == Style::Sql {
-            binder = binder.preferring(Layer::new(&key_fields), Layer::new(&groups.input.fields));
+            let input = [Layer::new(&groups.input.fields), Layer::new(&groups.input.hidden)];
+            binder = binder.preferring(Grouped { input, keys: &groups.keys });
         }
         let bound = binder.condition(condition, Code::FilterNotBoolean)?;
         let mut groups = Groups::clone(groups);

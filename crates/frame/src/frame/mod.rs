@@ -10,7 +10,6 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use group::GroupBy;
 pub use join::{Joined, On, WrittenCondition};
 use joinlens_core::{Code, DataType, Error, Result, Table, same_name};
 use joinlens_plan::{Expr, Op, Place, Plan};

@@ -7,8 +7,8 @@ use super::project::compute;
 use super::{Field, Frame, On, Operation, Shape};
 use crate::bind::{Binder, Bound, Style, converted, is_aggregate};
 use crate::catalog::Catalog;
-use crate::column::Col;
-use crate::problem::unsupported;
+use crate::column::{Col, Kind};
+use crate::problem::{is_unresolved, unsupported};
 
 impl Frame {
     pub fn filter(&self, catalog: &Catalog, condition: &Col, place: Place) -> Result<Self> {
@@ -48,7 +48,15 @@ impl Frame {
         let renamed = |error: Error| {
             if error.code == Code::AmbiguousReference { Error { code: Code::UnresolvedColumn, ..error } } else { error }
         };
-        self.sort_by(catalog, cols, place).map_err(renamed)
+        let sorted = match (self.sort_by(catalog, cols, place), cols) {
+            // `ALL` is every column, unless one has that name.
+            (Err(error), [only]) if only.sort_key().0.is_all() && is_unresolved(&error) => {
+                let key = |field| Col::of(field, only.place).wrapped(Kind::Order(only.sort_key().1), only.place);
+                self.sort_by(catalog, &self.fields.iter().map(key).collect::<Result<Vec<_>>>()?, place)
+            }
+            (sorted, _) => sorted,
+        };
+        sorted.map_err(renamed)
     }
 
     fn sort_by(&self, catalog: &Catalog, cols: &[Col], place: Place) -> Result<Self> {

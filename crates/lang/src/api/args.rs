@@ -3,16 +3,16 @@
 use std::rc::Rc;
 
 use joinlens_core::{Code, DataType, Error, Result, Value};
+use joinlens_frame::column::Col;
+use joinlens_frame::frame::Frame;
+use joinlens_frame::number::decimal_type;
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::Place;
 
 use super::type_of;
 use crate::Language;
 use crate::script::{Shape, Val};
 use crate::sql::{self, Origin};
-use joinlens_frame::column::Col;
-use joinlens_frame::frame::Frame;
-use joinlens_frame::number::decimal_type;
-use joinlens_frame::problem::{unsupported, wrong_type};
 
 #[derive(Clone)]
 pub struct Arg {

@@ -1,12 +1,12 @@
 //! The languages' own functions.
 
 use joinlens_core::{Code, DataType, Result, Value, parse};
+use joinlens_frame::number::decimal;
+use joinlens_frame::problem::unsupported;
 use joinlens_plan::Place;
 
 use super::{Arg, Args, functions, lists};
 use crate::script::{Interpreter, Shape, Val, binary, order, printf, shown};
-use joinlens_frame::number::decimal;
-use joinlens_frame::problem::unsupported;
 
 pub fn call(script: &mut Interpreter<'_>, path: &str, mut args: Args) -> Result<Val> {
     let (place, language) = (args.place, script.language);

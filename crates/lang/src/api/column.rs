@@ -1,12 +1,12 @@
 //! A Column's operators and methods.
 
 use joinlens_core::{Code, Result};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::{Place, SortOrder};
 
 use super::{Arg, Args, no_member};
 use crate::script::{Interpreter, Val};
-use joinlens_frame::column::{Col, Kind};
-use joinlens_frame::problem::{unsupported, wrong_type};
 
 pub fn column_unary(script: &Interpreter<'_>, sign: &str, col: &Col, place: Place) -> Result<Col> {
     match (sign, script.is_python()) {

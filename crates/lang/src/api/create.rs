@@ -1,6 +1,9 @@
 //! DataFrames of rows that are written in the code, and their schemas.
 
 use joinlens_core::{Code, Column, DataType, Result, Table, Value};
+use joinlens_frame::frame::{Frame, Literal, Operation};
+use joinlens_frame::number::decimal_type;
+use joinlens_frame::problem::unsupported;
 use joinlens_plan::{Datum, Expr, Op, Place, Plan, evaluate_constant};
 
 use super::args::names;
@@ -8,9 +11,6 @@ use super::{Arg, Args};
 use crate::MAX_COLUMNS;
 use crate::script::{Interpreter, Items, Shape, TypeName, Val};
 use crate::sql;
-use joinlens_frame::frame::{Frame, Literal, Operation};
-use joinlens_frame::number::decimal_type;
-use joinlens_frame::problem::unsupported;
 
 /// Each column's name and type, and whether it is nullable.
 type Schema = Vec<(String, DataType, bool)>;

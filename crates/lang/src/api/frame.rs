@@ -1,6 +1,10 @@
 //! A DataFrame's transformations.
 
 use joinlens_core::{Code, JoinType, Result};
+use joinlens_frame::bind::{Binder, Style};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::{Frame, On, Operation};
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::{Place, SortOrder};
 
 use super::args::names;
@@ -8,10 +12,6 @@ use super::{Arg, Args, grouped, missing, results};
 use crate::explain::hint_named;
 use crate::script::{Interpreter, Shape, Val};
 use crate::sql;
-use joinlens_frame::bind::{Binder, Style};
-use joinlens_frame::column::{Col, Kind};
-use joinlens_frame::frame::{Frame, On, Operation};
-use joinlens_frame::problem::{unsupported, wrong_type};
 
 pub fn method(script: &mut Interpreter<'_>, frame: &Frame, mut args: Args) -> Result<Val> {
     let (name, place, session, is_python) = (args.name.clone(), args.place, script.session, args.is_python());

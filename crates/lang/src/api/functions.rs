@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use joinlens_core::{Code, Result};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::Operation;
+use joinlens_frame::problem::{did_you_mean, spark_names, unsupported};
 use joinlens_planner::spark::Hint;
 
 use super::column::{branch, sort_order};
 use super::{Arg, Args};
 use crate::script::{Interpreter, Val};
 use crate::sql;
-use joinlens_frame::column::{Col, Kind};
-use joinlens_frame::frame::Operation;
-use joinlens_frame::problem::{did_you_mean, spark_names, unsupported};
 
 pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
     let (name, place) = (args.name.clone(), args.place);

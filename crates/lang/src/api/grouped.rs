@@ -1,13 +1,13 @@
 //! What follows `groupBy`.
 
 use joinlens_core::{Code, Result};
+use joinlens_frame::bind::{Binder, Style};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::Frame;
+use joinlens_frame::problem::{unsupported, wrong_type};
 
 use super::{Arg, Args};
 use crate::script::{Interpreter, Shape, Val};
-use joinlens_frame::bind::{Binder, Style};
-use joinlens_frame::column::{Col, Kind};
-use joinlens_frame::frame::{Frame, GroupBy};
-use joinlens_frame::problem::{unsupported, wrong_type};
 
 pub fn method(script: &Interpreter<'_>, frame: &Frame, keys: &[Col], args: Args) -> Result<Frame> {
     let (name, place) = (args.name.clone(), args.place);
@@ -43,7 +43,7 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, keys: &[Col], args: Args)
         }
         _ => return Err(unsupported(place, format!("{name} after groupBy"))),
     };
-    frame.group(script.session, GroupBy::Keys(keys), &[keys, &aggregates].concat(), Style::Frame, place)
+    frame.group(script.session, keys, &[keys, &aggregates].concat(), Style::Frame, place)
 }
 
 /// The named columns, or else all that hold numbers.

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use joinlens_core::{Code, Result, Value};
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::Place;
 
 use super::{Arg, Args, create, type_of};
 use crate::script::{Interpreter, Items, Shape, Val, order, shown};
-use joinlens_frame::problem::{unsupported, wrong_type};
 
 pub fn equal(script: &Interpreter<'_>, a: &Val, b: &Val, place: Place) -> Result<bool> {
     script.session.spend(10 + a.value().and_then(Value::as_str).map_or(0, str::len))?;

@@ -1,14 +1,14 @@
 //! `fillna` and `dropna`. To both, NaN is missing too.
 
 use joinlens_core::{DataType, Result, Value};
-use joinlens_plan::Place;
-
-use super::{Arg, Args, type_of};
-use crate::script::{Interpreter, Shape, Val};
 use joinlens_frame::bind::{Binder, Style};
 use joinlens_frame::column::{Col, Kind};
 use joinlens_frame::frame::{Field, Frame};
 use joinlens_frame::problem::unsupported;
+use joinlens_plan::Place;
+
+use super::{Arg, Args, type_of};
+use crate::script::{Interpreter, Shape, Val};
 
 pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Frame> {
     match &*args.name {

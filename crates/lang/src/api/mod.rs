@@ -17,12 +17,12 @@ pub use args::{Arg, Args};
 pub use column::{column_binary, column_unary};
 pub use create::{cast_value, type_of};
 use joinlens_core::{Code, Error, Result};
+use joinlens_frame::problem::{did_you_mean, spark_names, unsupported, wrong_type};
 use joinlens_plan::Place;
 pub use lists::{contains, dict, equal};
 pub use paths::{global, path};
 
 use crate::script::{Interpreter, Val};
-use joinlens_frame::problem::{did_you_mean, spark_names, unsupported, wrong_type};
 
 /// `owner.name` with no brackets after it, which in Scala is a call.
 pub fn member(script: &mut Interpreter<'_>, owner: &Val, name: &str, place: Place) -> Result<Val> {

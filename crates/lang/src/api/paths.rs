@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use joinlens_core::{DataType, Result, Value};
+use joinlens_frame::column::{Col, name_parts};
+use joinlens_frame::frame::Frame;
+use joinlens_frame::problem::{spark_names, unsupported};
 use joinlens_plan::Place;
 
 use super::{Arg, Args, builtins, create, functions};
 use crate::MAX_COLUMNS;
 use crate::script::{Interpreter, Shape, Val};
 use crate::sql;
-use joinlens_frame::column::{Col, name_parts};
-use joinlens_frame::frame::Frame;
-use joinlens_frame::problem::{spark_names, unsupported};
 
 /// What is dropped from the start of a path, in this order.
 const PACKAGES: [&str; 13] = [

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use joinlens_core::{Code, Result, Value};
+use joinlens_frame::frame::Frame;
+use joinlens_frame::problem::unsupported;
 use joinlens_plan::Place;
 
 use super::{Arg, Args, no_member};
@@ -10,8 +12,6 @@ use crate::explain::explain;
 use crate::raise::no_control;
 use crate::script::{Interpreter, Shape, Val};
 use crate::show::{self, Layout};
-use joinlens_frame::frame::Frame;
-use joinlens_frame::problem::unsupported;
 
 const MAX_COLLECTED: usize = 1_000_000;
 
@@ -73,7 +73,7 @@ fn is_formatted(args: Args) -> Result<bool> {
     let name = if mode.is_text() {
         mode.text()?.to_lowercase()
     } else {
-        ["simple", "extended"][usize::from(mode.boolean_or(false)?)].to_owned()
+        if mode.boolean_or(false)? { "extended" } else { "simple" }.to_owned()
     };
     match &*name {
         "simple" | "formatted" => Ok(name == "formatted"),

@@ -1,11 +1,11 @@
 //! The methods of texts and numbers.
 
 use joinlens_core::{Result, Value};
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::Place;
 
 use super::{Args, lists};
 use crate::script::{Interpreter, Val, printf, shown, str_format};
-use joinlens_frame::problem::{unsupported, wrong_type};
 
 pub fn joined(script: &Interpreter<'_>, values: &[Val], between: &str, place: Place) -> Result<String> {
     let mut text = String::new();

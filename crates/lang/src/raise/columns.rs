@@ -19,13 +19,15 @@ pub struct Wanted {
     pub value: Option<Expr>,
 }
 
-/// What to do about a column that cannot be renamed alone, since another has its name.
+/// How soon columns get the names that the frame has for them, where names are shared.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Namesakes {
-    /// Leave its name for now. SQL often renames such columns only to rename them back.
-    Wait,
-    /// Copy it under the new name.
-    Copy,
+pub enum Naming {
+    /// Now. A column that cannot be renamed alone, since another has its name, is copied.
+    Exact,
+    /// Such a column keeps its name for now. SQL often renames it only to rename it back.
+    Lazy,
+    /// Nor does any column take a name that another has. A query could not tell them apart afterwards.
+    Apart,
 }
 
 #[derive(Default)]
@@ -47,7 +49,7 @@ impl Columns {
         }
     }
 
-    fn namesakes(&self, name: &str) -> usize {
+    pub fn namesakes(&self, name: &str) -> usize {
         self.scope.columns.iter().filter(|column| same_name(&column.name, name)).count()
     }
 
@@ -78,6 +80,16 @@ impl Columns {
         holders.map(|column| column.name.clone()).find(|name| self.namesakes(name) == 1)
     }
 
+    /// Adds a copy of the column that holds a slot, and returns the name of its own that the copy has.
+    pub fn copy(&mut self, original: ColumnRef, slot: usize) -> String {
+        let name = free_name(&original.name, |name| self.namesakes(name) > 0);
+        self.push(Step::Compute { column: name.clone(), value: Expr::Column(original) });
+        if let Some(copy) = self.scope.columns.last_mut() {
+            copy.tag = Some(slot);
+        }
+        name
+    }
+
     /// A column as written, over these columns. `binder` finds the slots, which start at `offset` there.
     pub fn expr(&self, col: &Col, binder: &mut Binder<'_>, offset: usize) -> Result<Expr> {
         expr::raise(col, &mut |column| {
@@ -88,31 +100,42 @@ impl Columns {
     }
 
     /// Adds the steps after which the columns are these.
-    pub fn arrange(&mut self, wanted: &[Wanted], namesakes: Namesakes, place: Place) -> Result<()> {
-        let mut sources = self.sources(wanted, namesakes);
+    pub fn arrange(&mut self, wanted: &[Wanted], naming: Naming, place: Place) -> Result<()> {
+        let mut sources = self.sources(wanted, naming);
         let mut values = Vec::new();
+        let mut has_hidden_key = false;
         for (position, column) in wanted.iter().enumerate().filter(|(position, _)| sources[*position].is_none()) {
+            // A select can bring back a key that a join by name hid.
+            if self.scope.hidden.iter().any(|key| key.tag == Some(column.slot) && same_name(&key.name, &column.name)) {
+                has_hidden_key = true;
+                continue;
+            }
             let copy = || self.in_slot(column.slot, &column.name, place).map(Expr::Column);
             values.push((position, column.value.clone().map_or_else(copy, Ok)?));
         }
-        if !self.compute_in_place(wanted, &sources, &values) {
+        if has_hidden_key || !self.compute_in_place(wanted, &sources, &values) {
             for (done, (position, value)) in values.iter().enumerate() {
                 let later = values[done + 1..].iter().map(|(_, value)| value);
                 sources[*position] = Some(self.compute(&wanted[*position].name, value, &sources, later));
             }
             if !sources.iter().copied().eq((0..self.scope.columns.len()).map(Some)) {
-                let chosen = sources.iter().map(|source| self.reference(&self.scope.columns[(*source)?]));
+                let chosen = sources.iter().zip(wanted).map(|(source, column)| match source {
+                    Some(at) => self.reference(&self.scope.columns[*at]),
+                    None => {
+                        self.scope.hidden.iter().find(|key| key.tag == Some(column.slot)).map(ScopeColumn::reference)
+                    }
+                });
                 let chosen: Option<Vec<ColumnRef>> = chosen.collect();
                 self.push(Step::Select(chosen.ok_or_else(|| shared_name(place))?));
             }
         }
-        self.rename(wanted);
+        self.rename(wanted, naming);
         self.tag(wanted.iter().map(|column| column.slot));
         Ok(())
     }
 
     /// For each wanted column, the position of the present one that becomes it.
-    fn sources(&self, wanted: &[Wanted], namesakes: Namesakes) -> Vec<Option<usize>> {
+    fn sources(&self, wanted: &[Wanted], naming: Naming) -> Vec<Option<usize>> {
         let columns = &self.scope.columns;
         let mut sources = vec![None; wanted.len()];
         for needs_name in [true, false] {
@@ -125,7 +148,7 @@ impl Columns {
                 sources[position] = sources[position].or_else(|| (0..columns.len()).find(fits));
             }
         }
-        if namesakes == Namesakes::Copy {
+        if naming == Naming::Exact {
             let kept: Vec<(&str, &str)> = (sources.iter().zip(wanted))
                 .filter_map(|(source, column)| Some((columns[(*source)?].name.as_str(), column.name.as_str())))
                 .collect();
@@ -175,12 +198,28 @@ impl Columns {
         replaced.unwrap_or(self.scope.columns.len() - 1)
     }
 
+    /// Renames each column that belongs to no input, if its name is among `taken`.
+    pub fn make_way(&mut self, taken: &[&str]) {
+        let is_taken = |name: &str| taken.iter().any(|other| same_name(other, name));
+        for at in 0..self.scope.columns.len() {
+            let ScopeColumn { name, input, tag, .. } = self.scope.columns[at].clone();
+            if input.is_none() && is_taken(&name) && self.namesakes(&name) == 1 {
+                let to = free_name(&name, |name| is_taken(name) || self.namesakes(name) > 0);
+                self.push(Step::Rename { column: name, to });
+                self.scope.columns[at].tag = tag;
+            }
+        }
+    }
+
     /// Gives the columns, which are in their places, the wanted names where a rename can.
-    fn rename(&mut self, wanted: &[Wanted]) {
+    fn rename(&mut self, wanted: &[Wanted], naming: Naming) {
+        let is_shared = |name: &str| wanted.iter().filter(|other| same_name(&other.name, name)).count() > 1;
         let can_rename = |columns: &[ScopeColumn], at: usize| {
             let mut namesakes =
                 columns.iter().zip(wanted).filter(|(other, _)| same_name(&other.name, &columns[at].name));
-            columns[at].name != wanted[at].name && namesakes.all(|(_, other)| other.name == wanted[at].name)
+            columns[at].name != wanted[at].name
+                && !(naming == Naming::Apart && is_shared(&wanted[at].name))
+                && namesakes.all(|(_, other)| other.name == wanted[at].name)
         };
         // A column gives up its name first if another is to have it, so that the two stay apart.
         for at in 0..wanted.len() {

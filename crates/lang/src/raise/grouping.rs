@@ -5,9 +5,9 @@ use joinlens_frame::bind::Binder;
 use joinlens_frame::column::{Col, Kind};
 use joinlens_frame::frame::Frame;
 use joinlens_plan::{AggregateKind, Comparison, Datum, Expr, Op, Place, SortOrder};
-use joinlens_query::Step;
+use joinlens_query::{ColumnRef, Step};
 
-use super::columns::{Namesakes, shared_name, unaliased};
+use super::columns::unaliased;
 use super::no_control;
 use super::walk::Rows;
 
@@ -72,7 +72,7 @@ fn uncast(summed: &Expr) -> &Expr {
 
 impl Rows {
     /// Makes a step of the test for rank 1, if a rank is waiting for it. Returns the rest of the condition.
-    pub fn keep_first_ranked(&mut self, input: &Frame, condition: &Col, binder: &mut Binder<'_>) -> Result<Vec<Col>> {
+    pub fn keep_first_ranked(&mut self, condition: &Col, binder: &mut Binder<'_>) -> Result<Vec<Col>> {
         let Some(rank) = self.rank.as_mut().filter(|rank| !rank.is_applied) else { return Ok(vec![condition.clone()]) };
         let (first, rest): (Vec<Col>, Vec<Col>) = (condition.conjuncts().into_iter())
             .partition(|part| binder.bind(part).is_ok_and(|bound| rank.is_first(&bound.expr)));
@@ -81,36 +81,33 @@ impl Rows {
         }
         rank.is_applied = true;
         let reads = rank.reads.clone();
-        let mut keys = self.unique_names(input, &reads, condition.place)?;
+        let mut keys = self.unique_names(&reads, condition.place)?;
         if let Some(by) = keys.pop() {
             self.columns.push(Step::Latest { by, keys });
         }
         Ok(rest)
     }
 
-    /// The names of the columns in these slots, for a step that takes bare names.
-    fn unique_names(&mut self, frame: &Frame, slots: &[usize], place: Place) -> Result<Vec<String>> {
-        if slots.iter().any(|&slot| self.columns.unique_name(slot).is_none()) {
-            self.columns.arrange(&self.wanted(frame), Namesakes::Copy, place)?;
+    /// The names of the columns in these slots, for a step that takes bare names. One that shares its name is copied.
+    fn unique_names(&mut self, slots: &[usize], place: Place) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for &slot in slots {
+            let column = self.columns.in_slot(slot, "", place)?;
+            names.push(self.columns.unique_name(slot).unwrap_or_else(|| self.columns.copy(column, slot)));
         }
-        let name = |&slot: &usize| {
-            self.columns.in_slot(slot, "", place)?;
-            self.columns.unique_name(slot).ok_or_else(|| shared_name(place))
-        };
-        slots.iter().map(name).collect()
+        Ok(names)
     }
 
     /// Leaves the aggregate's own columns, each tagged with the frame's slot for it if there is one.
-    pub fn aggregate(&mut self, input: &Frame, frame: &Frame, keys: &[Expr], outputs: &[Expr]) -> Result<()> {
+    pub fn aggregate(&mut self, frame: &Frame, keys: &[Expr], outputs: &[Expr]) -> Result<()> {
         let place = frame.place;
         let refusal = || no_control(place, "groupBy (GROUP BY) other than by columns, with a count of rows and sums");
-        self.settle(input, Namesakes::Wait)?;
         let keys: Vec<usize> = keys.iter().map(Expr::slot).collect::<Option<_>>().ok_or_else(refusal)?;
         let totals: Vec<Total> = outputs.iter().map(Total::of).collect::<Option<_>>().ok_or_else(refusal)?;
 
         let mut key_tags = vec![None; keys.len()];
         let mut count = None;
-        let mut sums: Vec<(usize, usize)> = Vec::new();
+        let mut sums = Vec::new();
         for (total, field) in totals.iter().zip(&frame.fields) {
             match *total {
                 Total::Key(slot) => {
@@ -119,17 +116,25 @@ impl Rows {
                     }
                 }
                 Total::Count => count = count.or(Some(field)),
-                Total::Sum(slot) => sums.push((slot, field.slot)),
+                Total::Sum(slot) => sums.push((slot, field)),
             }
         }
         let read: Vec<usize> = keys.iter().copied().chain(sums.iter().map(|&(summed, _)| summed)).collect();
-        let mut key_names = self.unique_names(input, &read, place)?;
+        let mut key_names = self.unique_names(&read, place)?;
+        // A sum has its column's name, so a column that is a key too, or is summed twice, is copied first.
+        for (position, &(slot, field)) in (keys.len()..).zip(&sums) {
+            let name = &key_names[position];
+            if key_names[..position].contains(name) && *field.name != **name {
+                key_names[position] = self.columns.copy(ColumnRef::bare(name), slot);
+            }
+        }
         let is_taken = |name: &str| key_names.iter().any(|taken| same_name(taken, name));
         let count_name = free_name(count.map_or("count", |field| &field.name), is_taken);
         let sum_names = key_names.split_off(keys.len());
+        self.rank = None;
         self.columns.push(Step::Aggregate { keys: key_names, count: count_name, sums: sum_names });
 
-        let sum_tags = sums.iter().map(|&(_, slot)| Some(slot));
+        let sum_tags = sums.iter().map(|(_, field)| Some(field.slot));
         let tags = key_tags.into_iter().chain([count.map(|field| field.slot)]).chain(sum_tags);
         for (column, tag) in self.columns.scope.columns.iter_mut().zip(tags) {
             column.tag = tag;

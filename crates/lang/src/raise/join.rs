@@ -6,7 +6,7 @@ use joinlens_frame::frame::{Frame, Joined, Operation};
 use joinlens_plan::{Equality, Expr, Place};
 use joinlens_query::{ColumnRef, Join, Key, Step};
 
-use super::columns::{Columns, Namesakes, shared_name};
+use super::columns::{Columns, Naming, shared_name};
 use super::walk::{Rows, Walk};
 use super::{expr, no_control};
 use crate::join_inputs::equal_keys;
@@ -31,15 +31,22 @@ impl Walk<'_> {
         }
         let split = left_frame.plan.width();
         let parts = self.parts(joined, split, place)?;
-        rows.finish(left_frame, Namesakes::Copy)?;
+        // A rename under a join is part of Spark's plan, so it waits only where it must.
+        let naming = if self.naming == Naming::Apart { Naming::Apart } else { Naming::Exact };
+        rows.settle(left_frame, naming)?;
+        if naming == Naming::Apart && !rows.query.joins.is_empty() && joined.how.pairs_rows() {
+            let merged = if joined.by_name { parts.keys.len() } else { 0 };
+            let is_key = |name: &&str| frame.fields[..merged].iter().any(|key| key.is_named(name));
+            rows.columns.make_way(&right_frame.names().filter(|name| !is_key(name)).collect::<Vec<_>>());
+        }
+        rows.end_steps();
         let mut right = self.rows(right_frame)?;
-        right.settle(right_frame, Namesakes::Copy)?;
+        right.settle(right_frame, naming)?;
         if let Some(filter) = self.filter_of(&parts.on_right, joined, &right.columns, split)? {
             right.columns.push(filter);
         }
-        right.finish(right_frame, Namesakes::Copy)?;
+        right.end_steps();
         let input = right.query.from;
-        right.columns.scope = right.columns.scope.aliased(input.name());
 
         let mut on = Vec::new();
         for (position, key) in parts.keys.iter().enumerate() {

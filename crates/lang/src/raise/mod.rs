@@ -14,6 +14,7 @@ mod walk;
 
 use std::cell::Cell;
 
+use columns::Naming;
 use joinlens_core::{Code, Column, Error, Result, Table};
 use joinlens_frame::Lowering;
 use joinlens_frame::bind::{Binder, is_aggregate};
@@ -74,13 +75,16 @@ fn raise_last(session: &Session, tables: &[(String, Table)]) -> Result<Raised> {
         return Err(no_control(place, "spark.sql.shuffle.partitions"));
     }
     let lowering = Lowering::new(tables, read_sql)?;
-    let (query, levels) = walk::query(session, lowering.schemas(), &frame)?;
+    let original = compare::Original::new(&frame, &session.statistics, &lowering);
+    let walk = |naming: Naming| {
+        let (query, levels) = walk::query(session, lowering.schemas(), &frame, naming)?;
+        original.require_same(&query)?;
+        Ok((query, levels))
+    };
+    // Keeping names apart takes renames that the code does not have, so it is the second choice.
+    let (mut query, levels) = walk(Naming::Lazy).or_else(|refusal: Error| walk(Naming::Apart).map_err(|_| refusal))?;
     let switches = conf.settings.switches;
     let switches = Switches { analysed: common_level(&levels, switches.analysed)?, ..switches };
-
-    let original = compare::Original::new(&frame, &session.statistics, &lowering);
-    original.require_same(&query)?;
-    let mut query = query;
     for tidy in tidy::PASSES {
         let tidied = tidy(query.clone(), lowering.schemas());
         if tidied != query && original.require_same(&tidied).is_ok() {

@@ -1,6 +1,6 @@
 //! Moves conditions to where the controls show them, wherever the rows stay the same.
 
-use joinlens_core::{JoinType, Side};
+use joinlens_core::{DataType, JoinType, Side, Value};
 use joinlens_query::{ColumnRef, Expr, Key, Query, Schema, Scope, Step};
 
 use super::expr::{all, conjuncts};
@@ -107,12 +107,24 @@ fn move_conditions(mut query: Query, mut place: impl FnMut(&mut Query, &Expr, us
             };
             let mut conditions = conjuncts(condition.clone());
             let before = conditions.len();
-            conditions.retain(|condition| !place(&mut query, condition, reach));
+            conditions.retain(|condition| {
+                // A false constant spares the conditions after it from rows on which they would fail.
+                if condition.columns().is_empty() && !is_plainly_true(condition) {
+                    reach = position + 2;
+                }
+                !place(&mut query, condition, reach)
+            });
             kept.extend(if conditions.len() == before { Some(step) } else { all(conditions).map(Step::Filter) });
         }
         query.joins[position].then = kept;
     }
     query
+}
+
+/// `true`, or the `1 = 1` that people start a WHERE with.
+fn is_plainly_true(condition: &Expr) -> bool {
+    let is_identity = matches!(condition, Expr::Call(sign, args) if sign == "=" && args.first() == args.last());
+    is_identity || *condition == Expr::literal(Value::Boolean(true), DataType::Boolean)
 }
 
 fn commutes_with_filters(step: &Step) -> bool {

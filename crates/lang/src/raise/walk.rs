@@ -8,15 +8,21 @@ use joinlens_frame::frame::{Frame, Hint, Operation};
 use joinlens_plan::Place;
 use joinlens_query::{Analysed, Input, MAX_INPUTS, Query, Schema, Scope, Step};
 
-use super::columns::{Columns, Namesakes, Wanted};
+use super::columns::{Columns, Naming, Wanted};
 use super::grouping::Rank;
 use super::{expr, no_control};
 
 /// The query for a frame, and what `ANALYZE TABLE` had stored of each input, with the place where that is read.
-pub fn query(catalog: &Catalog, schemas: &[Schema], frame: &Frame) -> Result<(Query, Vec<(Analysed, Place)>)> {
-    let mut walk = Walk { catalog, schemas, names: Vec::new(), levels: Vec::new() };
+pub fn query(
+    catalog: &Catalog,
+    schemas: &[Schema],
+    frame: &Frame,
+    naming: Naming,
+) -> Result<(Query, Vec<(Analysed, Place)>)> {
+    let mut walk = Walk { catalog, schemas, naming, names: Vec::new(), levels: Vec::new() };
     let mut rows = walk.rows(frame)?;
-    rows.finish(frame, Namesakes::Copy)?;
+    rows.settle(frame, Naming::Exact)?;
+    rows.end_steps();
     Ok((rows.query, walk.levels))
 }
 
@@ -27,6 +33,8 @@ pub fn is_name_of(written: &str, name: &str) -> bool {
 
 pub struct Walk<'a> {
     pub catalog: &'a Catalog,
+    /// Between one step and the next.
+    pub naming: Naming,
     schemas: &'a [Schema],
     /// Of the inputs so far.
     names: Vec<String>,
@@ -53,19 +61,22 @@ impl Rows {
     }
 
     /// Makes the columns the frame's, all of them.
-    pub fn settle(&mut self, frame: &Frame, namesakes: Namesakes) -> Result<()> {
+    pub fn settle(&mut self, frame: &Frame, naming: Naming) -> Result<()> {
         if let Some(rank) = self.rank.take().filter(|rank| frame.fields.iter().any(|field| field.slot == rank.slot)) {
             return Err(no_control(rank.place, "a rank that stays as a column"));
         }
-        self.columns.arrange(&self.wanted(frame), namesakes, frame.place)
+        self.columns.arrange(&self.wanted(frame), naming, frame.place)
     }
 
-    /// Settles the columns, and puts the last steps into the query.
-    pub fn finish(&mut self, frame: &Frame, namesakes: Namesakes) -> Result<()> {
-        self.settle(frame, namesakes)?;
-        let last = self.query.joins.last_mut().map_or(&mut self.query.from.steps, |join| &mut join.then);
-        last.append(&mut self.columns.steps);
-        Ok(())
+    /// Puts the last steps into the query. From here on, an input's columns all go by its name.
+    pub fn end_steps(&mut self) {
+        match self.query.joins.last_mut() {
+            Some(join) => join.then.append(&mut self.columns.steps),
+            None => {
+                self.query.from.steps.append(&mut self.columns.steps);
+                self.columns.scope = std::mem::take(&mut self.columns.scope).aliased(self.query.from.name());
+            }
+        }
     }
 }
 
@@ -125,22 +136,22 @@ impl Walk<'_> {
             Operation::Strategy(_) => return Err(no_control(frame.place, "a hint on rows that are already joined")),
             Operation::Filter { written, .. } => self.filter(rows, input, written)?,
             Operation::Project { written, .. } => return self.project(rows, input, frame, written),
-            Operation::Group { keys, outputs, .. } => rows.aggregate(input, frame, keys, outputs)?,
+            Operation::Group { keys, outputs, .. } => rows.aggregate(frame, keys, outputs)?,
             Operation::Join(joined) => self.join(rows, frame, joined)?,
             Operation::Distinct => {
-                rows.settle(input, Namesakes::Wait)?;
+                rows.settle(input, self.naming)?;
                 rows.columns.push(Step::Distinct);
             }
             // What has no control was refused before the walk. The rest can at most rename.
             _ => {}
         }
-        rows.columns.arrange(&rows.wanted(frame), Namesakes::Wait, frame.place)
+        rows.columns.arrange(&rows.wanted(frame), self.naming, frame.place)
     }
 
     fn filter(&self, rows: &mut Rows, input: &Frame, written: &Col) -> Result<()> {
         let mut binder = Binder::seeing_dropped(self.catalog, input);
         let mut conditions = Vec::new();
-        for condition in rows.keep_first_ranked(input, written, &mut binder)? {
+        for condition in rows.keep_first_ranked(written, &mut binder)? {
             conditions.push(rows.columns.expr(&condition, &mut binder, 0)?);
         }
         if let Some(condition) = expr::all(conditions) {
@@ -162,7 +173,7 @@ impl Walk<'_> {
         for column in &mut wanted {
             column.value = values.iter().find(|(slot, _)| *slot == column.slot).map(|(_, value)| value.clone());
         }
-        rows.columns.arrange(&wanted, Namesakes::Wait, frame.place)
+        rows.columns.arrange(&wanted, self.naming, frame.place)
     }
 }
 

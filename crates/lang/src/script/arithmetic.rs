@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use joinlens_core::{Code, Result, Value};
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::{Place, compare};
 
 use super::{Interpreter, Shape, Val, printf, shown};
 use crate::api::{self, Arg};
-use joinlens_frame::problem::{unsupported, wrong_type};
 
 pub fn unary(script: &Interpreter<'_>, sign: &str, operand: &Val, place: Place) -> Result<Val> {
     match (sign, operand) {

@@ -1,12 +1,12 @@
 //! What the two parsers share: a position among the tokens.
 
 use joinlens_core::{Error, Result};
+use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep};
 use joinlens_plan::Place;
 
 use super::Val;
 use super::lexer::{Lexeme, Piece, Token};
 use super::tree::{Form, Node};
-use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep};
 
 pub struct Cursor {
     /// The next one last. The first is the end, which is never taken.

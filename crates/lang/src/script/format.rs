@@ -1,14 +1,14 @@
 //! Values as Python and Scala print them.
 
 use joinlens_core::{Code, DataType, Result, Value};
+use joinlens_frame::number::scientific;
+use joinlens_frame::problem::{too_much, unsupported};
 use joinlens_plan::{Place, spark_text};
 
 use super::{Shape, Val};
 use crate::Language::{self, PySpark};
 use crate::api::cast_value;
 use crate::escape::python_repr;
-use joinlens_frame::number::scientific;
-use joinlens_frame::problem::{too_much, unsupported};
 
 const MAX_BYTES: usize = 4 << 20;
 

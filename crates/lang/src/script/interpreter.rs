@@ -1,14 +1,14 @@
 use joinlens_core::{Code, Result, Value};
+use joinlens_frame::problem::{too_much, unsupported, wrong_type};
 use joinlens_plan::Place;
 
-use super::scope::Scope;
+use super::scope::Variables;
 use super::tree::{Binding, Form};
 use super::value::kept_function;
 use super::{Node, Shape, Val, arithmetic, format};
 use crate::Language;
 use crate::api::{self, Arg, Args};
 use crate::session::Session;
-use joinlens_frame::problem::{too_much, unsupported, wrong_type};
 
 const MAX_STEPS: u32 = 1_000_000;
 const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -18,13 +18,13 @@ pub struct Interpreter<'a> {
     pub language: Language,
     /// Whether all of Spark's functions were imported, which hides Python's own `sum` and `max`.
     pub has_all_functions: bool,
-    pub(super) scopes: Vec<Scope>,
+    pub(super) scopes: Vec<Variables>,
     steps: u32,
 }
 
 impl<'a> Interpreter<'a> {
     pub(super) fn new(session: &'a Session, language: Language) -> Self {
-        Self { session, language, has_all_functions: false, scopes: vec![Scope::new()], steps: 0 }
+        Self { session, language, has_all_functions: false, scopes: vec![Variables::new()], steps: 0 }
     }
 
     pub fn is_python(&self) -> bool {

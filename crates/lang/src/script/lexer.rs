@@ -1,11 +1,11 @@
 //! The tokens of Python and Scala.
 
 use joinlens_core::Result;
+use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 use joinlens_plan::Place;
 
 use super::Val;
 use crate::Language;
-use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 
 const PYTHON_SIGNS: &str = "**= //= ** // == != <= >= << >> += -= *= /= %= &= |= := -> + - * / % & | ^ ~ < > = : @";
 const SCALA_SIGN_CHARACTERS: &str = "+-*/%&|^~<>=:@!#?\\";

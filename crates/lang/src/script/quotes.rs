@@ -1,13 +1,13 @@
 //! String literals, f-strings and Scala's interpolated strings.
 
 use joinlens_core::Result;
+use joinlens_frame::problem::{syntax, unsupported};
 use joinlens_plan::Place;
 
 use super::Val;
 use super::lexer::{Lexeme, Lexer, Piece, Token};
 use crate::Language;
 use crate::escape::unescaped;
-use joinlens_frame::problem::{syntax, unsupported};
 
 impl Lexer<'_> {
     /// The literal that starts here, after its prefix, if one does.

@@ -3,19 +3,19 @@
 use std::collections::HashMap;
 
 use joinlens_core::{Code, Result};
+use joinlens_frame::problem::{did_you_mean, wrong_type};
 use joinlens_plan::Place;
 
 use super::tree::{Binding, Form};
 use super::value::kept_function;
 use super::{Interpreter, Node, Shape, Val};
 use crate::api;
-use joinlens_frame::problem::{did_you_mean, wrong_type};
 
-pub type Scope = HashMap<String, (Val, Binding)>;
+pub type Variables = HashMap<String, (Val, Binding)>;
 
 impl Interpreter<'_> {
     pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.scopes.push(Scope::new());
+        self.scopes.push(Variables::new());
         let result = work(self);
         self.scopes.pop();
         result
@@ -31,7 +31,7 @@ impl Interpreter<'_> {
         }
         api::global(self, name, place).unwrap_or_else(|| {
             let tables = loaded.iter().map(|(name, _)| name.as_str());
-            let known = self.scopes.iter().flat_map(Scope::keys).map(String::as_str).chain(tables);
+            let known = self.scopes.iter().flat_map(Variables::keys).map(String::as_str).chain(tables);
             let hint = if name == "display" { " Use df.show().".to_owned() } else { did_you_mean(name, known) };
             Err(place.error(Code::NameError, format!("`{name}` is not defined.{hint}")))
         })

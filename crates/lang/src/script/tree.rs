@@ -4,10 +4,10 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use joinlens_core::Result;
+use joinlens_frame::problem::too_much;
 use joinlens_plan::Place;
 
 use super::{Shape, Val};
-use joinlens_frame::problem::too_much;
 
 /// Each link of a chain of calls is two levels.
 const MAX_DEPTH: usize = 300;

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use joinlens_core::{DataType, Result, Value};
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::Place;
 
 use super::{Items, Shape, TypeName, Val};
-use joinlens_frame::problem::{unsupported, wrong_type};
 
 impl TypeName {
     /// The column that holds this type, and whether it is nullable.

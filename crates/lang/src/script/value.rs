@@ -1,12 +1,12 @@
 use std::rc::Rc;
 
 use joinlens_core::{DataType, Result, Value};
-use joinlens_plan::Place;
-
-use super::{Node, TypeName};
 use joinlens_frame::column::Col;
 use joinlens_frame::frame::Frame;
 use joinlens_frame::problem::{too_much, unsupported};
+use joinlens_plan::Place;
+
+use super::{Node, TypeName};
 
 const MAX_DEPTH: usize = 20;
 const MAX_SIZE: usize = 1_000_000;

@@ -1,6 +1,8 @@
 //! The statements that are about plans: ANALYZE TABLE, SET and EXPLAIN. And hints.
 
 use joinlens_core::{Column, Result, Table, same_name};
+use joinlens_frame::frame::{Frame, Literal, Operation};
+use joinlens_frame::problem::{syntax, unsupported};
 use joinlens_plan::{Place, Plan};
 use joinlens_planner::spark::Hint;
 use joinlens_query::Analysed;
@@ -10,14 +12,12 @@ use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 use super::expr::name_parts;
-use super::{Reader, Scope};
+use super::{Context, Reader};
 use crate::explain::{explain, hint_named};
 use crate::session::Session;
-use joinlens_frame::frame::{Frame, Literal, Operation};
-use joinlens_frame::problem::{syntax, unsupported};
 
-impl Scope {
-    /// The scope of a SELECT's own FROM, with what `/*+ BROADCAST(a), MERGE(b, c) */` says; and whether that was all.
+impl Context {
+    /// The context of a SELECT's own FROM, with what `/*+ BROADCAST(a), MERGE(b, c) */` says; and whether that was all.
     pub(super) fn with_hints(&self, select: &Select) -> (Self, bool) {
         let calls =
             select.optimizer_hints.iter().flat_map(|hint| hint.text.split(')')).filter(|call| !call.trim().is_empty());
@@ -109,7 +109,7 @@ impl Reader {
         }
         let query = self.read(Parser::parse_query)?;
         row(
-            &[("plan", &explain(session, &self.scope.query(session, &query)?, mode == "FORMATTED", place)?)],
+            &[("plan", &explain(session, &self.context.query(session, &query)?, mode == "FORMATTED", place)?)],
             Literal::Explanation,
             place,
         )

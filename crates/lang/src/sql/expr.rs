@@ -1,6 +1,8 @@
 use std::rc::Rc;
 
 use joinlens_core::{DataType, Result, Value};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::problem::unsupported;
 use joinlens_plan::{Place, SortOrder};
 use sqlparser::ast::{
     self, BinaryOperator, CastKind, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, InTarget, SelectItem,
@@ -8,9 +10,7 @@ use sqlparser::ast::{
 };
 
 use super::tokens::place_of;
-use super::{ParsedSubquery, Scope, literal};
-use joinlens_frame::column::{Col, Kind};
-use joinlens_frame::problem::unsupported;
+use super::{Context, ParsedSubquery, literal};
 
 /// Functions that Spark calls without brackets.
 const BARE_FUNCTIONS: [&str; 4] = ["current_date", "current_timestamp", "current_user", "current_time"];
@@ -27,7 +27,7 @@ fn negated_if(negated: bool, col: Col) -> Result<Col> {
     if negated { col.negated() } else { Ok(col) }
 }
 
-impl Scope {
+impl Context {
     pub(super) fn item(&self, item: &SelectItem) -> Result<Col> {
         let (table, options) = match item {
             SelectItem::UnnamedExpr(expr) => return self.column(expr),
@@ -222,7 +222,7 @@ impl Scope {
     }
 }
 
-pub fn sorted(key: &Col, options: &ast::OrderByOptions) -> Result<Col> {
+fn sorted(key: &Col, options: &ast::OrderByOptions) -> Result<Col> {
     let mut order = SortOrder::new(options.sort == Some(ast::OrderBySort::Desc));
     order.nulls_first = options.nulls_first.unwrap_or(order.nulls_first);
     key.wrapped(Kind::Order(order), key.place)

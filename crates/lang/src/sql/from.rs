@@ -1,15 +1,15 @@
 //! FROM: tables, inline rows and joins.
 
 use joinlens_core::{Code, Column, DataType, JoinType, Result, Table, Value, common_type, same_name};
-use joinlens_plan::{Expr, Place, Plan, evaluate_constant};
-use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, JoinConstraint, JoinOperator, TableFactor};
-
-use super::Scope;
-use super::expr::name_parts;
 use joinlens_frame::Catalog;
 use joinlens_frame::bind::{Binder, Style, converted};
 use joinlens_frame::frame::{Frame, Literal, On, Operation};
 use joinlens_frame::problem::{syntax, unsupported};
+use joinlens_plan::{Expr, Place, Plan, evaluate_constant};
+use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, JoinConstraint, JoinOperator, TableFactor};
+
+use super::Context;
+use super::expr::name_parts;
 
 pub fn no_columns(rows: i64, place: Place) -> Result<Frame> {
     Frame::source(Plan::range(0, rows, 1)?, [], Operation::Literal(Literal::Values), place)
@@ -22,7 +22,7 @@ pub fn aliased(frame: Frame, alias: Option<&ast::TableAlias>) -> Result<Frame> {
     if names.is_empty() { frame } else { frame.with_names(names, place)? }.alias(&alias.name.value, place)
 }
 
-impl Scope {
+impl Context {
     /// A comma is a join like any other: `a, b RIGHT JOIN c` joins `c` to the product.
     pub(super) fn tables(&self, catalog: &Catalog, from: &[ast::TableWithJoins], place: Place) -> Result<Frame> {
         let mut all = None::<Frame>;

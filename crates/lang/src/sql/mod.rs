@@ -11,6 +11,9 @@ use std::rc::Rc;
 
 use joinlens_core::{Code, DataType, Error, Result};
 use joinlens_frame::Catalog;
+use joinlens_frame::column::Col;
+use joinlens_frame::frame::{Frame, Literal, Operation};
+use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 use joinlens_plan::Place;
 use joinlens_planner::spark::Hint;
 use query::ParsedSubquery;
@@ -23,9 +26,6 @@ use tokens::{Spark, place_of};
 
 use crate::session::Session;
 use crate::show::Layout;
-use joinlens_frame::column::Col;
-use joinlens_frame::frame::{Frame, Literal, Operation};
-use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 
 /// Words that start a statement in Spark.
 const OTHER_STATEMENTS: &str = "ADD ALTER BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE DESC DESCRIBE \
@@ -33,7 +33,7 @@ const OTHER_STATEMENTS: &str = "ADD ALTER BEGIN CACHE CALL CLEAR COMMENT CREATE 
 
 /// What a tree is read with.
 #[derive(Clone)]
-struct Scope {
+struct Context {
     /// The WITH queries in reach, the nearest last.
     ctes: Rc<Vec<(String, Frame)>>,
     /// The tables that the nearest SELECT has hints for.
@@ -42,7 +42,7 @@ struct Scope {
     start: Place,
 }
 
-impl Scope {
+impl Context {
     fn place(&self, tree: &impl Spanned) -> Place {
         Some(place_of(tree.span().start)).filter(|place| place.line > 0).unwrap_or(self.start)
     }
@@ -56,7 +56,7 @@ impl Scope {
 
 struct Reader {
     parser: Parser<'static>,
-    scope: Scope,
+    context: Context,
     end: Place,
 }
 
@@ -75,7 +75,7 @@ impl Reader {
             return Err(unsupported(place_of(div.span.start), "DIV"));
         }
         let parser = Parser::new(&Spark).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
-        Ok(Self { parser, scope: Scope { ctes: Rc::default(), hints: Rc::default(), start: origin.start() }, end })
+        Ok(Self { parser, context: Context { ctes: Rc::default(), hints: Rc::default(), start: origin.start() }, end })
     }
 
     fn of_query(text: &str, origin: Origin) -> Result<Self> {
@@ -127,8 +127,8 @@ impl Reader {
     /// Runs the next statement, which gives a frame if it is a query.
     fn statement(&mut self, session: &Session) -> Result<Option<Frame>> {
         use Keyword::{AS, CREATE, OR, REPLACE, TEMP, TEMPORARY, VIEW};
-        self.scope.start = self.next_place();
-        let (first, place) = (self.parser.peek_token_ref().to_string().to_uppercase(), self.scope.start);
+        self.context.start = self.next_place();
+        let (first, place) = (self.parser.peek_token_ref().to_string().to_uppercase(), self.context.start);
         if ["ANALYZE", "SET", "EXPLAIN"].contains(&&*first) {
             let frame = match &*first {
                 "ANALYZE" => self.analyse(session, place).map(|()| None),
@@ -159,7 +159,7 @@ impl Reader {
         if !self.skip_semicolons() {
             self.expect_end()?;
         }
-        let mut frame = self.scope.query(session, &query).map_err(|error| place.locate(error))?;
+        let mut frame = self.context.query(session, &query).map_err(|error| place.locate(error))?;
         let Some((name, columns, replaces)) = view else { return Ok(Some(frame)) };
         if !columns.is_empty() {
             frame = frame.with_names(columns.into_iter().map(|column| column.value).collect(), place)?;
@@ -188,7 +188,7 @@ pub fn run_script(session: &Session, text: &str) -> Result<()> {
             }
             _ => session.show(&frame, Layout::default()),
         };
-        shown.map_err(|error| reader.scope.start.locate(error))?;
+        shown.map_err(|error| reader.context.start.locate(error))?;
     }
     Ok(())
 }
@@ -208,7 +208,7 @@ pub fn column(catalog: &Catalog, text: &str, origin: Origin) -> Result<Col> {
     let mut reader = Reader::of_query(text, origin)?;
     let item = reader.read(Parser::parse_select_item)?;
     reader.expect_end()?;
-    reader.scope.item(&item)
+    reader.context.item(&item)
 }
 
 /// An expression alone: no `*`, and no name for it.
@@ -217,7 +217,7 @@ pub fn expression(catalog: &Catalog, text: &str) -> Result<Col> {
     let mut reader = Reader::of_query(text, Origin::Verbatim(Place::START))?;
     let expr = reader.read(Parser::parse_expr)?;
     reader.expect_end()?;
-    reader.scope.column(&expr)
+    reader.context.column(&expr)
 }
 
 pub fn data_type(text: &str, origin: Origin) -> Result<DataType> {

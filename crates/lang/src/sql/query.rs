@@ -3,32 +3,31 @@
 use std::rc::Rc;
 
 use joinlens_core::{Code, Result};
-use joinlens_plan::Place;
-use sqlparser::ast::{self, GroupByExpr, LimitClause, OrderByKind, SetExpr, SetOperator, SetQuantifier};
-
-use super::expr::sorted;
-use super::from::aliased;
-use super::{Scope, place_of};
 use joinlens_frame::Catalog;
 use joinlens_frame::bind::Style;
 use joinlens_frame::column::{Col, PlainSelect, Subquery, UNNAMED};
-use joinlens_frame::frame::{Frame, GroupBy, Operation};
+use joinlens_frame::frame::{Frame, Operation};
 use joinlens_frame::problem::{syntax, unsupported};
+use joinlens_plan::Place;
+use sqlparser::ast::{self, GroupByExpr, LimitClause, OrderByKind, SetExpr, SetOperator, SetQuantifier};
+
+use super::from::aliased;
+use super::{Context, place_of};
 
 pub struct ParsedSubquery {
     query: ast::Query,
-    scope: Scope,
+    context: Context,
 }
 
 impl ParsedSubquery {
-    pub(super) fn new(query: &ast::Query, scope: &Scope) -> Self {
-        Self { query: query.clone(), scope: scope.clone() }
+    pub(super) fn new(query: &ast::Query, context: &Context) -> Self {
+        Self { query: query.clone(), context: context.clone() }
     }
 }
 
 impl Subquery for ParsedSubquery {
     fn frame(&self, catalog: &Catalog) -> Result<Frame> {
-        self.scope.query(catalog, &self.query)
+        self.context.query(catalog, &self.query)
     }
 
     fn plain_select(&self, catalog: &Catalog) -> Result<Option<PlainSelect>> {
@@ -39,13 +38,13 @@ impl Subquery for ParsedSubquery {
         if select.having.is_some() || select.group_by != GroupByExpr::Expressions(Vec::new(), Vec::new()) {
             return Ok(None);
         }
-        let conditions = self.scope.columns(&select.selection)?.iter().flat_map(Col::conjuncts).collect();
-        let rows = self.scope.sources(catalog, select, self.scope.start)?;
-        Ok(Some(PlainSelect { rows, conditions, outputs: self.scope.items(select)? }))
+        let conditions = self.context.columns(&select.selection)?.iter().flat_map(Col::conjuncts).collect();
+        let rows = self.context.sources(catalog, select, self.context.start)?;
+        Ok(Some(PlainSelect { rows, conditions, outputs: self.context.items(select)? }))
     }
 }
 
-impl Scope {
+impl Context {
     pub(super) fn query(&self, catalog: &Catalog, query: &ast::Query) -> Result<Frame> {
         if query.fetch.is_some() || !query.locks.is_empty() || query.for_clause.is_some() {
             return Err(syntax(self.place(query), "Spark has no FETCH or FOR clause. To take some rows, use LIMIT."));
@@ -53,24 +52,22 @@ impl Scope {
         if !query.pipe_operators.is_empty() {
             return Err(unsupported(self.place(query), "the |> operator"));
         }
-        let mut scope = self.clone();
+        let mut context = self.clone();
         for (with, cte) in query.with.iter().flat_map(|with| with.cte_tables.iter().map(move |cte| (with, cte))) {
             if with.recursive {
                 return Err(unsupported(place_of(with.with_token.0.span.start), "WITH RECURSIVE"));
             }
-            let frame = aliased(scope.query(catalog, &cte.query)?, Some(&cte.alias))?;
-            Rc::make_mut(&mut scope.ctes).push((cte.alias.name.value.clone(), frame));
+            let frame = aliased(context.query(catalog, &cte.query)?, Some(&cte.alias))?;
+            Rc::make_mut(&mut context.ctes).push((cte.alias.name.value.clone(), frame));
         }
-        let mut frame = scope.body(catalog, &query.body)?;
+        let mut frame = context.body(catalog, &query.body)?;
 
         if let Some(order) = &query.order_by {
             let keys: Vec<Col> = match &order.kind {
-                OrderByKind::All(options) => frame
-                    .fields
-                    .iter()
-                    .map(|field| sorted(&Col::of(field, frame.place), options))
-                    .collect::<Result<_>>()?,
-                OrderByKind::Expressions(keys) => keys.iter().map(|key| scope.sort_key(key)).collect::<Result<_>>()?,
+                OrderByKind::All(_) => return Err(self.refuse(order)),
+                OrderByKind::Expressions(keys) => {
+                    keys.iter().map(|key| context.sort_key(key)).collect::<Result<_>>()?
+                }
             };
             let place = keys.first().map_or(frame.place, |key| key.place);
             frame = frame.sort(catalog, &keys, place).map_err(|mut error| {
@@ -83,10 +80,10 @@ impl Scope {
         match &query.limit_clause {
             None => Ok(frame),
             Some(clause @ LimitClause::LimitOffset { limit, offset, .. }) => {
-                let skip = offset.as_ref().map_or(Ok(0), |offset| scope.integer(catalog, &offset.value))?;
+                let skip = offset.as_ref().map_or(Ok(0), |offset| context.integer(catalog, &offset.value))?;
                 frame.limit(
                     skip,
-                    limit.as_ref().map(|limit| scope.integer(catalog, limit)).transpose()?,
+                    limit.as_ref().map(|limit| context.integer(catalog, limit)).transpose()?,
                     self.place(clause),
                 )
             }
@@ -117,8 +114,8 @@ impl Scope {
     }
 
     fn sources(&self, catalog: &Catalog, select: &ast::Select, place: Place) -> Result<Frame> {
-        let (scope, knows_hints) = self.with_hints(select);
-        let frame = scope.tables(catalog, &select.from, place)?;
+        let (context, knows_hints) = self.with_hints(select);
+        let frame = context.tables(catalog, &select.from, place)?;
         if knows_hints { Ok(frame) } else { frame.marked(Operation::Strategy(Err("this hint")), place) }
     }
 
@@ -160,9 +157,9 @@ impl Scope {
                 frame.select(catalog, &items, Style::Sql, place)?
             }
             GroupByExpr::Expressions(keys, _) => {
-                frame.group(catalog, GroupBy::Keys(&self.columns(keys)?), &items, Style::Sql, place)?
+                frame.group(catalog, &self.columns(keys)?, &items, Style::Sql, place)?
             }
-            GroupByExpr::All(_) => frame.group(catalog, GroupBy::All, &items, Style::Sql, place)?,
+            GroupByExpr::All(_) => return Err(unsupported(place, "this GROUP BY")),
         };
         if frame.names().any(|name| name.contains(UNNAMED)) {
             return Err(unsupported(place, "IN or EXISTS as a column with no name. Give it one with AS"));

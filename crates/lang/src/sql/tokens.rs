@@ -1,6 +1,8 @@
 //! Spark SQL's tokens: `sqlparser`'s, with Spark's literals, our places, and a bound on how deep they nest.
 
 use joinlens_core::Result;
+use joinlens_frame::column::{MAX_DEPTH, too_large};
+use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 use joinlens_plan::Place;
 use sqlparser::dialect::{Dialect, Precedence};
 use sqlparser::keywords::Keyword;
@@ -9,8 +11,6 @@ use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer, Whit
 
 use crate::Language;
 use crate::escape::unescaped;
-use joinlens_frame::column::{MAX_DEPTH, too_large};
-use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 
 #[derive(Debug)]
 pub struct Spark;
@@ -23,7 +23,7 @@ impl Dialect for Spark {
     allow! {
         supports_string_literal_backslash_escape supports_nested_comments supports_group_by_expr
         supports_group_by_with_modifier supports_select_wildcard_except supports_values_as_table_factor
-        supports_cross_join_constraint supports_cte_without_as supports_bang_not_operator supports_order_by_all
+        supports_cross_join_constraint supports_cte_without_as supports_bang_not_operator
         supports_filter_during_aggregation supports_lambda_functions supports_pipe_operator
         supports_select_item_multi_column_alias supports_comma_separated_trim supports_from_first_select
         supports_comment_optimizer_hint
@@ -138,6 +138,10 @@ pub fn tokens(text: &str, origin: Origin) -> Result<(Vec<TokenWithSpan>, Place)>
                 if touching && prefix.value.eq_ignore_ascii_case("r") =>
             {
                 return Err(unsupported(place_of(span.start), "raw strings in SQL"));
+            }
+            // Whether this means every column depends on the columns, so it is read as a name, as Spark does.
+            (Some(Token::Word(by)), Token::Word(all)) if by.keyword == Keyword::BY && all.keyword == Keyword::ALL => {
+                tokens.push(TokenWithSpan::new(Token::make_word(&all.value, Some('`')), span));
             }
             (_, token) => tokens.push(TokenWithSpan::new(token, span)),
         }

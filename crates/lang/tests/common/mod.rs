@@ -40,7 +40,8 @@ pub fn contents(table: &Table) -> Vec<String> {
 pub fn table<'a>(name: &str, columns: &[(&str, &str)], rows: &[impl AsRef<[Option<&'a str>]>]) -> (String, Table) {
     let columns = columns.iter().enumerate().map(|(at, (name, data_type))| {
         let data_type: DataType = data_type.parse().unwrap();
-        let values = rows.iter().map(|row| row.as_ref()[at].map_or(Value::Null, |text| parse(text, data_type).unwrap()));
+        let values =
+            rows.iter().map(|row| row.as_ref()[at].map_or(Value::Null, |text| parse(text, data_type).unwrap()));
         (*name, Column::from_values(data_type, values))
     });
     (name.to_owned(), Table::new(columns).unwrap())

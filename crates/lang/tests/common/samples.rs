@@ -59,7 +59,8 @@ fn distinct(query: Query, input: usize) -> Query {
 
 fn controls() -> Vec<Sample> {
     let mut queries: Vec<Query> = JoinType::ALL.map(orders).into();
-    queries.extend([JoinType::Inner, JoinType::Right, JoinType::Anti].map(|how| pair(["orders", "customers"], how, &[])));
+    queries
+        .extend([JoinType::Inner, JoinType::Right, JoinType::Anti].map(|how| pair(["orders", "customers"], how, &[])));
     let two_keys = pair(["orders", "customers"], JoinType::Full, &[["customer_id"; 2], ["status", "customer_name"]]);
     queries.extend([
         distinct(null_safe(orders(JoinType::Semi)), 0),
@@ -130,7 +131,8 @@ fn names() -> Vec<Sample> {
         ["shop.sales", "all", "x"],
     ];
     let samples = |[name, key, text]: [&str; 3]| {
-        let left = table(name, &[(key, "string"), ("null", "int")], &[[Some(text), Some("1")], [Some("other"), Some("2")]]);
+        let left =
+            table(name, &[(key, "string"), ("null", "int")], &[[Some(text), Some("1")], [Some("other"), Some("2")]]);
         let by_name = full_join(left, table(&format!("{name}!"), &[(key, "string")], &[[Some(text)]]), [key; 2]);
         let by_condition = with(null_safe(by_name.query.clone()), |query| query.joins[0].right.broadcast = true);
         let own = with(null_safe(pair([name; 2], JoinType::Full, &[[key; 2]])), |query| {
@@ -156,7 +158,10 @@ fn steps() -> Vec<Sample> {
         vec![Step::Filter(Expr::column_is("code", Some("7"))), Step::Distinct],
         vec![Step::Latest { by: "cost".to_owned(), keys: vec![code()] }],
         vec![Step::Aggregate { keys: vec![code()], count: "rows".to_owned(), sums: vec!["cost".to_owned()] }],
-        vec![Step::Rename { column: "cost".to_owned(), to: "price".to_owned() }, Step::Select(vec![ColumnRef::bare("price")])],
+        vec![
+            Step::Rename { column: "cost".to_owned(), to: "price".to_owned() },
+            Step::Select(vec![ColumnRef::bare("price")]),
+        ],
     ]);
     let single = |table: &str, steps| Query { from: Input { steps, ..Input::of(table) }, joins: Vec::new() };
     let mut queries: Vec<Query> = lists.into_iter().map(|steps| single("codes", steps)).collect();
@@ -181,7 +186,8 @@ fn steps() -> Vec<Sample> {
 /// Queries with several joins, or with steps after one.
 fn chains() -> Vec<Sample> {
     let tables = random::tables();
-    let join = |table, how, (input, left), right| Join::new(table, how, vec![Key::new(ColumnRef::of(input, left), right)]);
+    let join =
+        |table, how, (input, left), right| Join::new(table, how, vec![Key::new(ColumnRef::of(input, left), right)]);
     let is_null = |input, name| Step::Filter(Expr::call("isnull", [Expr::Column(ColumnRef::of(input, name))]));
     let chain = |how, then: Vec<Step>, next: Join| {
         with(pair(["a", "b"], how, &[["k", "K"]]), |query| {
@@ -189,14 +195,25 @@ fn chains() -> Vec<Sample> {
             query.push(next);
         })
     };
-    let doubled = |name: &str| Step::Compute { column: name.to_owned(), value: Expr::call("*", [Expr::column(name), Expr::int(2)]) };
+    let doubled = |name: &str| Step::Compute {
+        column: name.to_owned(),
+        value: Expr::call("*", [Expr::column(name), Expr::int(2)]),
+    };
     let latest = Step::Latest { by: "w".to_owned(), keys: vec!["v".to_owned()] };
     let mut queries = vec![
         // A key that a join by name hid, and a filter on a name that both tables have.
         chain(JoinType::Left, vec![is_null("b", "s")], join("shop.c", JoinType::Left, ("b", "K"), "k")),
-        chain(JoinType::Left, vec![Step::Filter(Expr::Sql("s = 'q' OR b.w = 1 -- typed".to_owned()))], join("shop.c", JoinType::Inner, ("a", "k"), "k")),
+        chain(
+            JoinType::Left,
+            vec![Step::Filter(Expr::Sql("s = 'q' OR b.w = 1 -- typed".to_owned()))],
+            join("shop.c", JoinType::Inner, ("a", "k"), "k"),
+        ),
         chain(JoinType::Full, Vec::new(), join("shop.c", JoinType::Full, ("a", "k"), "k")),
-        chain(JoinType::Full, vec![doubled("w"), latest, is_null("a", "k")], join("shop.c", JoinType::Left, ("b", "K"), "v")),
+        chain(
+            JoinType::Full,
+            vec![doubled("w"), latest, is_null("a", "k")],
+            join("shop.c", JoinType::Left, ("b", "K"), "v"),
+        ),
         // A computed key with a namesake, in a self-join.
         with(chain(JoinType::Inner, vec![doubled("v")], join("a", JoinType::Left, ("a", "v"), "v")), |query| {
             query.joins[1].null_safe = true;
@@ -205,9 +222,23 @@ fn chains() -> Vec<Sample> {
     ];
     let mut generator = Generator::new(7);
     // Spark shows 20 rows, and which of more would depend on its plan.
-    let is_telling = |query: &Query| query.joins.len() > 1 && (2..=20).contains(&lowered(query, &tables).unwrap().rows());
+    let is_telling =
+        |query: &Query| query.joins.len() > 1 && (2..=20).contains(&lowered(query, &tables).unwrap().rows());
     queries.extend(std::iter::repeat_with(|| generator.query()).filter(is_telling).take(14));
+    // Spark may test a filter's conditions in any order, so none may rely on another to keep a cast from failing.
+    queries.retain(|query| lowered(&with_conditions_swapped(query.clone()), &tables).is_ok());
     queries.into_iter().map(|query| Sample::new(query, tables.clone())).collect()
+}
+
+fn with_conditions_swapped(mut query: Query) -> Query {
+    for step in query.inputs_mut().flat_map(|input| &mut input.steps) {
+        if let Step::Filter(Expr::Call(name, conditions)) = step
+            && name == "and"
+        {
+            conditions.reverse();
+        }
+    }
+    query
 }
 
 fn own_code() -> Vec<Sample> {
@@ -224,7 +255,11 @@ pub fn guarded() -> Vec<Query> {
     let cancelled = Step::Filter(Expr::column_is("status", Some("Cancelled")));
     let second = |how| {
         with(orders(JoinType::Left), |query| {
-            query.push(Join::new("orders", how, vec![Key::new(ColumnRef::of("customers", "customer_id"), "customer_id")]));
+            query.push(Join::new(
+                "orders",
+                how,
+                vec![Key::new(ColumnRef::of("customers", "customer_id"), "customer_id")],
+            ));
         })
     };
     let cases = [

@@ -191,17 +191,22 @@ impl Translator<'_> {
             computed.push((attribute, expr));
         }
         let mut items = Vec::new();
+        let before = translated.slots.clone();
         for field in &frame.fields {
-            let own = translated.slots[field.slot].ok_or_else(|| dropped_column(frame.place))?;
+            let own = before[field.slot].ok_or_else(|| dropped_column(frame.place))?;
+            let has_own_name = |field: &Field| same_name(&self.logical.attributes[own].name, &field.name);
             items.push(match computed.iter().find(|(attribute, _)| *attribute == own) {
                 Some((_, expr)) => (own, Some(expr.clone())),
-                None if same_name(&self.logical.attributes[own].name, &field.name) => (own, None),
+                None if has_own_name(field) => (own, None),
                 None => {
-                    let renamed = self.attribute(
-                        Attribute { name: field.name.to_string(), data_type: field.data_type, source: None },
-                        self.sizes[own],
-                    );
-                    translated.slots[field.slot] = Some(renamed);
+                    // A copy shares its original's slot, which goes on meaning the original.
+                    let is_copy = frame.fields.iter().any(|other| other.slot == field.slot && has_own_name(other));
+                    let attribute =
+                        Attribute { name: field.name.to_string(), data_type: field.data_type, source: None };
+                    let renamed = self.attribute(attribute, self.sizes[own]);
+                    if !is_copy {
+                        translated.slots[field.slot] = Some(renamed);
+                    }
                     (renamed, Some(self.logical.attribute(own)))
                 }
             });

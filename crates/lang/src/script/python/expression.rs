@@ -1,6 +1,7 @@
 //! Python's expressions.
 
 use joinlens_core::{Result, Value};
+use joinlens_frame::problem::{syntax, unsupported};
 use joinlens_plan::Place;
 
 use super::Python;
@@ -8,7 +9,6 @@ use crate::script::cursor::Parser;
 use crate::script::lexer::Token;
 use crate::script::tree::{Form, Node};
 use crate::script::{Shape, Val};
-use joinlens_frame::problem::{syntax, unsupported};
 
 /// The binary operators, from the loosest to the tightest.
 const LEVELS: [&str; 10] =

@@ -3,11 +3,11 @@
 mod expression;
 
 use joinlens_core::Result;
+use joinlens_frame::problem::{syntax, unsupported};
 
 use super::cursor::{Cursor, Parser};
 use super::lexer::Lexeme;
 use super::tree::{Binding, Form, Node};
-use joinlens_frame::problem::{syntax, unsupported};
 
 const OTHER_STATEMENTS: &str = "async break class continue def del global nonlocal raise return try while with yield @";
 

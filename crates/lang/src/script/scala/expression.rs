@@ -1,6 +1,7 @@
 //! Scala's expressions.
 
 use joinlens_core::{Result, Value};
+use joinlens_frame::problem::{syntax, unsupported};
 use joinlens_plan::Place;
 
 use super::Scala;
@@ -8,7 +9,6 @@ use crate::script::Val;
 use crate::script::cursor::Parser;
 use crate::script::lexer::Token;
 use crate::script::tree::{Binding, Form, Node, TypeName};
-use joinlens_frame::problem::{syntax, unsupported};
 
 /// An operator binds by its first character, from the loosest to the tightest. Words are looser still.
 const LEVELS: [&str; 9] = ["|", "^", "&", "=!", "<>", ":", "+-", "*/%", "~#?\\@"];

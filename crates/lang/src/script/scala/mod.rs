@@ -3,11 +3,11 @@
 mod expression;
 
 use joinlens_core::Result;
+use joinlens_frame::problem::unsupported;
 
 use super::cursor::{Cursor, Parser};
 use super::lexer::Lexeme;
 use super::tree::{Binding, Form, Node, TypeName};
-use joinlens_frame::problem::unsupported;
 
 const OTHER_CONSTRUCTS: &str =
     "abstract case class def do final implicit match object package private return sealed throw trait try type while @";

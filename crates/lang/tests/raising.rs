@@ -114,6 +114,7 @@ fn what_has_no_control_is_refused_by_name_and_place() {
         ("r = j.withColumn('n', F.rank().over(Window.orderBy(F.desc('k'))))", 32, "rank"),
         ("r = j.withColumn('n', F.row_number().over(Window.orderBy('k')))", 38, "window"),
         ("r = j.filter(j.k < lt.count())", 23, "count"),
+        ("assert j.count() == 9", 10, "count"),
         ("r = j.filter(j.k < lt.first().k)", 23, "first"),
         ("spark.conf.set('spark.sql.shuffle.partitions', 2)", 16, "partitions"),
     ] {

@@ -230,9 +230,9 @@ impl Columns {
                 self.push(Step::Rename { column: old, to });
             }
         }
-        for at in 0..wanted.len() {
+        for (at, column) in wanted.iter().enumerate() {
             if can_rename(&self.scope.columns, at) {
-                self.push(Step::Rename { column: self.scope.columns[at].name.clone(), to: wanted[at].name.clone() });
+                self.push(Step::Rename { column: self.scope.columns[at].name.clone(), to: column.name.clone() });
             }
         }
     }

@@ -57,11 +57,13 @@ pub fn raise(
         (raised.map_err(|error| Place::START.locate(error)), session.dry_run.and_then(|run| run.counted_at.get()))
     };
     // Counts are not known, so the query must come out the same for a small one and for a large one.
-    match attempt(1) {
-        (raised, Some(place)) if raised != attempt(i32::MAX.into()).0 => {
+    let (raised, counted_at) = attempt(1);
+    let fails_assertion = raised.as_ref().is_err_and(|error| error.code == Code::AssertionFailed);
+    match counted_at {
+        Some(place) if fails_assertion || raised != attempt(i32::MAX.into()).0 => {
             Err(no_control(place, "a program that depends on a count"))
         }
-        (raised, _) => raised,
+        _ => raised,
     }
 }
 

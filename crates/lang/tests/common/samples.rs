@@ -225,18 +225,14 @@ fn chains() -> Vec<Sample> {
     let is_telling =
         |query: &Query| query.joins.len() > 1 && (2..=20).contains(&lowered(query, &tables).unwrap().rows());
     queries.extend(std::iter::repeat_with(|| generator.query()).filter(is_telling).take(14));
-    // Spark may test a filter's conditions in any order, so none may rely on another to keep a cast from failing.
-    queries.retain(|query| lowered(&with_conditions_swapped(query.clone()), &tables).is_ok());
+    // Spark may apply filters in any order, so none may rely on another to keep a cast from failing.
+    queries.retain(|query| lowered(&with_filters_swapped(query.clone()), &tables).is_ok());
     queries.into_iter().map(|query| Sample::new(query, tables.clone())).collect()
 }
 
-fn with_conditions_swapped(mut query: Query) -> Query {
-    for step in query.inputs_mut().flat_map(|input| &mut input.steps) {
-        if let Step::Filter(Expr::Call(name, conditions)) = step
-            && name == "and"
-        {
-            conditions.reverse();
-        }
+fn with_filters_swapped(mut query: Query) -> Query {
+    for input in query.inputs_mut() {
+        input.steps.chunk_by_mut(|a, b| matches!((a, b), (Step::Filter(_), Step::Filter(_)))).for_each(<[_]>::reverse);
     }
     query
 }

@@ -40,6 +40,8 @@ fn what_code_says_is_kept() {
         (PySpark, "r = lt.join(rt, lt.k == rt.k).drop(rt.k)", r#"select("a", "lt.k", "lt.v", "b", "rt.v")"#),
         (PySpark, "r = lt.select(lt.v.alias('k'), lt.k.alias('v'), (lt.k + lt.v).alias('a'))", "withColumnRenamed"),
         (PySpark, "print(lt.count())\nr = lt.groupBy('k').sum('v')", r#"withColumnRenamed("v", "sum(v)")"#),
+        (PySpark, "r = lt.join(rt, 'k').withColumn('v', rt.v)", r#"withColumn("v", F.col("rt.v"))"#),
+        (PySpark, "r = lt.join(rt, None, 'anti').distinct().filter('a > 0')", ".distinct()\n    .filter("),
         (Scala, r#"val r = lt.as("x").join(lt.as("y"), $"y.k" === $"x.v", "left")"#, r#"F.col("x.v") == F.col("y.k")"#),
         (Sql, "SELECT * FROM lt JOIN rt ON rt.k = lt.k", r#"lt["k"] == rt["k"]"#),
         (Sql, "SELECT * FROM lt NATURAL JOIN rt", r#"["k", "v"], "inner""#),

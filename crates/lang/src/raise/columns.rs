@@ -169,7 +169,11 @@ impl Columns {
         let step = Step::Compute { column: name.clone(), value: value.clone() };
         let after = self.scope.clone().after(&step);
         let is_in_place = |(position, column): (usize, &ScopeColumn)| {
-            sources[position] == if same_name(&column.name, name) { None } else { Some(position) }
+            if same_name(&column.name, name) {
+                sources[position].is_none() || wanted[position].slot == wanted[*first].slot
+            } else {
+                sources[position] == Some(position)
+            }
         };
         let fits = values.iter().all(|(_, other)| other == value)
             && after.columns.len() == wanted.len()

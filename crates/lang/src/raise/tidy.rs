@@ -98,7 +98,8 @@ fn move_conditions(mut query: Query, mut place: impl FnMut(&mut Query, &Expr, us
         }
         let mut kept = Vec::new();
         for step in std::mem::take(&mut query.joins[position].then) {
-            if !commutes_with_filters(&step) {
+            // Our executor keeps a filter above a distinct. Below it, a cast could fail on rows that a join drops.
+            if !commutes_with_filters(&step) || step == Step::Distinct {
                 reach = position + 2;
             }
             let Step::Filter(condition) = &step else {

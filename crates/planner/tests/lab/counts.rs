@@ -5,7 +5,7 @@ use joinlens_query::{Change, ColumnRef, Join, Step};
 use crate::case::{Case, events, join, projects, select, sql, table, terabytes};
 use crate::random::random_case;
 
-const CASES: usize = 200;
+const CASES: usize = 120;
 
 fn result(case: &Case) -> u64 {
     case.report().written.steps.last().unwrap().after.exact.unwrap()

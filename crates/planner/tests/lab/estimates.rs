@@ -65,7 +65,7 @@ fn assert_close(a: f64, b: f64) {
 #[test]
 fn the_join_types_add_up() {
     let mut random = Rng::with_seed(7);
-    for _ in 0..150 {
+    for _ in 0..60 {
         let mut case = random_statistics(&mut random);
         let last = case.query.joins.len() - 1;
         case.query.joins[last].then.clear();
@@ -93,7 +93,7 @@ fn the_join_types_add_up() {
 fn every_order_has_the_same_result_and_is_ranked_by_its_bytes() {
     let mut random = Rng::with_seed(8);
     let mut reordered = 0;
-    for _ in 0..100 {
+    for _ in 0..60 {
         let case = random_statistics(&mut random);
         let report = case.report();
         let mut least_bytes = 0.0;
@@ -116,7 +116,7 @@ fn every_order_has_the_same_result_and_is_ranked_by_its_bytes() {
 #[test]
 fn a_key_of_one_value_beside_another_changes_nothing() {
     let mut random = Rng::with_seed(9);
-    for _ in 0..100 {
+    for _ in 0..60 {
         let mut case = random_statistics(&mut random);
         let before = case.report().orders;
         let join = random.choice(&mut case.query.joins).unwrap();

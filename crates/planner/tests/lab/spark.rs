@@ -1,11 +1,11 @@
 //! The lab's query through the model of Spark's planner.
 
-use joinlens_core::Code;
+use joinlens_core::{Code, DataType, JoinType};
 use joinlens_lang::{Language, run_with_statistics};
 use joinlens_planner::lab::statistics;
-use joinlens_query::{Analysed, Step, Switches};
+use joinlens_query::{Analysed, Step, Switches, TableSize};
 
-use crate::case::{events, select, terabytes};
+use crate::case::{Case, events, header, join, select, sql, terabytes};
 
 #[test]
 fn the_optimizer_reorders_until_a_hint_stops_it() {
@@ -47,7 +47,7 @@ fn what_the_model_lacks_is_said_and_still_counted() {
     assert!(report.spark.stages.is_empty() && report.written.steps[0].strategy.is_empty());
     assert_eq!((report.written.steps[0].after.exact, report.written.shuffled.exact), (Some(8), None));
 
-    case.query.from.steps = vec![crate::case::sql("user_id IN (SELECT user_id FROM active_users)")];
+    case.query.from.steps = vec![sql("user_id IN (SELECT user_id FROM active_users)")];
     let report = case.report();
     assert!(report.not_modelled.unwrap().contains("a subquery"));
     assert_eq!(report.written.steps[0].after.exact, Some(2));
@@ -68,4 +68,27 @@ recent.join(broadcast(active_users), "user_id", how="leftsemi").join(sessions, "
     assert!(explained.output.contains("BroadcastHashJoin LeftSemi BuildRight"), "{:?}", explained.error);
     assert!(explained.notes[0].contains("1. BroadcastHashJoin (events semi join active_users); 2. SortMergeJoin"));
     assert_eq!(run("events.count()").error.unwrap().code, Code::Unsupported);
+}
+
+#[test]
+fn a_select_gives_a_broadcast_where_spark_has_one() {
+    let sizes = [("events", 200_000.0, 1_967_906.0), ("sessions", 20_000.0, 94_218.0)];
+    let tables = vec![
+        header("events", &["event_id", "session_id", "user_id", "page_id"].map(|name| (name, DataType::BigInt))),
+        header("sessions", &["session_id", "duration", "country_id"].map(|name| (name, DataType::BigInt))),
+    ];
+    let mut case = Case::new(tables, vec![join(JoinType::Inner, "sessions", "events", "session_id")]);
+    case.sizes = sizes.map(|(name, rows, bytes)| (name.to_owned(), TableSize { rows, bytes, kept: 1.0 })).into();
+    case.switches = Switches { threshold: 60_000.0, adaptive: false, ..case.switches };
+    // What Spark 4.3.0 plans for Parquet files of these sizes.
+    for (before, after, strategy) in [
+        (None, None, "SortMergeJoin"),
+        (Some("session_id"), None, "BroadcastHashJoin"),
+        (None, Some("event_id"), "BroadcastHashJoin"),
+        (None, Some("duration"), "SortMergeJoin"),
+    ] {
+        case.query.joins[0].right.steps = Vec::from_iter(before.map(|name| select(&[name])));
+        case.query.joins[0].then = Vec::from_iter(after.map(|name| select(&[name])));
+        assert_eq!(case.report().written.steps[0].strategy, strategy, "{before:?} {after:?}");
+    }
 }

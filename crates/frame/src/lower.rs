@@ -7,7 +7,7 @@ use joinlens_query::{Analysed, ColumnRef, Expr, Input, Join, Query, Schema, Scop
 use crate::Catalog;
 use crate::bind::{Binder, Style, aggregate_kind, is_aggregate};
 use crate::column::{Col, Kind};
-use crate::frame::{Frame, GroupBy, Hint, On, Operation};
+use crate::frame::{Frame, Hint, On, Operation};
 
 /// A query has no source text, so its errors lose this place again.
 const NOWHERE: Place = Place::START;
@@ -188,7 +188,7 @@ impl Lowering {
         if let Some(name) = &self.carried {
             outputs.push(total("min", bare(name), name)?);
         }
-        frame.group(&self.catalog, GroupBy::Keys(&keys), &outputs, Style::Frame, NOWHERE)
+        frame.group(&self.catalog, &keys, &outputs, Style::Frame, NOWHERE)
     }
 }
 
@@ -205,10 +205,7 @@ fn within(input: &str, scope: &Scope, typed: &Col) -> Result<Col> {
             return Col::new(kind.clone(), args, typed.place);
         }
     };
-    let own = ColumnRef::of(input, name);
-    // A column that a step has replaced has no input any more, but it is still the one that is meant.
-    let is_own = scope.find(&own).is_some_and(|found| found.input.is_none() || found.reference().is_of(input));
-    Ok(if is_own { named(&scope.shortest(&own)) } else { typed.clone() })
+    Ok(scope.own_column(input, name).map_or_else(|| typed.clone(), |column| named(&column)))
 }
 
 /// A frame can still reach some columns that a step has dropped. A query cannot, since its code could not.

@@ -14,6 +14,7 @@ mod walk;
 
 use std::cell::Cell;
 
+use columns::Naming;
 use joinlens_core::{Code, Column, Error, Result, Table};
 use joinlens_frame::Lowering;
 use joinlens_frame::bind::{Binder, is_aggregate};
@@ -56,11 +57,13 @@ pub fn raise(
         (raised.map_err(|error| Place::START.locate(error)), session.dry_run.and_then(|run| run.counted_at.get()))
     };
     // Counts are not known, so the query must come out the same for a small one and for a large one.
-    match attempt(1) {
-        (raised, Some(place)) if raised != attempt(i32::MAX.into()).0 => {
+    let (raised, counted_at) = attempt(1);
+    let fails_assertion = raised.as_ref().is_err_and(|error| error.code == Code::AssertionFailed);
+    match counted_at {
+        Some(place) if fails_assertion || raised != attempt(i32::MAX.into()).0 => {
             Err(no_control(place, "a program that depends on a count"))
         }
-        (raised, _) => raised,
+        _ => raised,
     }
 }
 
@@ -74,13 +77,16 @@ fn raise_last(session: &Session, tables: &[(String, Table)]) -> Result<Raised> {
         return Err(no_control(place, "spark.sql.shuffle.partitions"));
     }
     let lowering = Lowering::new(tables, read_sql)?;
-    let (query, levels) = walk::query(session, lowering.schemas(), &frame)?;
+    let original = compare::Original::new(&frame, &session.statistics, &lowering);
+    let walk = |naming: Naming| {
+        let (query, levels) = walk::query(session, lowering.schemas(), &frame, naming)?;
+        original.require_same(&query)?;
+        Ok((query, levels))
+    };
+    // Keeping names apart takes renames that the code does not have, so it is the second choice.
+    let (mut query, levels) = walk(Naming::Lazy).or_else(|refusal: Error| walk(Naming::Apart).map_err(|_| refusal))?;
     let switches = conf.settings.switches;
     let switches = Switches { analysed: common_level(&levels, switches.analysed)?, ..switches };
-
-    let original = compare::Original::new(&frame, &session.statistics, &lowering);
-    original.require_same(&query)?;
-    let mut query = query;
     for tidy in tidy::PASSES {
         let tidied = tidy(query.clone(), lowering.schemas());
         if tidied != query && original.require_same(&tidied).is_ok() {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use joinlens_core::{KeyCount, Result, Side, grouped, visible};
 use joinlens_document::Cell;
 
-use crate::picture::{KEY_COLOURS, Outcome, Part, Picture, PictureRequest, key_colour};
+use crate::picture::{KEY_COLOURS, Outcome, Picture, PictureRequest, ResultRow, key_colour};
 use crate::{Origin, Scene, Session};
 
 const COLOURS: [&str; KEY_COLOURS] =
@@ -99,43 +99,36 @@ impl Canvas {
         );
     }
 
-    fn tables(&mut self, scene: &Scene, picture: &Picture, outcome: &Outcome) {
-        let mut edges = [0; 2];
-        for side in Side::BOTH {
-            let sheet = &scene.sheets[side];
-            let rows = sheet.rows_from(0).zip(&picture.sources[side].rows).map(|(row, source)| {
-                let key = if let Part::Keyed(key) = source.part { Some(key) } else { None };
-                let cells = (0..sheet.columns.len())
-                    .map(|at| shown(if let Cell::Text(text) = row.cell(at) { Some(text) } else { None }));
-                (
-                    cells
-                        .chain([format!("×{}", key.map_or(0, |key| scene.join().how.copies(side, key.matches(side))))])
-                        .collect(),
-                    key,
-                )
-            });
-            let header = sheet.columns.iter().map(|column| visible(&column.name)).chain([String::new()]).collect();
-            edges[side] = self.table([MARGIN, edges[0] + GUTTER][side], &visible(&sheet.name), header, &rows.collect());
+    /// Returns its right edge.
+    fn source(&mut self, left: usize, scene: &Scene, picture: &Picture, side: Side) -> usize {
+        let sheet = &scene.sheets[side];
+        let mut rows = Rows::new();
+        for (position, row) in (0..).zip(sheet.rows_from(0)) {
+            let key = picture.key_of(side, position);
+            let copies = key.map_or(0, |key| scene.join().how.copies(side, key.matches(side)));
+            let cell = |column| shown(if let Cell::Text(text) = row.cell(column) { Some(text) } else { None });
+            rows.push(((0..sheet.columns.len()).map(cell).chain([format!("×{copies}")]).collect(), key));
         }
-        let rows = outcome
-            .rows
-            .iter()
-            .map(|row| (row.cells.iter().map(|cell| shown(cell.as_deref())).collect(), Some(row.key)));
-        self.table(
-            edges[1] + GUTTER,
-            "result",
-            outcome.columns.iter().map(|column| visible(&column.name)).collect(),
-            &rows.collect(),
-        );
+        let header = sheet.columns.iter().map(|column| visible(&column.name)).chain([String::new()]).collect();
+        self.table(left, &visible(&sheet.name), header, &rows)
+    }
+
+    fn tables(&mut self, scene: &Scene, picture: &Picture, outcome: &Outcome) {
+        let left_edge = self.source(MARGIN, scene, picture, Side::Left);
+        let right_edge = self.source(left_edge + GUTTER, scene, picture, Side::Right);
+        let header = outcome.columns.iter().map(|column| visible(&column.name)).collect();
+        let cells = |row: &ResultRow| row.cells.iter().map(|cell| shown(cell.as_deref())).collect();
+        let rows = outcome.rows.iter().map(|row| (cells(row), Some(row.key))).collect();
+        self.table(right_edge + GUTTER, "result", header, &rows);
         for left in 0..scene.sheets[Side::Left].row_count() {
             let Some(key) = picture.key_of(Side::Left, left) else { continue };
             for right in picture.partners(Side::Left, left) {
-                self.line(edges[0], [left as usize, right as usize], key);
+                self.line(left_edge, [left as usize, right as usize], key);
             }
         }
         for (at, row) in outcome.rows.iter().enumerate() {
             if let Some(right) = row.lineage.right {
-                self.line(edges[1], [right as usize, at], row.key);
+                self.line(right_edge, [right as usize, at], row.key);
             }
         }
     }

@@ -18,9 +18,10 @@ impl Session {
     pub fn check(&mut self, scene: &Scene, check: usize) -> Result<Vec<Finding>> {
         let mut findings = self.study(scene, |setup, join| joinlens_diagnose::check(setup, join, check))?;
         if let Origin::Earlier(earlier) = &scene.origin {
-            let schemas: Vec<_> = earlier.tables.iter().map(|sheet| sheet.schema()).collect();
-            let left = Scope::of_query(&earlier.query, &schemas);
-            findings.iter_mut().for_each(|finding| finding.fixes.retain(|fix| names_left_plainly(fix, &left)));
+            let left = earlier.scope();
+            for finding in &mut findings {
+                finding.fixes.retain(|fix| names_left_plainly(fix, &left));
+            }
         }
         Ok(findings)
     }

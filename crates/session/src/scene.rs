@@ -1,10 +1,11 @@
 //! What a request is about: a whole query, or one join.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use joinlens_core::{DataType, Side, same_name};
 use joinlens_document::{Document, Sheet};
-use joinlens_query::{ColumnRef, Input, Join, Query, Step, Switches};
+use joinlens_query::{ColumnRef, Input, Join, Query, Scope, Step, Switches};
 use serde::{Deserialize, Serialize};
 
 use crate::runs::StageRef;
@@ -51,6 +52,11 @@ impl Dataset {
         Self { tables: document.sheets_in(&query), query, switches: document.switches() }
     }
 
+    /// The columns of the query's result.
+    pub(crate) fn scope(&self) -> Scope {
+        Scope::of_query(&self.query, &self.tables.iter().map(|sheet| sheet.schema()).collect::<Vec<_>>())
+    }
+
     pub fn is_estimated(&self) -> bool {
         self.tables.iter().any(|sheet| sheet.size.is_some())
     }
@@ -78,7 +84,9 @@ impl Scene {
                 // A join by name merges the first column of that name, so that one goes without its table.
                 label.clone_from(&scope.columns[first].name);
                 labels[first].clone_from(&label);
-            } else if !labels.contains(&label) && scope.find(&key.left).is_some() {
+            } else if !labels.contains(&label)
+                && scope.hidden.iter().any(|hidden| hidden.reference().to_string() == label)
+            {
                 // A key that an earlier join merged away is shown again.
                 labels.push(label.clone());
             }
@@ -122,6 +130,15 @@ impl Scene {
         }
     }
 
+    /// The positions, in the left sheet and in the core's result alike, of keys that an earlier join merged away. This
+    /// join reads them, but its result does not have them.
+    pub(crate) fn hidden_keys(&self) -> Range<usize> {
+        match &self.origin {
+            Origin::Earlier(earlier) => earlier.scope().columns.len()..self.sheets[Side::Left].columns.len(),
+            Origin::Tables | Origin::Run(_) => 0..0,
+        }
+    }
+
     /// Whether anything decides what matches.
     pub fn has_condition(&self) -> bool {
         self.join().uses_keys() || self.condition.is_some()
@@ -145,4 +162,9 @@ impl Scene {
             || self.has_large_file()
             || Side::BOTH.into_iter().any(|side| self.has_steps(side))
     }
+}
+
+/// A result's columns, or one row's cells, without a scene's [hidden keys](Scene::hidden_keys).
+pub(crate) fn without<T>(hidden: &Range<usize>, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    items.into_iter().enumerate().filter(|(position, _)| !hidden.contains(position)).map(|(_, item)| item)
 }

@@ -46,6 +46,7 @@ impl Joiner {
         if how == JoinType::Cross {
             return self.join(inputs, &Condition::Always, how);
         }
+        require_unambiguous_keys(scene)?;
         require_keys(scene, inputs.each_ref().map(|input| input.table()))?;
         self.join(inputs, &scene.join().key_condition(), how)
     }
@@ -66,6 +67,22 @@ fn require_keys(scene: &Scene, tables: [&Table; 2]) -> Result<()> {
                 let message = format!("{table} has no column “{}”. Choose another key.", key.name(side));
                 return Err(Error::new(Code::UnresolvedUsingColumnForJoin, message));
             }
+        }
+    }
+    Ok(())
+}
+
+/// The key that a full join merged belongs to no table. Beside a namesake, a DataFrame cannot name it.
+fn require_unambiguous_keys(scene: &Scene) -> Result<()> {
+    let Origin::Earlier(earlier) = &scene.origin else { return Ok(()) };
+    if !scene.join().keeps_both_keys {
+        return Ok(());
+    }
+    let scope = earlier.scope();
+    for name in scene.join().on.iter().map(|key| &key.left.name) {
+        if scope.columns.iter().filter(|column| same_name(&column.name, name)).count() > 1 {
+            let message = format!("The rows so far have several columns “{name}”. Choose one by its table.");
+            return Err(Error::new(Code::AmbiguousReference, message));
         }
     }
     Ok(())

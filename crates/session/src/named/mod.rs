@@ -7,7 +7,7 @@ mod spec;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use joinlens_core::{Code, Column, DataType, Error, JoinType, JoinView, Result, Side, Table, Value};
+use joinlens_core::{Code, Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, Value};
 use joinlens_files::{Imported, read_cell, read_column};
 use joinlens_query::{Query, Step};
 pub use spec::*;
@@ -121,7 +121,7 @@ impl Session {
     pub fn view(&mut self, spec: &JoinSpec) -> Result<Rc<JoinView>> {
         let query = spec.query()?;
         let inputs = self.named_inputs(&query)?;
-        Ok(self.joiner.join(inputs, &query.joins[0].key_condition(), query.joins[0].how)?.view)
+        Ok(self.joiner.join(inputs, &spec.condition(), query.joins[0].how)?.view)
     }
 
     /// What looks wrong with a join, by the rows affected.
@@ -132,7 +132,7 @@ impl Session {
         let query = spec.query()?;
         let join = &query.joins[0];
         let inputs = self.named_inputs(&query)?;
-        let joined = self.joiner.join(inputs.clone(), &join.key_condition(), join.how);
+        let joined = self.joiner.join(inputs.clone(), &spec.condition(), join.how);
         let setup = Setup { names: [&spec.left, &spec.right], tables: inputs.each_ref().map(JoinInput::table), join };
         let mut findings = Vec::new();
         for number in 0..CHECKS {
@@ -152,6 +152,18 @@ impl Session {
 }
 
 impl JoinSpec {
+    /// Not the query's own condition: Spark also joins by a name that is given twice, which no query does.
+    fn condition(&self) -> Condition {
+        let Some(keys) = &self.on else { return Condition::Always };
+        let null_safe = self.null_safe == Some(true);
+        let pairs = keys.iter().map(KeySpec::names);
+        if !null_safe && keys.iter().all(|key| matches!(key, KeySpec::Name(_))) {
+            Condition::using(pairs.map(|[name, _]| name))
+        } else {
+            Condition::on(pairs.map(|[left, right]| (left, right)), null_safe)
+        }
+    }
+
     fn query(&self) -> Result<Query> {
         if self.on.as_ref().is_some_and(Vec::is_empty) {
             let message = "`on` is empty. Name a key, or leave `on` out to pair all rows.";

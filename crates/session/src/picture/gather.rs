@@ -9,6 +9,7 @@ use super::{KeyLine, Outcome, Part, Picture, PictureRequest, ResultRow, SHOWN_KE
 use crate::Session;
 use crate::build::BuiltSheet;
 use crate::joiner::Joined;
+use crate::scene::without;
 
 impl Session {
     pub fn picture(&mut self, request: &PictureRequest) -> Result<Picture> {
@@ -19,6 +20,7 @@ impl Session {
             return super::pairs::picture(request, &sides, matches);
         }
         let tables = sides.each_ref().map(|side| &side.table);
+        // A cross join keeps its keys, and they give the sizes of the other join types.
         let is_cross = scene.join().how == JoinType::Cross;
         let keyed = self.joiner.join_scene(scene, tables, if is_cross { JoinType::Inner } else { scene.join().how });
         let crossed = is_cross.then(|| self.joiner.join_scene(scene, tables, JoinType::Cross));
@@ -77,11 +79,16 @@ pub(crate) fn computed_sheet(name: &str, table: &Table) -> Sheet {
 
 fn outcome(request: &PictureRequest, Joined { view, inputs }: &Joined) -> Outcome {
     let ledger = view.join().ledger();
+    let hidden = request.scene.hidden_keys();
     let texts = |values: Vec<Value<'_>>| values.into_iter().map(Value::text).collect();
     let result_row = |row: Lineage| {
         let [left, right] = Side::BOTH.map(|side| row.row(side).map(|at| inputs[side].source_row(at)));
         let key = Side::BOTH.into_iter().find_map(|side| Some(ledger.key_of(side, row.row(side)?)))?;
-        Some(ResultRow { lineage: Lineage { left, right }, key, cells: texts(view.values(row)) })
+        Some(ResultRow {
+            lineage: Lineage { left, right },
+            key,
+            cells: without(&hidden, view.values(row)).map(Value::text).collect(),
+        })
     };
     let key_type = |key: &joinlens_query::Key| {
         let [left, right] = Side::BOTH.map(|side| {
@@ -100,7 +107,7 @@ fn outcome(request: &PictureRequest, Joined { view, inputs }: &Joined) -> Outcom
         key_types: request.scene.join().on.iter().map(key_type).collect(),
         keys: keys.map(|count| KeyLine { count, values: texts(ledger.key_values(count)) }).collect(),
         pairs: None,
-        columns: view.columns().to_vec(),
+        columns: without(&hidden, view.columns()).cloned().collect(),
         offset: request.result_offset,
         rows: view.window(request.result_offset, WINDOW_ROWS as usize).into_iter().filter_map(result_row).collect(),
     }

@@ -8,7 +8,7 @@ use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 wasm_bindgen_test_configure!(run_in_browser);
 
 fn call(engine: &mut Engine, method: &str, json: &str) -> Result<JsValue, JsValue> {
-    engine.call(method, JSON::parse(json).unwrap())
+    engine.call(JSON::parse(&format!(r#"{{"{method}":{json}}}"#)).unwrap())
 }
 
 fn load(engine: &mut Engine, csv: &str) -> Result<JsValue, JsValue> {

@@ -182,7 +182,7 @@ fn the_example_in_the_docs_works_and_each_fault_in_it_has_its_line() {
         ("### Hint", "### Hnit", "### Hint", "unknown"),
         ("- [x]", "- [ ]", "### Predict", "options"),
         ("inner join owners", "inner join people", "- inner join", "no “### Table people”"),
-        ("on owner_id", "on pet_id", "- inner join", "has the column"),
+        ("on owner_id", "on pet_id", "- inner join", "has no column pet_id"),
         ("```scala", "```java", "### Starter", "marked scala"),
         ("### Further owners", "### Further others", "## Pets", "Further owners"),
         ("Every pet", "<b>Every</b> pet", "Every pet", "no other markup"),

@@ -1,14 +1,14 @@
 #![cfg(feature = "full")]
 
 use joinlens_core::Side;
-use joinlens_engine::drawing::drawing;
-use joinlens_engine::page::{Page, Scene};
-use joinlens_scenario::{Edit, Scenario};
+use joinlens_document::{Document, Edit};
+use joinlens_query::JoinEdit;
+use joinlens_session::{Scene, Session};
 
 #[test]
 fn a_picture_names_the_tables_that_steps_change() {
-    let drawn = |scenario: &Scenario| drawing(&mut Page::default(), Scene::of(scenario)).unwrap();
-    let distinct = Scenario::opening().edited(&Edit::SetDistinct(Side::Right, true)).unwrap();
+    let drawn = |document: &Document| Session::default().drawing(&Scene::of(document, 0)).unwrap();
+    let distinct = Document::opening().edited(&Edit::Join(0, JoinEdit::SetDistinct(Side::Right, true))).unwrap();
     assert!(drawn(&distinct).contains("Steps before the join remove or change rows of customers."));
-    assert!(!drawn(&Scenario::opening()).contains("Steps before"));
+    assert!(!drawn(&Document::opening()).contains("Steps before"));
 }

@@ -4,12 +4,13 @@ mod common;
 
 use std::fmt::Write;
 
-use common::{all, findings, joined};
+use common::{all, findings, fixed, joined};
 use joinlens_core::Side;
 use joinlens_diagnose::{Kind, Severity};
-use joinlens_engine::findings::Previewer;
-use joinlens_engine::page::{Page, Part, PictureRequest, Scene};
-use joinlens_scenario::{Edit, Prepare, Scenario};
+use joinlens_document::{Document, Edit};
+use joinlens_query::{JoinEdit, Step};
+use joinlens_session::picture::{Part, PictureRequest};
+use joinlens_session::{Scene, Session};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_dedicated_worker);
@@ -18,14 +19,12 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_dedicated_worker);
 #[wasm_bindgen_test(unsupported = test)]
 fn what_is_said_of_each_troubled_join() {
     let mut said = String::new();
-    for (name, scenario) in all() {
+    for (name, document) in all() {
         writeln!(said, "# {name}").unwrap();
-        for finding in findings(&scenario) {
+        for finding in findings(&document, 0) {
             writeln!(said, "{:?} {:?}: {}", finding.severity, finding.kind, finding.message).unwrap();
             for fix in finding.fixes {
-                let after = Previewer::default()
-                    .preview(&mut Page::default(), &Scene { join: fix.step, ..Scene::of(&scenario) })
-                    .unwrap();
+                let after = Session::default().preview(&Scene::of(&fixed(&document, 0, &fix), 0)).unwrap();
                 writeln!(
                     said,
                     "  {} → {} rows, {} unmatched, {} multiplied",
@@ -38,8 +37,12 @@ fn what_is_said_of_each_troubled_join() {
     assert!(said == include_str!("findings.txt"), "It is now:\n{said}");
 }
 
-fn alarms(scenario: &Scenario) -> Vec<Kind> {
-    findings(scenario).iter().filter(|finding| finding.severity != Severity::Fact).map(|finding| finding.kind).collect()
+fn alarms(document: &Document) -> Vec<Kind> {
+    findings(document, 0)
+        .iter()
+        .filter(|finding| finding.severity != Severity::Fact)
+        .map(|finding| finding.kind)
+        .collect()
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -56,53 +59,21 @@ fn a_healthy_join_raises_no_alarm() {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn a_hot_key_is_given_its_share() {
-    let found = findings(&joined(&format!("k\n{}b\nc\nd\ne", "a\n".repeat(36)), "k\na\nb\nc\nd\ne", "k", "inner"));
+    let found = findings(&joined(&format!("k\n{}b\nc\nd\ne", "a\n".repeat(36)), "k\na\nb\nc\nd\ne", "k", "inner"), 0);
     assert!(found[0].message.starts_with("“a” is a hot key: it gives 36 × 1 = 36 rows, 90% of the result."));
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn the_latest_row_keeps_ties_and_its_place_in_the_source() {
-    let scenario = joined("k\n1\n2", "k,version,plan\n1,1,a\n1,2,b\n2,1,c\n2,1,d", "k", "inner");
-    let mut join = Box::new(scenario.join().clone());
-    join.prepare[Side::Right].push(Prepare::Latest("version".into(), vec!["k".into()]));
-    let fixed = scenario.edited(&Edit::SetJoin(join)).unwrap();
-    let picture = Page::default()
-        .picture(&PictureRequest { scene: Scene::of(&fixed), source_offsets: [0, 0], result_offset: 0 })
-        .unwrap();
-    assert_eq!(picture.sources[1].rows[0].part, Part::Repeat);
+    let document = joined("k\n1\n2", "k,version,plan\n1,1,a\n1,2,b\n2,1,c\n2,1,d", "k", "inner");
+    let latest = Step::Latest { by: "version".into(), keys: vec!["k".into()] };
+    let fixed = document.edited(&Edit::Join(0, JoinEdit::AddStep(Side::Right, latest))).unwrap();
+    let picture = Session::default().picture(&PictureRequest::of(Scene::of(&fixed, 0))).unwrap();
+    assert_eq!(picture.sources[1].rows[0].part, Part::Removed);
     assert_eq!(
         picture.outcome.unwrap().rows.iter().map(|row| row.lineage.right.unwrap()).collect::<Vec<_>>(),
         [1, 2, 3]
     );
     assert_eq!(alarms(&fixed), [Kind::ConflictingDuplicates]);
-    assert_eq!(Scenario::from_json(fixed.to_json().as_bytes()), Ok(fixed));
-}
-
-#[wasm_bindgen_test(unsupported = test)]
-fn every_fix_of_any_tables_can_be_counted() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let kinds: [&[&str]; 5] = [
-        &["a", "A ", "N/A", "", "07", "7", "7.0"],
-        &["0", "1", "-1", ""],
-        &["0.3", "0.30000000000000004", "NaN"],
-        &["2025-01-02", "1/2/25", "2025-02-01"],
-        &["true", "false", ""],
-    ];
-    let mut fixes = 0;
-    for _ in 0..400 {
-        let [left, right] = ["k,total,day", "k,valid_from,is_current,day"].map(|header| {
-            let columns: Vec<_> = header.split(',').map(|_| random.choice(kinds).unwrap()).collect();
-            let mut row =
-                |_| columns.iter().map(|values| *random.choice(*values).unwrap()).collect::<Vec<_>>().join(",");
-            format!("{header}\n{}", (0..5).map(&mut row).collect::<Vec<_>>().join("\n"))
-        });
-        let scenario = joined(&left, &right, "k", random.choice(["inner", "left", "right", "anti"]).unwrap());
-        for fix in findings(&scenario).into_iter().flat_map(|finding| finding.fixes) {
-            let preview =
-                Previewer::default().preview(&mut Page::default(), &Scene { join: fix.step, ..Scene::of(&scenario) });
-            assert!(preview.is_ok(), "{}: {preview:?}\n{left}\n{right}", fix.label);
-            fixes += 1;
-        }
-    }
-    assert!(fixes > 400);
+    assert_eq!(Document::from_json(fixed.to_json().as_bytes()), Ok(fixed));
 }

@@ -1,7 +1,8 @@
 //! Replays the answers that `cargo xtask spark` recorded from real Spark.
 
 use joinlens_core::{Value, parse};
-use joinlens_engine::api::{Catalog, JoinSpec, Key, LoadColumns, TextColumn};
+use joinlens_session::Session;
+use joinlens_session::named::{JoinSpec, KeySpec, LoadColumns, TextColumn};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -58,8 +59,8 @@ struct JoinCase {
     left: Input,
     right: Input,
     how: String,
-    using: Option<Vec<Key>>,
-    on: Option<Vec<Key>>,
+    using: Option<Vec<KeySpec>>,
+    on: Option<Vec<KeySpec>>,
     null_safe: Option<bool>,
     distinct_left: Option<bool>,
     distinct_right: Option<bool>,
@@ -67,16 +68,16 @@ struct JoinCase {
 }
 
 fn our_answer(case: &JoinCase) -> Answer {
-    let mut catalog = Catalog::default();
+    let mut session = Session::default();
     for (name, input) in [("l", &case.left), ("r", &case.right)] {
         let columns = input.columns.iter().enumerate().map(|(at, (name, data_type))| TextColumn {
             name: name.clone(),
             data_type: data_type.parse().unwrap(),
             cells: input.rows.iter().map(|row| row[at].clone()).collect(),
         });
-        catalog.load_columns(LoadColumns { name: name.into(), types: vec![], columns: columns.collect() }).unwrap();
+        session.load_columns(LoadColumns { name: name.into(), types: vec![], columns: columns.collect() }).unwrap();
     }
-    let view = catalog.view(&JoinSpec {
+    let view = session.view(&JoinSpec {
         left: "l".into(),
         right: "r".into(),
         on: case.using.clone().or(case.on.clone()),
@@ -86,7 +87,7 @@ fn our_answer(case: &JoinCase) -> Answer {
         distinct_right: case.distinct_right,
     });
     match view {
-        Err(error) => Answer::Error { error: error.code.into() },
+        Err(error) => Answer::Error { error: error.code.to_string() },
         Ok(view) => Answer::Table {
             columns: view.columns().iter().map(|column| (column.name.clone(), column.data_type.to_string())).collect(),
             rows: view

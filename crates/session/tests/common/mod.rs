@@ -1,32 +1,54 @@
 //! Small joins that went wrong: those in `tests/cases`, and one for each cause that they lack.
+#![allow(dead_code, reason = "each test file uses a part of this")]
 
 use std::rc::Rc;
 
-use joinlens_core::Side;
-use joinlens_diagnose::{CHECKS, Finding, rank};
-use joinlens_engine::findings::check;
-use joinlens_engine::page::{OpenFile, Page, Scene};
+use joinlens_core::Result;
+use joinlens_diagnose::{CHECKS, Finding, Fix, rank};
+use joinlens_document::{Document, Edit, Sheet};
 use joinlens_files::CsvReader;
-use joinlens_scenario::{Edit, Scenario};
+use joinlens_query::JoinEdit;
+use joinlens_session::picture::{Outcome, PictureRequest};
+use joinlens_session::{OpenFile, Scene, Session};
 
-pub fn joined(left: &str, right: &str, key: &str, how: &str) -> Scenario {
-    let replace = |side: Side| {
-        let text = [left, right][side];
-        let mut reader = CsvReader::new(0, Default::default(), None).unwrap();
-        reader.push(text.as_bytes()).unwrap();
-        let file = OpenFile { id: "1".into(), name: ["facts.csv", "lookup.csv"][side].into() };
-        Edit::ReplaceTable(side, Rc::new(Page::default().open_file(file, reader.finish().unwrap())))
-    };
-    let keys = key.split_terminator(',').map(|key| [key.to_owned(), key.to_owned()]).collect();
-    let edits = [replace(Side::Left), replace(Side::Right), Edit::SetKeys(keys), Edit::SetHow(how.parse().unwrap())];
-    edits.iter().fold(Scenario::opening(), |scenario, edit| scenario.edited(edit).unwrap())
+/// The table of a file with this name and text.
+pub fn opened(session: &mut Session, name: &str, csv: &str) -> Rc<Sheet> {
+    let mut reader = CsvReader::new(0, Default::default(), None).unwrap();
+    reader.push(csv.as_bytes()).unwrap();
+    let file = OpenFile { id: name.into(), name: format!("{name}.csv") };
+    Rc::new(session.open_file(file, reader.finish().unwrap()))
 }
 
-pub fn findings(scenario: &Scenario) -> Vec<Finding> {
-    let (mut page, scene) = (Page::default(), Scene::of(scenario));
-    let mut found: Vec<_> = (0..CHECKS).flat_map(|number| check(&mut page, &scene, number).unwrap()).collect();
+/// Each small table is inner-joined on a likely key.
+pub fn of_tables(tables: &[(&str, &str)]) -> Document {
+    let sheets: Vec<_> = tables.iter().map(|(name, csv)| opened(&mut Session::default(), name, csv)).collect();
+    Document::of_tables(&sheets).unwrap()
+}
+
+pub fn edited(document: &Document, edits: &[Edit]) -> Document {
+    edits.iter().fold(document.clone(), |document, edit| document.edited(edit).unwrap())
+}
+
+pub fn joined(left: &str, right: &str, key: &str, how: &str) -> Document {
+    let keys = key.split_terminator(',').map(|key| [key.to_owned(), key.to_owned()]).collect();
+    let edits = Edit::of_join(0, &[JoinEdit::SetKeys(keys), JoinEdit::SetHow(how.parse().unwrap())]);
+    edited(&of_tables(&[("facts", left), ("lookup", right)]), &edits)
+}
+
+pub fn fixed(document: &Document, join: usize, fix: &Fix) -> Document {
+    edited(document, &Edit::of_join(join, &fix.edits))
+}
+
+pub fn findings(document: &Document, join: usize) -> Vec<Finding> {
+    let mut session = Session::default();
+    let scene = Scene::of(document, join);
+    let mut found: Vec<_> = (0..CHECKS).flat_map(|number| session.check(&scene, number).unwrap()).collect();
     rank(&mut found);
     found
+}
+
+pub fn outcome(session: &mut Session, scene: Scene) -> Result<Outcome> {
+    session.picture(&PictureRequest::of(scene))?.outcome
 }
 
 macro_rules! case {
@@ -36,9 +58,9 @@ macro_rules! case {
     }};
 }
 
-pub fn all() -> Vec<(&'static str, Scenario)> {
+pub fn all() -> Vec<(&'static str, Document)> {
     vec![
-        ("opening", Scenario::opening()),
+        ("opening", Document::opening()),
         case!("accidental-cross-join", "currency", "inner"),
         case!("ambiguous-column", "id", "inner"),
         case!("date-spellings", "day", "inner"),

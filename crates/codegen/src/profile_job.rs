@@ -1,6 +1,7 @@
 //! The Spark job that counts two tables' keys and writes a profile. It never joins them: their keys are stacked and
-//! grouped, which is one shuffle of partial counts.
+//! grouped, which is one shuffle of partial counts. One query serves keys of any types, in any mode of Spark.
 
+use joinlens_core::Side;
 use joinlens_query::Language;
 
 use crate::quote::{identifier, text};
@@ -69,33 +70,23 @@ with open("profile.json", "w", encoding="utf-8") as file:
 
 fn query(job: &ProfileJob, tables: &[String; 2]) -> String {
     let literal = |name: &String| text(name, Language::Sql);
-    let each_key = |write: &dyn Fn(usize, &[String; 2]) -> String, between: &str| {
-        job.keys.iter().enumerate().map(|(at, pair)| write(at + 1, pair)).collect::<Vec<_>>().join(between)
+    let per_key = per_key(job, tables);
+    let values = if job.names_keys {
+        let value = each_key(job, ", ", |n| format!("left(coalesce(cast{n}, CAST(k{n} AS STRING)), {KEY_CHARACTERS})"));
+        format!("'key', array({value}), ")
+    } else {
+        String::new()
     };
-    let [left, right] = [0, 1].map(|side| each_key(&|at, pair| format!("{} AS k{at}", identifier(&pair[side])), ", "));
-    let (keys, has_null) =
-        (each_key(&|at, _| format!("k{at}"), ", "), each_key(&|at, _| format!("k{at} IS NULL"), " OR "));
-    let values = match job.names_keys {
-        true => format!(
-            "'key', array({}), ",
-            each_key(&|at, _| format!("left(CAST(k{at} AS STRING), {KEY_CHARACTERS})"), ", ")
-        ),
-        false => String::new(),
-    };
-    let pairs = each_key(&|_, pair| format!("array({})", pair.each_ref().map(literal).join(", ")), ", ");
+    let is_padded = each_key(job, "\n    OR ", is_padded);
+    let has_text = each_key(job, " OR ", |n| format!("typeof(k{n}) LIKE 'string%'"));
+    let pairs: Vec<_> =
+        job.keys.iter().map(|pair| format!("array({})", pair.each_ref().map(literal).join(", "))).collect();
+    let pairs = pairs.join(", ");
     let names = job.tables.each_ref().map(|name| literal(&typed_names(name, '.').join("."))).join(", ");
-    let (null_safe, [left_table, right_table]) = (job.null_safe, tables);
+    let null_safe = job.null_safe;
     let matched = if null_safe { "l * r" } else { "if(has_null, 0, l * r)" };
     format!(
-        "WITH per_key AS (
-  SELECT {keys}, {has_null} AS has_null, CAST(sum(l) AS DECIMAL(18)) AS l, CAST(sum(r) AS DECIMAL(18)) AS r
-  FROM (
-    SELECT {left}, 1 AS l, 0 AS r FROM {left_table}
-    UNION ALL
-    SELECT {right}, 0 AS l, 1 AS r FROM {right_table}
-  )
-  GROUP BY {keys}
-),
+        "{per_key},
 -- Keys whose two counts lie between the same powers of two are summed, which bounds the rows collected.
 bands AS (
   SELECT named_struct('hasNull', has_null, 'keys', string(count(*)), 'rows', array(string(sum(l)), string(sum(r))),
@@ -108,12 +99,115 @@ heavy AS (
   FROM per_key
   ORDER BY greatest({matched}, l, r) DESC
   LIMIT {HEAVY_KEYS}
+),
+-- A join pads CHAR keys to one length, but SQL cannot tell CHAR from other text.
+padding AS (
+  SELECT {is_padded} AS differs
+  FROM per_key
+  WHERE {has_text}
 )
-SELECT to_json(named_struct(
-  'joinlensProfile', 1, 'tables', array({names}), 'on', array({pairs}), 'nullSafe', {null_safe},
-  'bands', (SELECT collect_list(band) FROM bands), 'heavy', (SELECT collect_list(entry) FROM heavy)
-)) AS profile
+SELECT if(differs, raise_error('The keys are padded to different lengths, as CHAR is. Trim them in a view.'),
+  to_json(named_struct(
+    'joinlensProfile', 1, 'tables', array({names}), 'on', array({pairs}), 'nullSafe', {null_safe},
+    'bands', (SELECT collect_list(band) FROM bands), 'heavy', (SELECT collect_list(entry) FROM heavy)
+  ))) AS profile
+FROM padding
 "
+    )
+}
+
+/// Writes something for each column of the key, which are numbered from 1.
+fn each_key(job: &ProfileJob, separator: &str, write: impl Fn(usize) -> String) -> String {
+    (1..=job.keys.len()).map(write).collect::<Vec<_>>().join(separator)
+}
+
+/// The start of the query, up to each key with its rows on the left (`l`) and on the right (`r`).
+///
+/// Each column of the key ends up in one of two: `k`, in the type that both sides widen to, or `cast`, where that type
+/// is text although `=` would cast the text. Spark decides which from `typeof` while it plans, and drops the other.
+fn per_key(job: &ProfileJob, [left_table, right_table]: &[String; 2]) -> String {
+    let name = |n: usize, side: Side| identifier(&job.keys[n - 1][side]);
+    let left = each_key(job, ", ", |n| format!("{} AS left{n}, NULL AS right{n}", name(n, Side::Left)));
+    let right = each_key(job, ", ", |n| format!("NULL, {}", name(n, Side::Right)));
+    let widened = each_key(job, ",\n    ", |n| {
+        format!(
+            "coalesce(left{n}, right{n}) AS value{n},
+    if(typeof(left{n}) LIKE 'string%', typeof(right{n}), typeof(left{n})) AS type{n}"
+        )
+    });
+    let comparable = each_key(job, " AND ", |n| format!("(left{n} = right{n}) IS NULL"));
+    let compared = each_key(job, ",\n    ", compared);
+    let keys = each_key(job, ", ", |n| format!("k{n}, cast{n}"));
+    let has_null = each_key(job, " OR ", |n| format!("(k{n} IS NULL AND cast{n} IS NULL)"));
+    format!(
+        "WITH stacked AS (
+  SELECT {left}, 1 AS l, 0 AS r FROM {left_table}
+  UNION ALL
+  SELECT {right}, 0, 1 FROM {right_table}
+),
+-- If coalesce refuses the keys' types, cast one key to the other's type in a view.
+widened AS (
+  SELECT *, {widened}
+  FROM stacked
+  WHERE {comparable} -- Always true. It fails for types that a join cannot compare.
+),
+-- With ANSI mode off, as in Spark 3, coalesce widens to text where a join casts the text. This casts as the join does.
+compared AS (
+  SELECT l, r,
+    {compared}
+  FROM widened
+),
+per_key AS (
+  SELECT {keys}, {has_null} AS has_null,
+    CAST(sum(l) AS DECIMAL(18)) AS l, CAST(sum(r) AS DECIMAL(18)) AS r
+  FROM compared
+  GROUP BY {keys}
+)"
+    )
+}
+
+/// Every branch must be valid for a key of any type, so each starts from text and gives text. Adding zero turns -0.0
+/// into 0.0. A timestamp in the hour that repeats when clocks go back does not read back from its text.
+///
+/// The comparisons of constants ask this Spark for its rule: only Spark 4 rounds text to a whole decimal, and a legacy
+/// setting compares dates as text.
+fn compared(n: usize) -> String {
+    let is_widened = format!("typeof(value{n}) NOT LIKE 'string%' OR type{n} RLIKE '^(string|void)'");
+    let text = format!("string(value{n})");
+    let whole = format!("CAST({text} AS DECIMAL(38))");
+    let precision = format!("try_cast(regexp_extract(type{n}, '[0-9]+', 0) AS INT)");
+    format!(
+        "if({is_widened}, value{n}, NULL) AS k{n},
+    CASE
+      WHEN {is_widened} THEN NULL
+      WHEN type{n} = 'tinyint' THEN string(tinyint({text}))
+      WHEN type{n} = 'smallint' THEN string(smallint({text}))
+      WHEN type{n} = 'int' THEN string(int({text}))
+      WHEN type{n} = 'bigint' THEN string(bigint({text}))
+      WHEN type{n} = 'float' THEN string(float({text}) + 0F)
+      WHEN type{n} LIKE 'decimal(%,0)' AND '1.4' = 1BD
+        THEN if(length(string(abs({whole}))) <= {precision}, string({whole}), NULL)
+      WHEN type{n} = 'double' OR type{n} LIKE 'decimal%' THEN string(double({text}) + 0D)
+      WHEN type{n} = 'date' AND '2025-1-1' = DATE '2025-01-01' THEN string(date({text}))
+      WHEN type{n} = 'timestamp_ntz' THEN string(CAST({text} AS TIMESTAMP_NTZ))
+      WHEN type{n} = 'timestamp' AND coalesce(left{n} = value{n}, right{n} = value{n}, true)
+        THEN string(timestamp({text})) || date_format(timestamp({text}), 'XXX')
+      ELSE raise_error('One key is text and the other is ' || type{n} || '. Cast the text to that type in a view.')
+    END AS cast{n}"
+    )
+}
+
+/// Whether all of a side's values have one length, the two lengths differ, and some value ends in a space.
+fn is_padded(n: usize) -> String {
+    let length = format!("length(string(k{n}))");
+    let has_one_length =
+        |side: &str| format!("min({length}) FILTER (WHERE {side} > 0) = max({length}) FILTER (WHERE {side} > 0)");
+    format!(
+        "typeof(first(k{n})) LIKE 'string%' AND bool_or(string(k{n}) LIKE '% ') AND min({length}) < max({length})
+    AND {}
+    AND {}",
+        has_one_length("l"),
+        has_one_length("r"),
     )
 }
 

@@ -92,12 +92,15 @@ impl Profile {
 
     /// The lab takes keys to be evenly spread. These are the numbers of such keys that give this join's true size.
     fn even_keys(&self) -> KeyStatistics {
-        let [left, right] = Side::BOTH.map(|side| self.side(side));
+        let totals = Side::BOTH.map(|side| self.side(side));
+        let matched = totals.map(|own| (own.rows - own.unmatched) as f64);
         let pairs = self.rows(JoinType::Inner) as f64;
-        let matched = (left.rows - left.unmatched) as f64;
-        let share = matched / left.rows.max(1) as f64;
-        let right_keys = if pairs > 0.0 { matched / pairs * right.rows as f64 } else { right.keys as f64 }.max(1.0);
-        let left_keys = (left.keys.max(1) as f64).min(right_keys / share);
-        KeyStatistics { distinct: [left_keys, right_keys.min(right.rows.max(1) as f64)], share }
+        // A side has as many keys as its rows, divided by the mean matches of a row of the other side that has any.
+        let distinct = Side::BOTH.map(|side| {
+            let own = totals[side];
+            let keys = if pairs > 0.0 { own.rows as f64 * matched[side.other()] / pairs } else { own.keys as f64 };
+            keys.min(own.rows as f64).max(1.0)
+        });
+        KeyStatistics { distinct, share: matched[Side::Left] / totals[Side::Left].rows.max(1) as f64 }
     }
 }

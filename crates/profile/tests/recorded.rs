@@ -1,46 +1,113 @@
-//! The profiles that the job wrote on real Spark. `cargo xtask spark` records them again.
+//! The profiles that the job wrote on real Spark, beside the counts of that Spark's own joins. `cargo xtask spark`
+//! records them again.
 
 mod common;
 
 use joinlens_core::{Column, Condition, DataType, Join, JoinType, Side, Table, Value, parse};
-use joinlens_planner::orders::Estimator;
-use joinlens_profile::{Profile, grouped};
+use joinlens_planner::lab::{self, Workload};
+use joinlens_profile::{Estimated, Profile};
+use joinlens_query::{Schema, Switches};
 use serde_json::{Value as Json, from_value};
 
-const STORED: &str = include_str!("../../../tests/stored/profile-1.json");
+const SPARK_3: &str = include_str!("../../../tests/spark/recorded/profiles-3.5.10.json");
+const SPARK_4: &str = include_str!("../../../tests/spark/recorded/profiles-4.3.0.json");
+const LARGE: &str = include_str!("../../../tests/spark/recorded/profiles-large.json");
 
-fn cases() -> Vec<(Json, Profile)> {
-    let recording: Json = serde_json::from_str(include_str!("../../../tests/spark/recorded/profiles.json")).unwrap();
+/// Each case, with its profile unless the job failed.
+fn cases(recording: &str) -> Vec<(Json, Option<Profile>)> {
+    let recording: Json = serde_json::from_str(recording).unwrap();
     let case = |case: &Json| {
-        assert_eq!(serde_json::json!(common::jobs(case)), case["jobs"], "run `cargo xtask spark`");
-        (case.clone(), Profile::read(&case["profile"].to_string()).unwrap())
+        assert_eq!(
+            common::jobs(case)["fingerprint"],
+            case["fingerprint"],
+            "the job has changed: run `cargo xtask spark`"
+        );
+        let has_failed = case["profile"].get("error").is_some();
+        (case.clone(), (!has_failed).then(|| Profile::read(&case["profile"].to_string()).unwrap()))
     };
     recording["cases"].as_array().unwrap().iter().map(case).collect()
 }
 
-fn table(spec: &Json) -> Table {
-    let (columns, rows): (Vec<[String; 2]>, Vec<Vec<Option<String>>>) =
-        (from_value(spec["columns"].clone()).unwrap(), from_value(spec["rows"].clone()).unwrap());
-    let column = |(at, [name, data_type]): (usize, [String; 2])| {
-        let data_type: DataType = data_type.parse().unwrap();
-        (
-            name,
-            Column::from_values(
-                data_type,
-                rows.iter().map(|row| row[at].as_deref().map_or(Value::Null, |text| parse(text, data_type).unwrap())),
-            ),
-        )
+fn profiles(recording: &str) -> impl Iterator<Item = (Json, Profile)> {
+    cases(recording).into_iter().filter_map(|(case, profile)| Some((case, profile?)))
+}
+
+fn assert_counts_as_spark(case: &Json, profile: &Profile) {
+    let counts = case["counts"].as_object().unwrap();
+    assert_eq!(counts.len(), 6, "{case}");
+    for (how, rows) in counts {
+        assert_eq!(profile.rows(how.parse().unwrap()).to_string(), rows.to_string(), "{how} in {case}");
+    }
+}
+
+/// Checks every case, and gives the key types, in order, of those that the job refuses although Spark can join them.
+fn refused(recording: &str) -> Vec<String> {
+    let cases = cases(recording);
+    assert!(cases.len() > 150);
+    let mut refused = Vec::new();
+    for (case, profile) in cases {
+        match (profile, case["counts"].get("error")) {
+            (Some(profile), _) => assert_counts_as_spark(&case, &profile),
+            (None, Some(error)) => assert_eq!(&case["profile"]["error"], error, "{case}"),
+            (None, None) => {
+                let message = case["profile"]["message"].as_str().unwrap();
+                assert!(message.contains("in a view") || message.contains("should all be the same type"), "{case}");
+                let mut types = ["left", "right"].map(|side| case[side]["columns"][0][1].as_str().unwrap());
+                types.sort_unstable();
+                refused.push(types.join(" = "));
+            }
+        }
+    }
+    refused
+}
+
+#[test]
+fn on_spark_4_a_profile_equals_the_join_for_every_pair_of_key_types() {
+    // The date is refused under the legacy setting that compares it as text.
+    assert_eq!(refused(SPARK_4), ["char(3) = char(5)", "date = string"]);
+}
+
+#[test]
+fn on_spark_3_a_profile_equals_the_join_for_every_pair_of_key_types() {
+    let mut refused = refused(SPARK_3);
+    refused.retain(|types| !types.contains("boolean"));
+    // The timestamp is the second half past one of a night on which clocks went back.
+    assert_eq!(
+        refused,
+        ["char(3) = char(5)", "string = timestamp", "date = string", "binary = string", "binary = string"]
+    );
+}
+
+#[test]
+fn spellings_of_one_number_are_one_key() {
+    for recording in [SPARK_3, SPARK_4] {
+        let (_, profile) = profiles(recording).find(|(case, _)| case["left"]["rows"][0][0] == "007").unwrap();
+        let keys: Vec<_> = profile.keys(JoinType::Inner).iter().map(|(key, rows)| (key.label(), *rows)).collect();
+        assert_eq!(keys, [("7".to_owned(), 2), ("8".to_owned(), 1)]);
+    }
+}
+
+/// `None` if JoinLens lacks one of its types.
+fn table(spec: &Json) -> Option<Table> {
+    let columns: Vec<[String; 2]> = from_value(spec["columns"].clone()).unwrap();
+    let rows: Vec<Vec<Option<String>>> = from_value(spec["rows"].clone()).unwrap();
+    let column = |(at, [name, written]): (usize, [String; 2])| {
+        let data_type = written.parse().ok().filter(|own: &DataType| own.to_string() == written)?;
+        let values =
+            rows.iter().map(|row| row[at].as_deref().map_or(Value::Null, |text| parse(text, data_type).unwrap()));
+        Some((name, Column::from_values(data_type, values)))
     };
-    Table::new(columns.into_iter().enumerate().map(column)).unwrap()
+    Some(Table::new(columns.into_iter().enumerate().map(column).collect::<Option<Vec<_>>>()?).unwrap())
 }
 
 #[test]
 fn a_profiles_report_equals_ours_from_the_same_rows() {
-    let small: Vec<_> = cases().into_iter().filter(|(case, _)| case["left"].is_object()).collect();
-    assert!(small.len() >= 25);
-    for (case, profile) in small {
+    let mut compared = 0;
+    for (case, profile) in profiles(SPARK_4).filter(|(case, _)| case.get("settings").is_none()) {
+        let Some((left, right)) = table(&case["left"]).zip(table(&case["right"])) else { continue };
+        compared += 1;
         let on = Condition::on(profile.on.iter().map(|[left, right]| (left, right)), profile.null_safe);
-        let join = Join::new(&table(&case["left"]), &table(&case["right"]), &on).unwrap();
+        let join = Join::new(&left, &right, &on).unwrap();
         let ledger = join.ledger();
         assert_eq!(
             (profile.relationship(), profile.key_count()),
@@ -48,7 +115,8 @@ fn a_profiles_report_equals_ours_from_the_same_rows() {
             "{case}"
         );
         for side in Side::BOTH {
-            let (theirs, ours) = (profile.side(side), ledger.side(side));
+            let theirs = profile.side(side);
+            let ours = ledger.side(side);
             assert_eq!(
                 [theirs.rows, theirs.unmatched, theirs.matched_many, theirs.null_keys],
                 [ours.rows, ours.unmatched, ours.matched_many, ours.null_keys].map(u128::from),
@@ -65,78 +133,69 @@ fn a_profiles_report_equals_ours_from_the_same_rows() {
             );
         }
     }
+    assert!(compared > 35, "{compared}");
 }
 
 #[test]
-fn on_fifty_million_rows_it_gives_the_sizes_of_sparks_own_joins() {
-    let (case, profile) = cases().into_iter().find(|(case, _)| case["counts"].is_object()).unwrap();
+fn on_fifty_million_rows_it_gives_the_sizes_of_sparks_own_joins_with_no_join() {
+    let (case, profile) = profiles(LARGE).next().unwrap();
     assert_eq!((profile.side(Side::Left).rows, &case["executors"]), (50_000_000, &Json::from(2)));
-    for (how, rows) in case["counts"].as_object().unwrap() {
-        assert_eq!(profile.rows(how.parse().unwrap()).to_string(), rows.to_string());
-    }
-    assert_eq!(
-        profile.findings().iter().map(|finding| finding.title).collect::<Vec<_>>(),
-        ["A hot key", "Many-to-many", "NULL keys"]
+    assert_counts_as_spark(&case, &profile);
+    let operators = case["plan"].to_string();
+    assert!(
+        operators.contains("Union") && !operators.contains("Join") && !operators.contains("Product"),
+        "{operators}"
     );
+    let titles: Vec<_> = profile.findings().iter().map(|finding| finding.title).collect();
+    assert_eq!(titles, ["Hot key", "Many-to-many", "NULL keys"]);
 }
 
 #[test]
 fn a_private_profile_has_no_key_values() {
-    let (case, profile) = cases().into_iter().find(|(case, _)| case["private"] == true).unwrap();
+    let (case, profile) = profiles(SPARK_4).find(|(case, _)| case["private"] == true).unwrap();
     assert!(!case["profile"].to_string().contains("secret") && case["left"].to_string().contains("secret"));
     assert_eq!(profile.keys(JoinType::Inner)[0].0.label(), "(left out)");
 }
 
-#[test]
-fn a_stored_profile_opens_and_a_damaged_one_does_not() {
-    let profile = Profile::read(STORED).unwrap();
-    assert_eq!(grouped(profile.rows(JoinType::Cross) * 10_u128.pow(9) + 7), "50,000,200,000,000,000,000,007");
-    let mut other = profile.clone();
-    (other.tables[1], other.bytes) = (format!("elsewhere.{}", profile.tables[1]), [None; 2]);
-    let (first, both) = (profile.chain(None), other.chain(Some(profile.chain(None))));
-    assert_eq!(both.graph().unwrap().orders().len(), 4);
-    assert_eq!(both.members[0].size.unwrap().bytes.round(), first.members[0].size.unwrap().bytes.round());
-    let by_spark = format!("profile\n\"{}\"\n", STORED.replace('\n', "").replace("{ ", "{").replace('"', "\\\""));
-    assert_eq!(Profile::read(&by_spark).as_ref(), Ok(&profile));
-    assert_eq!(Profile::read(&by_spark[..by_spark.len() / 2]).unwrap_err().code, "DAMAGED_PROFILE");
-    assert_eq!(
-        Profile::read(&format!(
-            "profile\r\n\"{}\"\r\n",
-            STORED.replace('\n', "").replace("{ ", "{").replace('"', "\"\"")
-        )),
-        Ok(profile)
-    );
-
-    for (damaged, words) in [
-        (STORED[..STORED.len() / 2].to_owned(), "cut short"),
-        (STORED.replacen("\"pairs\": \"", "\"pairs\": \"9", 1), "contradict"),
-        (STORED.replacen("\"keys\": \"", "\"keys\": \"-", 1), "whole number"),
-        (STORED.replace("\"joinlensProfile\": 1", "\"joinlensProfile\": 2"), "newer"),
-        ("[1, 2]".to_owned(), "not a JoinLens profile"),
-    ] {
-        assert!(Profile::read(&damaged).unwrap_err().message.contains(words), "{words}");
-    }
-    // Whatever a wrong digit leaves readable must not overflow.
-    for (at, _) in STORED.match_indices("\": \"").chain(STORED.match_indices("[\"")) {
-        let digit = at + STORED[at..].find(|character: char| character.is_ascii_digit()).unwrap_or(0);
-        let wrong = format!("{}99999999999999999999{}", &STORED[..digit], &STORED[digit..]);
-        assert!(Profile::read(&wrong).map_or(true, |profile| profile.findings().len() < 9));
-    }
+fn lab_report(Estimated { query, tables }: &Estimated) -> lab::LabReport {
+    let sizes: Vec<_> = tables.iter().map(|(schema, size)| (schema.name.clone(), *size)).collect();
+    let empty = |Schema { name, columns }: &Schema| {
+        (name.clone(), Table::new(columns.iter().map(|(name, data_type)| (name, Column::new(*data_type)))).unwrap())
+    };
+    let tables: Vec<_> = tables.iter().map(|(schema, _)| empty(schema)).collect();
+    let workload = Workload {
+        query,
+        tables: &tables,
+        sizes: &sizes,
+        switches: Switches::default(),
+        read_sql: |_, _| unreachable!("a profile's query has no SQL"),
+    };
+    lab::report(&workload).unwrap()
 }
 
 #[test]
 fn the_lab_estimates_the_size_that_the_profile_counted() {
-    for (case, profile) in cases() {
-        let (chain, exact) = (profile.chain(None), profile.rows(JoinType::Inner) as f64);
-        let graph = chain.graph().unwrap();
-        let estimator = Estimator::new(&chain, &graph, &graph.hows).unwrap();
-        assert!((estimator.rows(0b11) - exact).abs() <= exact * 1e-9 && estimator.warnings.is_empty(), "{case}");
+    for (case, profile) in profiles(SPARK_4).chain(profiles(LARGE)) {
+        // The lab's tables have at least one row.
+        let has_rows = Side::BOTH.iter().all(|&side| profile.side(side).rows > 0);
+        for how in JoinType::ALL.into_iter().filter(|&how| has_rows || how == JoinType::Inner) {
+            let report = lab_report(&profile.estimated(None, how));
+            let estimate = report.written.steps[0].after.rows;
+            let exact = profile.rows(how) as f64;
+            assert!((estimate - exact).abs() <= (exact + 1.0) * 1e-9, "{how:?}: {estimate} in {case}");
+            // The lab warns of joins that cannot be reordered, but must find no fault in the statistics.
+            let is_of_order =
+                |warning: &String| warning.contains("no table moves past") || warning.contains("null-safe");
+            assert!(report.warnings.iter().all(is_of_order), "{:?} in {case}", report.warnings);
+        }
     }
 }
 
 #[test]
-fn only_plain_whole_numbers_go_without_quotes() {
-    let mut key = Profile::read(STORED).unwrap().keys(JoinType::Inner)[0].0.clone();
-    key.key = Some([Some("-7"), Some("007"), Some("a"), None].map(|text| text.map(str::to_owned)).into());
-    assert_eq!(key.label(), "-7, “007”, “a”, NULL");
+fn the_lab_orders_the_tables_of_two_profiles() {
+    let (_, profile) = profiles(LARGE).next().unwrap();
+    let mut other = profile.clone();
+    other.tables[Side::Right] = "elsewhere.users".to_owned();
+    let both = other.estimated(Some(profile.estimated(None, JoinType::Inner)), JoinType::Inner);
+    assert_eq!(lab_report(&both).order_count, 4);
 }

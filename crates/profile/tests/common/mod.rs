@@ -1,13 +1,17 @@
 use joinlens_codegen::{ProfileJob, profile_job};
-use joinlens_scenario::Language;
-use serde_json::{Value, from_value};
+use joinlens_query::Language;
+use serde_json::{Value, from_value, json};
 
-pub fn jobs(join: &Value) -> [String; 2] {
+/// The jobs for a recorded join, with a hash of both by which a stale recording is told.
+pub fn jobs(join: &Value) -> Value {
     let job = ProfileJob {
         tables: from_value(join["tables"].clone()).unwrap(),
         keys: from_value(join["on"].clone()).unwrap(),
         null_safe: join["nullSafe"] == true,
         names_keys: join["private"] != true,
     };
-    [Language::PySpark, Language::Sql].map(|language| profile_job(&job, language))
+    let [pyspark, sql] = [Language::PySpark, Language::Sql].map(|language| profile_job(&job, language));
+    let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let fingerprint = pyspark.bytes().chain(sql.bytes()).fold(0xcbf2_9ce4_8422_2325, fnv);
+    json!({ "pyspark": pyspark, "sql": sql, "fingerprint": format!("{fingerprint:016x}") })
 }

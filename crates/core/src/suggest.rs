@@ -107,7 +107,9 @@ fn score(left: &Profile, right: &Profile) -> Option<Score> {
 mod tests {
     use super::*;
 
-    fn best(tables: [(&str, &[(&str, &[i64])]); 2]) -> [String; 2] {
+    type Columns<'a> = &'a [(&'a str, &'a [i64])];
+
+    fn best(tables: [(&str, Columns<'_>); 2]) -> [String; 2] {
         let [left, right] = tables.map(|(_, columns)| {
             Table::new(columns.iter().map(|&(name, values)| (name, Column::bigints(values.iter().copied())))).unwrap()
         });

@@ -3,13 +3,15 @@
 use joinlens_core::{Column, DataType, Value};
 
 const IDS: &str = "id ids key code no nr num number uuid guid sk pk";
-const NOT_MEASURES: &str = "zip zipcode postcode phone year month day week quarter hour minute second date time timestamp \
-    ts version rank index seq sequence lat lon lng latitude longitude age rate ratio percent pct level status type flag sku \
-    flight rating c0";
+const NOT_MEASURES: &str = "zip zipcode postcode phone year month day week quarter hour minute second date time \
+    timestamp ts version rank index seq sequence lat lon lng latitude longitude age rate ratio percent pct level \
+    status type flag sku flight rating c0";
 const VERSIONS: &str =
     "version rev revision valid effective eff updated modified changed snapshot asof loaded ingested start";
 const CURRENT_FLAGS: &str = "current latest active";
 const ENDS: &str = "to end until expiry expires thru through";
+const PLACEHOLDERS: &str = "unknown|unk|n/a|na|n.a.|none|null|nil|nan|missing|tbd|default|undefined|not set|(blank)|\
+    guest|anonymous|?|1900-01-01|1970-01-01|0001-01-01|9999-12-31|-1";
 const FIXED_DATES: &str = "birth born dob created signup joined registered hired";
 
 /// `customerID_2` as `customer`, `id`, `2`.
@@ -44,13 +46,21 @@ pub fn is_id(name: &str) -> bool {
         || words.first().is_some_and(|first| first == "id")
 }
 
+/// Whether each value is one more than the last, as row numbers are.
+fn is_counter(column: &Column) -> bool {
+    if column.len() < 10 {
+        return false;
+    }
+    let Value::BigInt(first) = column.get(0) else { return false };
+    (0..).zip(column.iter()).all(|(row, value)| first.checked_add(row).map(Value::BigInt) == Some(value))
+}
+
 /// A number that it makes sense to add up.
 pub fn is_measure(name: &str, column: &Column) -> bool {
-    let is_counter = || {
-        column.len() > 9 && (0..column.len()).all(|row| matches!((column.get(0), column.get(row)), (Value::BigInt(first), Value::BigInt(own)) if first.checked_add(row as i64) == Some(own)))
-    };
     let is_amount = has_word(name, "amount total qty quantity price cost fee revenue sales count value");
-    column.data_type().is_numeric() && !is_id(name) && (is_amount || (!has_word(name, NOT_MEASURES) && !is_counter()))
+    column.data_type().is_numeric()
+        && !is_id(name)
+        && (is_amount || (!has_word(name, NOT_MEASURES) && !is_counter(column)))
 }
 
 pub fn is_moment(column: &Column) -> bool {
@@ -79,9 +89,7 @@ pub fn is_end(name: &str, column: &Column) -> bool {
 pub fn is_placeholder(value: Value<'_>) -> bool {
     let text = value.to_string().trim().to_lowercase();
     let digits = text.trim_end_matches(".0").replace('-', "");
-    let is_word = "unknown|unk|n/a|na|n.a.|none|null|nil|nan|missing|tbd|default|undefined|not set|(blank)|guest|anonymous|?|1900-01-01|1970-01-01|0001-01-01|9999-12-31|-1"
-        .split('|')
-        .any(|word| word == text.trim_end_matches(" 00:00:00"));
+    let is_word = PLACEHOLDERS.split('|').any(|word| word == text.trim_end_matches(" 00:00:00"));
     value != Value::Null
         && (is_word
             || digits.bytes().all(|digit| digit == b'0')

@@ -161,7 +161,8 @@ pub fn ambiguous_columns(subject: &Subject<'_>) -> Option<Finding> {
         twins.iter().any(|twin| pairs.iter().any(|pair| cell(Side::Left, twin, pair) != cell(Side::Right, twin, pair)));
     let names: Vec<&String> = twins.iter().map(|twin| subject.name(Side::Right, twin[1])).collect();
     let message = format!(
-        "{} {} on both sides{}. The result keeps both, and selecting one by its name fails in Spark with AMBIGUOUS_REFERENCE.",
+        "{} {} on both sides{}. \
+         The result keeps both, and selecting one by its name fails in Spark with AMBIGUOUS_REFERENCE.",
         first_few(names.iter().copied()),
         if names.len() == 1 { "is" } else { "are" },
         if differ { ", with different values" } else { "" },

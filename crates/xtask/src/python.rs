@@ -75,5 +75,5 @@ pub fn record_spark(shell: &mut Shell) -> Result<()> {
     shell.run("python3 tests/spark/record_profiles.py")?;
     shell.run("python3 tests/spark/record_profiles.py --large")?;
     step("Replaying them");
-    shell.run("cargo test --package joinlens-engine --package joinlens-lang --package joinlens-lesson --package joinlens-profile --all-features")
+    shell.run(crate::check::NATIVE_TESTS)
 }

@@ -116,7 +116,8 @@ fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Group
         let columns = first_few(added.iter().map(|[_, right]| right));
         finding.kind = Kind::MissingKeyColumn;
         finding.message = format!(
-            "{start} several rows in {lookup}, one for each {columns}. The key lacks {columns}: with it, {} of {} would {}find one record.",
+            "{start} several rows in {lookup}, one for each {columns}. \
+             The key lacks {columns}: with it, {} of {} would {}find one record.",
             counted(matched, "row"),
             subject.names[0],
             if matched == 1 { "" } else { "each " }
@@ -166,7 +167,8 @@ fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Group
         let choice =
             "Keep one version, or join on the period in which each was valid; the two can give different answers.";
         format!(
-            "{start} several versions in {lookup}, told apart by {}, and every version is attached to every match. {choice}",
+            "{start} several versions in {lookup}, told apart by {}, \
+             and every version is attached to every match. {choice}",
             names(&versions)
         )
     };

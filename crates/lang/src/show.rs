@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use joinlens_core::{DataType, Table};
-use joinlens_plan::spark_text;
 
 use joinlens_frame::frame::Field;
 
@@ -67,7 +66,7 @@ pub fn table(table: &Table, rows: usize, layout: Layout, max_bytes: usize) -> Op
         return None;
     }
     let row = |row| {
-        table.columns().iter().map(|column| truncated(escaped(&spark_text(column.get(row))), layout.truncate)).collect()
+        table.columns().iter().map(|column| truncated(escaped(&column.get(row).to_string()), layout.truncate)).collect()
     };
     let cells: Vec<Vec<String>> = (0..shown).map(row).collect();
     let mut text = if layout.vertical {

@@ -149,7 +149,7 @@ fn doubles_print_as_in_spark() {
     let recording: serde_json::Value =
         serde_json::from_str(include_str!("../../../tests/spark/recorded/doubles.json")).unwrap();
     let cases: Vec<[String; 2]> = serde_json::from_value(recording["cases"].clone()).unwrap();
-    let ours = |number: &str| joinlens_plan::spark_text(Value::Double(number.parse().unwrap()));
+    let ours = |number: &str| Value::Double(number.parse().unwrap()).to_string();
     let differing: Vec<_> =
         cases.iter().filter(|[number, printed]| ours(number) != *printed).map(|case| (case, ours(&case[0]))).collect();
     assert!(cases.len() > 1000 && differing.is_empty(), "{differing:?}");

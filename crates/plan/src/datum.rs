@@ -60,8 +60,3 @@ pub fn compare(a: Value<'_>, b: Value<'_>) -> Ordering {
         _ => (a != Value::Null).cmp(&(b != Value::Null)),
     }
 }
-
-/// A value as Spark prints it on Java 17, down to the doubles that get more digits than they need.
-pub fn spark_text(value: Value<'_>) -> String {
-    value.to_string()
-}

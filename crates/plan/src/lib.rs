@@ -13,7 +13,7 @@ mod matches;
 mod note;
 mod plan;
 
-pub use datum::{Datum, compare, spark_text};
+pub use datum::{Datum, compare};
 pub use equality::{Equality, split_equalities};
 pub use eval::{can_cast, evaluate_constant};
 pub use exec::Executor;

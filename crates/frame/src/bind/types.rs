@@ -5,7 +5,7 @@ use joinlens_core::{
     DataType::{self, BigInt, Boolean, Date, Decimal, Double, Int, Timestamp, Void},
 };
 use joinlens_core::{Error, Result, Value, common_type};
-use joinlens_plan::{Arithmetic, Expr, Op, Place, spark_text};
+use joinlens_plan::{Arithmetic, Expr, Op, Place};
 
 use super::Bound;
 
@@ -115,6 +115,6 @@ pub fn literal_name(value: Value<'_>) -> String {
         Value::Date(_) => format!("DATE '{value}'"),
         Value::Timestamp(_) => format!("TIMESTAMP '{value}'"),
         Value::Decimal { unscaled, scale } => crate::number::scientific(unscaled, scale),
-        _ => spark_text(value),
+        _ => value.to_string(),
     }
 }

@@ -3,7 +3,7 @@
 use joinlens_core::{Code, DataType, Result, Value};
 use joinlens_frame::number::scientific;
 use joinlens_frame::problem::{too_much, unsupported};
-use joinlens_plan::{Place, spark_text};
+use joinlens_plan::Place;
 
 use super::{Shape, Val};
 use crate::Language::{self, PySpark};
@@ -26,7 +26,7 @@ fn printed(value: &Val, repr: bool, language: Language, place: Place) -> Result<
         Val::Plain(Value::Null) => "null".to_owned(),
         Val::Plain(time @ Value::Timestamp(micros)) if micros % 1_000_000 == 0 => format!("{time}.0"),
         &Val::Plain(Value::Decimal { unscaled, scale }) => scientific(unscaled, scale),
-        Val::Plain(value) => spark_text(*value),
+        Val::Plain(value) => value.to_string(),
         Val::Frame(frame) if is_python => {
             let columns: Vec<_> =
                 frame.fields.iter().map(|field| format!("{}: {}", field.name, field.data_type)).collect();

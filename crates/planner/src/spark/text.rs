@@ -1,7 +1,7 @@
 //! Expressions and logical plans as text.
 
 use joinlens_core::{DataType, JoinType};
-use joinlens_plan::{Arithmetic, Comparison, Expr, Op, evaluate_constant, spark_text};
+use joinlens_plan::{Arithmetic, Comparison, Expr, Op, evaluate_constant};
 
 use super::constraints::not_null_subject;
 use super::logical::{LogicalPlan, Node};
@@ -33,7 +33,7 @@ impl LogicalPlan {
     /// With `ids`, as in Spark's plans; without, as SQL.
     pub fn text(&self, expr: &Expr, ids: bool) -> String {
         if let Some(constant) = (!expr.reads(|_| true)).then(|| evaluate_constant(expr).ok()).flatten() {
-            let text = spark_text(constant.value());
+            let text = constant.value().to_string();
             let is_bare =
                 ids || constant.is_null() || expr.data_type.is_numeric() || expr.data_type == DataType::Boolean;
             return if is_bare { text } else { format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'")) };

@@ -32,7 +32,9 @@ test("a profile opened anywhere gives its report and the lab's statistics; a dam
   await app.how("Anti").check();
   await expect(app.count).toHaveText("4,543,262");
   await expect(page.getByText(/^Anti join on \w+/)).toBeVisible();
-  await expect(page.getByRole("region", { name: "Findings" })).toContainText("The key 0 gives 5,000,041 × 5 rows");
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText(
+    "0 is a hot key: it gives 5,000,041 × 5 = 25,000,205 rows",
+  );
   await page.setViewportSize({ width: 360, height: 900 });
   await page.emulateMedia({ reducedMotion: "reduce" });
   await expectFinished(page, "a profile");

@@ -8,7 +8,7 @@ test("the controls write code in three languages, which runs and copies", async 
   for (const [language, text] of [
     ["PySpark", '"left_anti"'],
     ["Scala", 'Seq("customer_id")'],
-    ["SQL", String.raw`'it\'s'`],
+    ["SQL", "LEFT ANTI JOIN customers USING (customer_id)"],
   ]) {
     await code.button(language).click();
     await expect(code.editor).toContainText(text);
@@ -17,9 +17,7 @@ test("the controls write code in three languages, which runs and copies", async 
     await expect(code.output).toContainText("|        103|    1004|     it's|219.99|         4|");
   }
   await code.button("Copy code").click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(
-    "LEFT ANTI JOIN customers USING (customer_id)",
-  );
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/'it\\'s'.*LEFT ANTI JOIN/s);
 });
 
 test("a run straight after a keystroke has that keystroke", async ({ app, page }) => {

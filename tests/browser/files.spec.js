@@ -87,6 +87,8 @@ test("a broken file names its line and changes nothing", async ({ app }) => {
 test("a crashed worker is reported and replaced", async ({ app, page }) => {
   await app.open("left", largeCsv);
   await expect(app.count).toHaveText("20,000");
+  // So that the crash meets the next count, and no search for findings.
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText("by the rows affected");
   await page.workers()[0].evaluate(() => {
     TextEncoder.prototype.encodeInto = TextDecoder.prototype.decode = () => {
       throw new WebAssembly.RuntimeError("unreachable");

@@ -6,6 +6,8 @@ const name = (app) => app.cell("right", "customer_name", 1);
 const yourWork = (page) => page.locator("#examples ul").nth(1).getByRole("listitem");
 const storedFiles = (page) =>
   page.evaluate(async () => {
+    // Opening a database that is not there yet would make it, without its store.
+    if (!(await indexedDB.databases()).length) return 0;
     const result = (request) => new Promise((done) => request.addEventListener("success", () => done(request.result)));
     const database = await result(indexedDB.open("joinlens"));
     return result(database.transaction("files").objectStore("files").count());
@@ -62,6 +64,7 @@ for (const how of ["a file", "a paste"]) {
 
 test("a tab keeps its large file and edits when another tab replaces them", async ({ app, page, context, site }) => {
   await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
   await app.cell("left", "customer_id", 1).fill("7");
   await expect(app.count).toHaveText("19,999");
   await expect.poll(() => storedFiles(page)).toBe(1);
@@ -121,7 +124,7 @@ test("self-join on and off keeps the key and the fixes", async ({ app, page }) =
   await page.getByLabel("Self-join").check();
   await page.reload();
   await page.getByLabel("Self-join").uncheck();
-  await expect(app.button("Remove the step: pad zip to 5")).toBeVisible();
+  await expect(app.button("Remove the step: pad zip to 5")).toHaveCount(2);
   await expect(app.count).toHaveText("5");
 });
 
@@ -159,7 +162,10 @@ test("Ctrl+Z in another text field leaves the tables alone", async ({ app, page 
   await app.button("Share").click();
   await page.getByLabel("Share link").press("Control+z");
   await page.keyboard.press("Escape");
-  await page.getByLabel("Name of the left table").press("Control+z");
+  await openLab(page, "Your tables");
+  await page.getByLabel("Filter of orders").pressSequentially("total");
+  for (let press = 0; press < 6; press++) await page.keyboard.press("Control+z");
+  await expect(page.getByLabel("Filter of orders")).toHaveValue("");
   await expect(name(app)).toHaveValue("mine");
 });
 
@@ -181,6 +187,7 @@ test("a document is saved to a file, with its large table, and opens in another 
   site,
 }) => {
   await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
   await app.cell("left", "customer_id", 1).fill("7");
   await expect(app.count).toHaveText("19,999");
   await app.button("Share").click();

@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { createEngine } from "../../dist/joinlens.js";
 import { csv, expect, largeCsv, openCode, openLab, test } from "./fixtures.js";
 
@@ -135,7 +136,11 @@ test("the lab and Cluster keep the playground's join type, switches and fixes", 
   await expect(lab.region("As written")).toContainText(`Result ${rows} rows`);
   await expect(page.getByRole("textbox", { name: "Code" })).toContainText(/lpad.*eqNullSafe.*"full/s);
   await page.getByRole("link", { name: "Cluster" }).click();
-  await expect(page.getByRole("group", { name: "The job's code" })).toContainText("full");
+  await expect(page.getByRole("group", { name: "The job's code" })).toContainText("'nullSafe', true");
+  await page
+    .getByLabel("Open a profile")
+    .setInputFiles(fileURLToPath(new URL("../stored/profile-1.json", import.meta.url)));
+  await expect(app.how("Full")).toBeChecked();
 });
 
 test("code that becomes the chain keeps its select and the switches, or says what has no control", async ({

@@ -110,6 +110,8 @@ test("arrows walk the examples, and the menu closes when the focus leaves", asyn
   await expect(page.getByRole("button", { name: "Exact duplicates" })).toBeFocused();
   await page.keyboard.press("End");
   await page.keyboard.press("Tab");
+  await expect(page.getByLabel("Open a saved document")).toBeFocused();
+  await page.keyboard.press("Tab");
   await expect(page.locator("#examples")).toBeHidden();
 });
 
@@ -125,7 +127,7 @@ test("two tabs do not overwrite each other", async ({ app, page, context, site }
   await expect(name(playground(second))).toHaveValue("second tab");
 });
 
-test("a damaged link or autosave gets a message and loses nothing", async ({ app, page }) => {
+test("a damaged link or autosave gets a message and loses nothing", async ({ app, page, site }) => {
   await name(app).fill("mine");
   const cut = (await app.link()).slice(0, -20);
   await page.goto("about:blank");
@@ -133,10 +135,11 @@ test("a damaged link or autosave gets a message and loses nothing", async ({ app
   await expect(app.alert).toContainText("The link is damaged");
   await expect(name(app)).toHaveValue("mine");
 
+  await page.goto(`${site}icon.svg`);
   await page.evaluate(() =>
     localStorage.setItem(`joinlens.scenario.${localStorage.getItem("joinlens.current")}`, "{half"),
   );
-  await page.reload();
+  await page.goto(site);
   await expect(app.alert).toContainText("Your saved work was not opened");
   await name(app).fill("new");
   expect(await page.evaluate(() => Object.values(localStorage))).toContain("{half");

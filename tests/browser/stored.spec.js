@@ -50,8 +50,7 @@ test("a version 1 scenario opens with its file, its edits and its code", async (
     code: { pyspark: "print(flights.count())" },
   };
   const entries = { "joinlens.current": "1-1", "joinlens.scenario.1-1": JSON.stringify(scenario) };
-  await startWith(page, site, entries, { [FILE_ID]: "plane\nN1\nN9\ndeleted\nedited\n" });
-  await expect(page.getByText(/3 (rows )?(are )?kept once/).first()).toBeVisible();
+  await startWith(page, site, entries, { [FILE_ID]: `plane\nN1\nN9\ndeleted\nedited\n${"deleted\n".repeat(20_000)}` });
   await expect(app.count).toHaveText("4");
   await expect(app.button("Remove the step: lower-case plane")).toBeVisible();
   await expect((await openCode(page)).editor).toHaveText("print(flights.count())");

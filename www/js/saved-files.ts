@@ -6,6 +6,8 @@ const lockOf = (id: string): string => `joinlens.file.${id}`;
 /** The site's files, in IndexedDB. A tab holds a lock on each that it uses, so that no other tab deletes it. */
 export class SavedFiles extends FileStore {
   #store = createStore("joinlens", "files");
+  /** Those that came from the store, and so need no saving. */
+  #loaded = new Set<string>();
 
   override hold(id: string, blob: Blob): void {
     const untilTheTabCloses = (): Promise<never> => new Promise(() => {});
@@ -16,13 +18,16 @@ export class SavedFiles extends FileStore {
 
   override async save(id: string): Promise<void> {
     const blob = this.held.get(id);
-    const isSaved = async (): Promise<boolean> => (await keys<string>(this.#store)).includes(id);
-    if (blob && !(await isSaved())) await set(id, blob, this.#store);
+    if (blob && !this.#loaded.has(id)) await set(id, blob, this.#store);
   }
 
   override async load(id: string): Promise<Blob | undefined> {
-    const blob = this.held.get(id) ?? (await get<Blob>(id, this.#store));
-    if (blob) this.hold(id, blob);
+    if (this.held.has(id)) return this.held.get(id);
+    const blob = await get<Blob>(id, this.#store);
+    if (blob) {
+      this.#loaded.add(id);
+      this.hold(id, blob);
+    }
     return blob;
   }
 

@@ -6,7 +6,9 @@ use std::rc::{Rc, Weak};
 use yew::prelude::*;
 
 #[derive(Clone, Default)]
-pub struct Signal(Rc<RefCell<Vec<Weak<dyn Fn()>>>>);
+pub struct Signal(Rc<RefCell<Vec<Listener>>>);
+
+type Listener = Weak<dyn Fn()>;
 
 /// Its listener is called for as long as this is kept.
 pub struct Subscription {
@@ -41,4 +43,9 @@ impl Signal {
 pub fn use_signal(signal: &Signal) {
     let redraw = use_force_update();
     use_memo(signal.clone(), move |signal| signal.subscribe(move || redraw.force_update()));
+}
+
+/// After 16 ms of work Yew pauses on a timer, and keys overtake timers: the next would meet an old cell or focus.
+pub fn draw_before_next_event() {
+    yew::platform::spawn_local(yew::scheduler::flush());
 }

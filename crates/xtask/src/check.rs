@@ -8,7 +8,7 @@ pub const NATIVE_CLIPPY: &str = "cargo clippy --locked --workspace --all-targets
 pub const NATIVE_TESTS: &str = "cargo test --locked --workspace --all-features";
 
 const WASM: &str = "--target wasm32-unknown-unknown --package joinlens-files --package joinlens-lang \
-    --package joinlens-engine --package joinlens-ui --all-features";
+    --package joinlens-session --package joinlens-engine --package joinlens-ui --all-features";
 
 /// The checks that compile nothing. Both tiers start with them.
 pub fn sources(shell: &Shell, workspace: &Workspace) -> Result<()> {

@@ -57,7 +57,7 @@ pub fn advice(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
 pub fn orders(store: &Store, dataset: &Dataset, report: &LabReport) -> Html {
     let in_bytes = dataset.is_estimated();
     let between = |order: &RankedOrder| size(in_between(order.steps.iter().copied()), in_bytes);
-    let most = report.orders.iter().map(|order| between(order)).fold(f64::MIN_POSITIVE, f64::max);
+    let most = report.orders.iter().map(between).fold(f64::MIN_POSITIVE, f64::max);
     let item = |order: &RankedOrder| {
         let names: Vec<&str> = order.tables.iter().map(|&table| dataset.query.input(table).name()).collect();
         let table = |(at, &table): (usize, &usize)| {

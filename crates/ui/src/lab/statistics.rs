@@ -125,9 +125,13 @@ pub fn formula() -> Html {
                 <b>{ "Inner join: " }</b>
                 { "rows so far × share matching × (the table's rows ÷ its distinct keys)." }
             </p>
-            <p><b>{ "Left join: " }</b>{ "that, plus the rows with no match." }</p>
+            <p><b>{ "Left, right and full join: " }</b>{ "that, plus the rows with no match that they keep." }</p>
             <p><b>{ "Semi and anti join: " }</b>{ "rows so far × the share that matches, or that does not." }</p>
-            <p><b>{ "Bytes: " }</b>{ "rows × the bytes of one row of each table in them. 1 GB is 10⁹ bytes." }</p>
+            <p><b>{ "Several key columns: " }</b>{ "their shares multiply, and so do their distinct values." }</p>
+            <p>
+                <b>{ "Bytes: " }</b>
+                { "rows × the bytes of the columns that are still needed. 1 GB is 10⁹ bytes." }
+            </p>
             <p>
                 { "Keys are taken to be evenly spread and independent. One hot key can make the true size far larger." }
             </p>

@@ -35,8 +35,10 @@ struct Draft {
     starter: Rc<str>,
     solution: Rc<str>,
     /// What was last typed in this tab, and in which language.
-    typed: Rc<RefCell<Option<(Language, Rc<str>)>>>,
+    typed: Rc<RefCell<Option<Typed>>>,
 }
+
+type Typed = (Language, Rc<str>);
 
 impl Draft {
     fn text(&self) -> Rc<str> {
@@ -67,7 +69,7 @@ impl Draft {
 
     /// Keeps what was typed here once another tab has written over it.
     fn keep_if_overwritten(&self) {
-        let is_lost = |(language, text): &mut (Language, Rc<str>)| self.record.draft(*language).as_ref() != Some(text);
+        let is_lost = |(language, text): &mut Typed| self.record.draft(*language).as_ref() != Some(text);
         let lost = self.typed.borrow_mut().take_if(is_lost);
         if let Some((language, text)) = lost {
             self.record.set_earlier_draft(language, Some(&text));

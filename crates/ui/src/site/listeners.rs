@@ -52,7 +52,7 @@ fn on_key(workspace: &Rc<Workspace>, event: &Event) {
 }
 
 fn ask_before_losing_work(workspace: &Rc<Workspace>, event: &Event) {
-    if workspace.drafts.borrow().has_refused() || workspace.saving.has_refused() {
+    if workspace.drafts.borrow().has_refused() || workspace.saving.has_unsaved() {
         event.prevent_default();
         // Older browsers ask only for this.
         event.unchecked_ref::<BeforeUnloadEvent>().set_return_value("Your work is not saved.");

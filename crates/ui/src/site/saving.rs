@@ -26,6 +26,8 @@ pub struct Saving {
     refused: RefCell<HashMap<String, String>>,
     /// The files that the browser has been asked to keep.
     files: RefCell<HashSet<String>>,
+    /// How many of those it is still writing.
+    writing: Rc<Cell<usize>>,
     has_asked: Cell<bool>,
 }
 
@@ -45,8 +47,8 @@ impl Saving {
     }
 
     /// Whether closing the tab would lose more than the choice of a language.
-    pub fn has_refused(&self) -> bool {
-        self.refused.borrow().keys().any(|key| key != crate::services::LANGUAGE_KEY)
+    pub fn has_unsaved(&self) -> bool {
+        self.writing.get() > 0 || self.refused.borrow().keys().any(|key| key != crate::services::LANGUAGE_KEY)
     }
 
     /// Browsers delete a site's storage when the disk fills up, unless they are asked not to. Some then ask the user.
@@ -66,8 +68,12 @@ impl Saving {
             let is_needed = sheet.file.is_some();
             let client = client.clone();
             let onrefused = onrefused.clone();
+            let writing = self.writing.clone();
+            writing.set(writing.get() + usize::from(is_needed));
             spawn_local(async move {
-                if !client.persist(&id).await && is_needed {
+                let is_kept = client.persist(&id).await;
+                writing.set(writing.get() - usize::from(is_needed));
+                if is_needed && !is_kept {
                     onrefused.emit(());
                 }
             });

@@ -5,6 +5,7 @@ use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::SourceTableProps;
+use crate::signal::draw_before_next_event;
 use crate::widgets::RowWindow;
 
 /// The header's two lines are rows too, above row 0.
@@ -101,6 +102,7 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
                 onscroll.emit(window.first_showing(row));
             }
             select.emit(at);
+            draw_before_next_event();
         })
     };
     Cursor {

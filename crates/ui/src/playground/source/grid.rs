@@ -96,7 +96,9 @@ fn tabindex(cursor: &Cursor, at: Position) -> &'static str {
 /// As in a spreadsheet, what is typed into a cell that has just been entered replaces its text.
 fn on_enter(cursor: &Cursor, at: Position) -> Callback<FocusEvent> {
     cursor.select.reform(move |event: FocusEvent| {
-        event.target_dyn_into::<HtmlInputElement>().iter().for_each(HtmlInputElement::select);
+        if let Some(input) = event.target_dyn_into::<HtmlInputElement>() {
+            input.select();
+        }
         at
     })
 }

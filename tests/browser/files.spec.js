@@ -88,7 +88,7 @@ test("a crashed worker is reported and replaced", async ({ app, page }) => {
   await app.open("left", largeCsv);
   await expect(app.count).toHaveText("20,000");
   // So that the crash meets the next count, and no search for findings.
-  await expect(page.getByRole("region", { name: "Findings" })).toContainText("by the rows affected");
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText("Nothing looks wrong");
   await page.workers()[0].evaluate(() => {
     TextEncoder.prototype.encodeInto = TextDecoder.prototype.decode = () => {
       throw new WebAssembly.RuntimeError("unreachable");

@@ -88,6 +88,8 @@ test("a chain of one's own files, and one from code", async ({ app, page }) => {
   await page.getByRole("textbox", { name: "Code" }).press("Control+a");
   await page.keyboard.insertText('tiers.join(large, "n").groupBy("tier").count().orderBy("tier").show()');
   await app.button("Use it as the chain").click();
+  await expect(app.alert).toContainText("no control for orderBy");
+  await app.button("Use only its joins").click();
   await expect.poll(lab.names).toEqual(["tiers", "large"]);
   await page.reload();
   await app.button("Add orders again").click();

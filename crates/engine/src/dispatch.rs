@@ -56,7 +56,8 @@ impl Engine {
             AnyRequest::StageScene(request) => reply(*request, |stage| session.stage_scene(stage.0)),
             AnyRequest::CompareOrders(request) => reply(*request, |orders| session.lab(&orders.0)),
             AnyRequest::Raise(request) => reply(*request, |request| {
-                session.raise(&request.program, request.switches).map(|raised| (raised.query, raised.switches))
+                let raised = session.raise(&request.program, request.switches, request.only_joins);
+                raised.map(|raised| (raised.query, raised.switches))
             }),
             AnyRequest::ReadFilter(request) => {
                 reply(*request, |filter| Session::read_filter(&filter.text, &filter.input, &filter.schema))

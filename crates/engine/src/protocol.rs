@@ -103,6 +103,8 @@ pub struct CompareOrders(pub Dataset);
 pub struct Raise {
     pub program: Program,
     pub switches: Switches,
+    /// Whether to leave out what follows the last join and has no control.
+    pub only_joins: bool,
 }
 
 /// A filter that was typed for an input of this table.

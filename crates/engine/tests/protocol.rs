@@ -121,7 +121,7 @@ fn orders_are_compared_over_rows_and_over_statistics() {
 #[test]
 fn a_program_is_raised_under_the_switches_that_it_starts_with() {
     let switches = Switches { cbo: true, ..Switches::default() };
-    let (query, after) = answer(Raise { program: program(JOIN), switches });
+    let (query, after) = answer(Raise { program: program(JOIN), switches, only_joins: false });
     assert_eq!((&query, after), (&**Document::opening().query(), switches));
 }
 

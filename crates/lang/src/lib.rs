@@ -37,7 +37,7 @@ use joinlens_plan::Place;
 use joinlens_planner::spark::{Settings, Statistics};
 pub use joinlens_query::Language;
 pub use pipeline::{Pipeline, PipelineStage};
-pub use raise::{Raised, raise, raise_filter};
+pub use raise::{Raised, raise, raise_filter, raise_joins};
 use session::Session;
 
 const MAX_SOURCE_BYTES: usize = 500_000;

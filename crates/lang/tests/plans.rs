@@ -80,3 +80,31 @@ fn settings_and_refusals() {
             .contains("SortMergeJoin Inner (9)")
     );
 }
+
+#[test]
+fn a_key_that_a_join_by_name_hid_stays_in_the_plan_while_it_is_read() {
+    let Recording { tables, statistics, .. } = recording();
+    let top_of = |query: &str| {
+        let code = format!("SELECT {query}");
+        let run = run_with_statistics(&code, Language::Sql, &tables, &statistics);
+        let plan = LogicalPlan::of(last_frame(&run), &statistics, None, Place::START).unwrap();
+        assert_reads_its_input(&plan.root);
+        let plan = plan.optimised(&run.settings);
+        assert_reads_its_input(&plan.root);
+        let source = |attribute: usize| {
+            let attribute = &plan.attributes[attribute];
+            format!("{}.{}", plan.relations[attribute.source.unwrap().0].name, attribute.name)
+        };
+        plan.root.output().into_iter().map(source).collect::<Vec<_>>()
+    };
+    let joined = "FROM events e LEFT JOIN sessions s USING (session_id)";
+    assert_eq!(top_of(&format!("s.session_id, e.event_id {joined}")), ["sessions.session_id", "events.event_id"]);
+    assert_eq!(top_of(&format!("session_id {joined} WHERE s.session_id IS NULL")), ["events.session_id"]);
+}
+
+fn assert_reads_its_input(node: &Node) {
+    if let Node::Project(items, input) = node {
+        assert!(items.iter().all(|(attribute, expr)| expr.is_some() || input.output().contains(attribute)));
+    }
+    node.inputs().iter().for_each(assert_reads_its_input);
+}

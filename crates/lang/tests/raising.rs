@@ -9,7 +9,7 @@ use common::{contents, lowered, random, schemas, subject, tables};
 use joinlens_codegen::{Ending, Subject, program, sql_text};
 use joinlens_core::{Code, Result};
 use joinlens_lang::Language::{self, PySpark, Scala, Sql};
-use joinlens_lang::{Raised, answer, raise, raise_filter, run_with_statistics};
+use joinlens_lang::{Raised, answer, raise, raise_filter, raise_joins, run_with_statistics};
 use joinlens_query::{Analysed, ColumnRef, Input, Query, Step, Switches, Timing};
 
 fn raised(code: &str, language: Language) -> Result<Raised> {
@@ -205,4 +205,21 @@ fn a_typed_filter_is_read_over_its_inputs_columns() {
     ] {
         assert_eq!(raise_filter(text, &input, &tables).unwrap_err().code, code, "{text}");
     }
+}
+
+#[test]
+fn the_joins_alone_can_be_raised_from_under_what_has_no_control() {
+    let start = "r = lt.join(rt, 'k', 'left').filter('b IS NULL')";
+    let sql = "FROM lt LEFT JOIN rt USING (k) WHERE b IS NULL";
+    let expected = contents(&answer(start, PySpark, &tables()).unwrap().table);
+    for (language, code) in [
+        (PySpark, format!("{start}.orderBy('a').limit(1).select('a')")),
+        (Sql, format!("SELECT a, max(k) AS most {sql} GROUP BY a ORDER BY most")),
+    ] {
+        assert_eq!(raised(&code, language).unwrap_err().code, Code::Unsupported, "{code}");
+        let query = raise_joins(&code, language, &tables(), &[], Switches::default()).unwrap().query;
+        assert_eq!(contents(&lowered(&query, &tables()).unwrap()), expected, "{code}");
+    }
+    let before_the_join = raise_joins("r = lt.limit(1).join(rt, 'k')", PySpark, &tables(), &[], Switches::default());
+    assert_eq!(before_the_join.unwrap_err().code, Code::Unsupported);
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use joinlens_core::{Result, Table};
 use joinlens_document::Sheet;
-use joinlens_lang::{Raised, raise, raise_filter, read_sql};
+use joinlens_lang::{Raised, raise, raise_filter, raise_joins, read_sql};
 use joinlens_planner::lab::{self, LabReport, Workload};
 use joinlens_planner::spark::Statistics;
 use joinlens_query::{Expr, Input, Schema, Switches, TableSize};
@@ -20,10 +20,11 @@ impl Session {
         lab::report(&Workload { query, tables: &tables, sizes: &sizes(sheets), switches: *switches, read_sql })
     }
 
-    /// The query that a program's last DataFrame stands for.
-    pub fn raise(&mut self, program: &Program, switches: Switches) -> Result<Raised> {
+    /// The query that a program's last DataFrame stands for, or with `only_joins` as much of it as has controls.
+    pub fn raise(&mut self, program: &Program, switches: Switches, only_joins: bool) -> Result<Raised> {
         require_rows(&program.tables)?;
         let tables = self.tables(&program.tables)?;
+        let raise = if only_joins { raise_joins } else { raise };
         raise(&program.code, program.language, &tables, &stated_statistics(program, &tables), switches)
     }
 

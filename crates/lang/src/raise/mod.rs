@@ -19,6 +19,7 @@ use joinlens_core::{Code, Column, Error, Result, Table};
 use joinlens_frame::Lowering;
 use joinlens_frame::bind::{Binder, is_aggregate};
 use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::Frame;
 use joinlens_plan::Place;
 use joinlens_planner::spark::{Settings, Statistics};
 use joinlens_query::{Analysed, ColumnRef, Expr, Input, Query, Step, Switches};
@@ -47,13 +48,38 @@ pub fn raise(
     statistics: &[(String, Statistics)],
     switches: Switches,
 ) -> Result<Raised> {
+    raise_with(raise_frame, source, language, tables, statistics, switches)
+}
+
+/// The same, but without those operations after the last join that have no control, and all that follow them.
+pub fn raise_joins(
+    source: &str,
+    language: Language,
+    tables: &[(String, Table)],
+    statistics: &[(String, Statistics)],
+    switches: Switches,
+) -> Result<Raised> {
+    raise_with(raise_longest_start, source, language, tables, statistics, switches)
+}
+
+type FrameRaiser = fn(&Session, &Frame, &[(String, Table)]) -> Result<Raised>;
+
+fn raise_with(
+    raiser: FrameRaiser,
+    source: &str,
+    language: Language,
+    tables: &[(String, Table)],
+    statistics: &[(String, Statistics)],
+    switches: Switches,
+) -> Result<Raised> {
     let tables = without_rows(tables)?;
     let attempt = |count: i64| {
         let mut session = Session::new();
         session.statistics = statistics.to_vec();
         session.conf.get_mut().settings.switches = switches;
         session.dry_run = Some(DryRun { count, counted_at: Cell::new(None) });
-        let raised = execute(&session, source, language, &tables).and_then(|()| raise_last(&session, &tables));
+        let raised = execute(&session, source, language, &tables)
+            .and_then(|()| raiser(&session, &last_frame(&session)?, &tables));
         (raised.map_err(|error| Place::START.locate(error)), session.dry_run.and_then(|run| run.counted_at.get()))
     };
     // Counts are not known, so the query must come out the same for a small one and for a large one.
@@ -67,8 +93,16 @@ pub fn raise(
     }
 }
 
-fn raise_last(session: &Session, tables: &[(String, Table)]) -> Result<Raised> {
-    let frame = last_frame(session)?;
+fn raise_longest_start(session: &Session, mut frame: &Frame, tables: &[(String, Table)]) -> Result<Raised> {
+    loop {
+        match (raise_frame(session, frame, tables), &frame.inputs[..]) {
+            (Err(_), [earlier]) => frame = earlier,
+            (raised, _) => return raised,
+        }
+    }
+}
+
+fn raise_frame(session: &Session, frame: &Frame, tables: &[(String, Table)]) -> Result<Raised> {
     let conf = session.conf.borrow();
     if let Some(place) = session.cached_at.get() {
         return Err(no_control(place, "cache or persist"));
@@ -77,9 +111,9 @@ fn raise_last(session: &Session, tables: &[(String, Table)]) -> Result<Raised> {
         return Err(no_control(place, "spark.sql.shuffle.partitions"));
     }
     let lowering = Lowering::new(tables, read_sql)?;
-    let original = compare::Original::new(&frame, &session.statistics, &lowering);
+    let original = compare::Original::new(frame, &session.statistics, &lowering);
     let walk = |naming: Naming| {
-        let (query, levels) = walk::query(session, lowering.schemas(), &frame, naming)?;
+        let (query, levels) = walk::query(session, lowering.schemas(), frame, naming)?;
         original.require_same(&query)?;
         Ok((query, levels))
     };

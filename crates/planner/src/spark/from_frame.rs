@@ -6,7 +6,7 @@ use joinlens_frame::problem::{too_much, unsupported};
 use joinlens_plan::{Expr, Place};
 use joinlens_query::Analysed;
 
-use super::logical::renumbered;
+use super::logical::{renumbered, slots};
 use super::{Attribute, Hint, Join, LogicalPlan, Node, Relation, Statistics};
 
 const MAX_RELATIONS: usize = 12;
@@ -56,6 +56,10 @@ impl LogicalPlan {
 
 fn dropped_column(place: Place) -> Error {
     unsupported(place, "explain for a plan that reads a column after a step has dropped it")
+}
+
+fn read_by(conditions: &[Expr]) -> Vec<usize> {
+    conditions.iter().flat_map(slots).collect()
 }
 
 impl Translator<'_> {
@@ -137,21 +141,16 @@ impl Translator<'_> {
             }
             (Operation::Filter { condition, .. }, [input], _) => {
                 let below = self.translate(input, analysed)?;
-                Translated {
-                    node: below.node.filtered(self.conditions(&condition.clone().conjuncts(), &below.slots)?),
-                    ..below
-                }
+                let conditions = self.conditions(&condition.clone().conjuncts(), &below.slots)?;
+                Translated { node: below.node.exposing(&read_by(&conditions)).filtered(conditions), ..below }
             }
             (Operation::Join(joined), [left, right], _) if joined.is_plain => {
                 let left = self.translate(left, analysed)?;
                 let right = self.translate(right, analysed)?;
                 let both = [&left.slots[..], &right.slots].concat();
-                let join = Join {
-                    how: joined.how,
-                    on: self.conditions(&joined.conditions, &both)?,
-                    inputs: [left.node, right.node],
-                    hints: [left.hint, right.hint],
-                };
+                let on = self.conditions(&joined.conditions, &both)?;
+                let inputs = [left.node, right.node].map(|input| input.exposing(&read_by(&on)));
+                let join = Join { how: joined.how, on, inputs, hints: [left.hint, right.hint] };
                 Translated {
                     node: join.into(),
                     slots: if joined.how.pairs_rows() { both } else { left.slots },
@@ -212,7 +211,9 @@ impl Translator<'_> {
             });
         }
         if !items.iter().map(|item| item.0).eq(translated.node.output()) {
-            translated.node = Node::Project(items, Box::new(translated.node));
+            let read = |(attribute, expr): &(usize, Option<Expr>)| expr.as_ref().map_or(vec![*attribute], slots);
+            let input = translated.node.exposing(&items.iter().flat_map(read).collect::<Vec<_>>());
+            translated.node = Node::Project(items, Box::new(input));
         }
         Ok(translated)
     }

@@ -163,6 +163,24 @@ impl Node {
         }
     }
 
+    /// It also gives out those of these attributes that a projection in it dropped. So Spark lets a later step read
+    /// the key that a join by name hid.
+    pub(super) fn exposing(self, wanted: &[usize]) -> Self {
+        let output = self.output();
+        let missing: Vec<usize> = wanted.iter().copied().filter(|attribute| !output.contains(attribute)).collect();
+        if missing.is_empty() {
+            return self;
+        }
+        match self.map_inputs(|input| input.exposing(&missing)) {
+            Self::Project(mut items, input) => {
+                let found = input.output().into_iter().filter(|attribute| missing.contains(attribute));
+                items.extend(found.map(|attribute| (attribute, None)));
+                Self::Project(items, input)
+            }
+            other => other,
+        }
+    }
+
     pub fn projected(self, attributes: Vec<usize>) -> Self {
         if self.output() == attributes {
             self

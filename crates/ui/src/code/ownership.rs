@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use joinlens_core::{Code, Error};
 use joinlens_document::{Action, Edit};
 use joinlens_engine::protocol::Raise;
 use joinlens_query::Language;
@@ -11,6 +12,8 @@ use yew::prelude::*;
 
 use crate::client::{Client, explain};
 use crate::store::Store;
+
+const ONLY_JOINS: &str = "That leaves out the end of the code, so Spark may plan the whole differently.";
 
 #[derive(Properties, PartialEq)]
 pub struct OwnershipProps {
@@ -28,6 +31,8 @@ pub struct OwnershipProps {
 pub fn Ownership(OwnershipProps { store, client, language, own, can_adopt, onreplace }: &OwnershipProps) -> Html {
     let language = *language;
     let asked_about = use_state_eq(|| None::<Rc<str>>);
+    // The code of which only the joins can become the chain.
+    let partly_fits = use_state_eq(|| None::<Rc<str>>);
     if own.is_none() {
         let words = "The controls write this code. Edit it, or paste your own: your tables are there by name. \
             Copy adds the rows of small ones.";
@@ -45,9 +50,12 @@ pub fn Ownership(OwnershipProps { store, client, language, own, can_adopt, onrep
         onreplace.emit(());
         Edit::SetCode(language, None)
     });
-    let store = store.clone();
-    let client = client.clone();
-    let adopt = move |_| spawn_local(adopt(store.clone(), client.clone(), language));
+    let adopt = |only_joins: bool| {
+        let store = store.clone();
+        let client = client.clone();
+        let partly_fits = partly_fits.setter();
+        move |_| spawn_local(adopt(store.clone(), client.clone(), language, only_joins, partly_fits.clone()))
+    };
     let (words, button) = match is_asking {
         true => ("Replace your code with what the controls write?", "Keep my code"),
         false => ("This is your code now, so the controls leave it alone.", "Rewrite from the controls"),
@@ -55,26 +63,48 @@ pub fn Ownership(OwnershipProps { store, client, language, own, can_adopt, onrep
     html! {
         <div class="ownership">
             <p aria-live="polite">{ words }</p>
-            if *can_adopt && !is_asking { <button onclick={adopt}>{ "Use it as the chain" }</button> }
-            <button onclick={toggle}>{ button }</button>
+            if *can_adopt && !is_asking {
+                <button onclick={adopt(false)}>{ "Use it as the chain" }</button>
+                if *partly_fits == *own {
+                    <button title={ONLY_JOINS} onclick={adopt(true)}>{ "Use only its joins" }</button>
+                }
+            }
+            <button
+                onclick={toggle}
+            >
+                { button }
+            </button>
             if is_asking { <button class="danger" onclick={replace}>{ "Replace it" }</button> }
         </div>
     }
 }
 
-async fn adopt(store: Store, client: Rc<Client>, language: Language) {
+async fn adopt(
+    store: Store,
+    client: Rc<Client>,
+    language: Language,
+    only_joins: bool,
+    partly_fits: UseStateSetter<Option<Rc<str>>>,
+) {
     let id = store.id();
     let document = store.document();
     let Some(code) = document.code(language) else { return };
     let program = Program::in_document(&document, code.clone(), language);
-    match client.ask(&Raise { program, switches: document.switches() }).await {
+    let request = Raise { program, switches: document.switches(), only_joins };
+    let error = match client.ask(&request).await {
         Ok((query, switches)) => {
-            store.dispatch(Action::Late { id, edits: vec![Edit::SetQuery(query.into()), Edit::SetSwitches(switches)] });
+            let edits = vec![Edit::SetQuery(query.into()), Edit::SetSwitches(switches)];
+            return store.dispatch(Action::Late { id, edits });
         }
-        Err(error) => {
-            let place = error.line.map(|line| format!(" See line {line}.")).unwrap_or_default();
-            let message = format!("The chain is as it was. {}{place}", explain(&error));
-            store.refuse(joinlens_core::Error { message, ..error });
-        }
+        Err(error) => error,
+    };
+    let mut message = format!("The chain is as it was. {}", explain(&error));
+    if let Some(line) = error.line {
+        message += &format!(" See line {line}.");
     }
+    if error.code == Code::Unsupported && client.ask(&Raise { only_joins: true, ..request }).await.is_ok() {
+        partly_fits.set(Some(code.clone()));
+        message += &format!(" You can use only its joins. {ONLY_JOINS}");
+    }
+    store.refuse(Error { message, ..error });
 }

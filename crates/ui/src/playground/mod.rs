@@ -97,7 +97,7 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
                 if !is_in_lab {
                     { refusal(store) }
                 }
-                if let Some(message) = opener.message.clone() { <Notice {message} ondismiss={opener.dismiss.clone()} /> }
+                if let Some(message) = opener.message.clone() { <Notice {message} ondismiss={&opener.dismiss} /> }
                 if let Some(message) = answer.failure.clone() {
                     <Notice {message}><button onclick={answer.retry.reform(|_| ())}>{ "Try again" }</button></Notice>
                 }

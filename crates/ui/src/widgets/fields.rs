@@ -9,6 +9,17 @@ pub fn value_of(event: &Event) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
+/// What was typed into an input that the document's own undo covers, and which showed `before`.
+///
+/// The browser's undo reaches into such an input from any other field of the page. That is no edit, and is taken back.
+pub fn typed_text(event: &InputEvent, before: &str) -> Option<String> {
+    if matches!(event.input_type().as_str(), "historyUndo" | "historyRedo") {
+        event.target_unchecked_into::<HtmlInputElement>().set_value(before);
+        return None;
+    }
+    Some(value_of(event))
+}
+
 pub fn switch(label: &str, checked: bool, onchange: Callback<bool>) -> Html {
     titled_switch(label, None, checked, onchange)
 }

@@ -1,5 +1,6 @@
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
+
+use super::fields::typed_text;
 
 #[derive(Properties, PartialEq)]
 pub struct NameInputProps {
@@ -20,21 +21,25 @@ pub fn NameInput(props: &NameInputProps) -> Html {
         let typed = typed.setter();
         move |_| typed.set(None)
     });
+    let shown = (*typed).clone().unwrap_or_else(|| props.name.clone());
     let oninput = {
-        let (typed, onrename) = (typed.setter(), props.onrename.clone());
+        let typed = typed.setter();
+        let onrename = props.onrename.clone();
+        let shown = shown.clone();
         move |event: InputEvent| {
-            let text = event.target_unchecked_into::<HtmlInputElement>().value();
+            let Some(text) = typed_text(&event, &shown) else { return };
             typed.set(Some(text.clone()));
             onrename.emit(text);
         }
     };
     let before = use_mut_ref(|| props.name.clone());
     let onfocus = {
-        let (before, name) = (before.clone(), props.name.clone());
+        let before = before.clone();
+        let name = props.name.clone();
         move |_| drop(before.replace(name.clone()))
     };
-    let shown = (*typed).clone().unwrap_or_else(|| props.name.clone());
-    let (refused, onrename) = (shown != props.name, props.onrename.clone());
+    let refused = shown != props.name;
+    let onrename = props.onrename.clone();
     let onblur = move |_| {
         typed.set(None);
         if refused {

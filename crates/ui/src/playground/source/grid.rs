@@ -13,6 +13,7 @@ use super::cursor::{Cursor, NAME_ROW, Position, TYPE_ROW};
 use crate::playground::light::{Spot, only, row_classes};
 use crate::playground::open_files::Incoming;
 use crate::playground::shown::Shown;
+use crate::widgets::fields::typed_text;
 use crate::widgets::{NameInput, Select, cell_text};
 use crate::words::{counted, number};
 
@@ -204,12 +205,15 @@ fn cell(
     let drawn = text.map(|text| cell_text(text.filter(|text| !is_missing(text, *data_type))));
     // An input drops line breaks, so they are edited as signs.
     let multiline = typed.is_some_and(|text| text.contains(['\n', '\r']));
-    let (onscroll, showing) = (props.onscroll.clone(), props.window.first_showing(row.into()));
-    let oninput = props.typing().reform(move |event: InputEvent| {
+    let value = AttrValue::from(typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍"));
+    let before = value.clone();
+    let onscroll = props.onscroll.clone();
+    let showing = props.window.first_showing(row.into());
+    let oninput = props.typing().filter_reform(move |event: InputEvent| {
+        let text = typed_text(&event, &before)?;
         onscroll.emit(showing);
-        let text = event.target_unchecked_into::<HtmlInputElement>().value();
         let text = if multiline { text.replace('↵', "\n").replace('␍', "\r") } else { text };
-        SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) }
+        Some(SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) })
     });
     let class = classes!(
         data_type.is_numeric().then_some("numeric"),
@@ -224,7 +228,7 @@ fn cell(
                 aria-invalid={is_invalid.then_some("true")}
                 title={is_invalid.then(|| invalid_reason(*data_type))}
                 placeholder={(text == Some(None)).then_some("NULL")}
-                value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")}
+                {value}
                 aria-busy={text.is_none().then_some("true")}
                 tabindex={tabindex(cursor, at)}
                 readonly={props.editing.is_none()}
@@ -232,7 +236,7 @@ fn cell(
                 spellcheck="false"
                 autocomplete="off"
                 autocapitalize="off"
-                {oninput}
+                oninput={move |event| { oninput.emit(event); }}
                 onfocusin={on_enter(cursor, at)}
                 onmousedown={select_on_first_click}
             />

@@ -58,6 +58,7 @@ test("rows are added, duplicated, set to NULL and deleted", async ({ app, page }
 
 test("columns are added, renamed, retyped and deleted", async ({ app, page }) => {
   await app.button("Add column", app.table("right")).click();
+  await expect(app.table("right").getByLabel("Name of column 3")).toBeFocused();
   await page.keyboard.type("customer_id2");
   await expect(app.result.getByRole("columnheader").last()).toContainText("customer_id2");
   await app.table("right").getByLabel("Name of column 1").fill("id");

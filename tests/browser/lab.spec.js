@@ -188,3 +188,16 @@ test("statistics take binary units, typed columns and a table's full name", asyn
   await expect(page.getByRole("textbox", { name: "Code" })).toContainText('spark.table("shop.sales")');
   await expect(app.alert).toHaveCount(0);
 });
+
+test("Back leads to the document that each address showed", async ({ app, page }) => {
+  const lab = await openLab(page, "Your tables");
+  await page.getByLabel("Add files").setInputFiles(csv("tiers.csv", "customer_name,tier\nBo,gold\n"));
+  await expect.poll(lab.names).toEqual(["orders", "customers", "tiers"]);
+  for (const link of ["Playground", "Join order", "Costs and hours"])
+    await page.getByRole("link", { name: link }).click();
+  await expect.poll(lab.names).toEqual(["projects", "costs", "hours"]);
+  await page.goBack();
+  await expect.poll(lab.names).toEqual(["orders", "customers", "tiers"]);
+  await page.goBack();
+  await expect(app.cell("right", "customer_name", 3)).toHaveValue("Bo");
+});

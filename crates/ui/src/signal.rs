@@ -1,9 +1,7 @@
 //! Tells listeners that state which is kept outside Yew has changed.
 
 use std::cell::RefCell;
-use std::pin::pin;
 use std::rc::{Rc, Weak};
-use std::task::{Context, Waker};
 
 use yew::prelude::*;
 
@@ -45,12 +43,4 @@ impl Signal {
 pub fn use_signal(signal: &Signal) {
     let redraw = use_force_update();
     use_memo(signal.clone(), move |signal| signal.subscribe(move || redraw.force_update()));
-}
-
-/// After 16 ms of work Yew pauses on a timer, and keys overtake timers: the next would meet an old cell or focus.
-pub fn draw_before_next_event() {
-    yew::platform::spawn_local(async {
-        // The first poll does all the work. Waiting for more would have two of these wake each other for ever.
-        let _ = pin!(yew::scheduler::flush()).poll(&mut Context::from_waker(Waker::noop()));
-    });
 }

@@ -10,7 +10,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::client::unique_id;
-use crate::signal::{Signal, draw_before_next_event, use_signal};
+use crate::signal::{Signal, use_signal};
 
 /// Fields whose text is their own until it is entered. The browser or the editor undoes typing there.
 const OWN_UNDO: &str = ":is(input, textarea):not([type=checkbox], [type=radio], [type=range], [data-live]), .editor";
@@ -48,7 +48,6 @@ impl Store {
     pub fn dispatch(&self, action: Action) {
         self.history.borrow_mut().apply(action);
         self.changed.emit();
-        draw_before_next_event();
     }
 
     pub fn edit(&self, edit: Edit) {

@@ -116,7 +116,9 @@ impl Opening {
 
     fn mark_as_current(&self) {
         self.mark_in_tab();
-        if let Some(id) = self.home.id.as_ref().filter(|_| !self.document.is_estimated() && !self.home.is_refused) {
+        // A new tab opens on the playground, which is not where the lab's own documents belong.
+        let fits = !self.document.is_estimated() && !self.home.is_refused;
+        if let Some(id) = self.home.id.as_ref().filter(|id| fits && !id.starts_with(FIXED)) {
             storage::write(CURRENT, id);
         }
     }

@@ -6,7 +6,8 @@ use super::fields::typed_text;
 pub struct NameInputProps {
     pub label: AttrValue,
     pub name: String,
-    pub onrename: Callback<String>,
+    /// Returns the name as it is afterwards.
+    pub onrename: Callback<String, String>,
     #[prop_or_default]
     pub tabindex: Option<AttrValue>,
     pub readonly: bool,
@@ -16,20 +17,17 @@ pub struct NameInputProps {
 /// leaving such a name brings back the one from before the typing.
 #[component]
 pub fn NameInput(props: &NameInputProps) -> Html {
-    let typed = use_state_eq(|| None::<String>);
-    use_effect_with(props.name.clone(), {
-        let typed = typed.setter();
-        move |_| typed.set(None)
-    });
-    let shown = (*typed).clone().unwrap_or_else(|| props.name.clone());
+    // With the name that it led to. Once that has changed, as by an undo, the text is out of date.
+    let typed = use_state_eq(|| None::<(String, String)>);
+    let current = typed.as_ref().filter(|(_, name)| *name == props.name);
+    let shown = current.map_or(&props.name, |(text, _)| text).clone();
     let oninput = {
         let typed = typed.setter();
         let onrename = props.onrename.clone();
         let shown = shown.clone();
         move |event: InputEvent| {
             let Some(text) = typed_text(&event, &shown) else { return };
-            typed.set(Some(text.clone()));
-            onrename.emit(text);
+            typed.set(Some((text.clone(), onrename.emit(text))));
         }
     };
     let before = use_mut_ref(|| props.name.clone());

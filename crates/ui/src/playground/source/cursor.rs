@@ -1,11 +1,15 @@
 //! The selected cell, and how keys move it.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use joinlens_document::SheetEdit;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::SourceTableProps;
-use crate::signal::draw_before_next_event;
 use crate::widgets::RowWindow;
 
 /// The header's two lines are rows too, above row 0.
@@ -58,12 +62,20 @@ pub struct Cursor {
     pub go_to: Callback<Position>,
     card: NodeRef,
     last: Position,
+    ahead: Rc<RefCell<Option<Ahead>>>,
+    ontype: Callback<SheetEdit>,
+}
+
+/// A cell that the user has gone to, and that Yew has yet to draw. Keys can come first, and are meant for it.
+struct Ahead {
+    at: Position,
+    typed: String,
 }
 
 #[hook]
 pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
     let chosen = use_state(|| None::<Position>);
-    let wants_focus = use_mut_ref(|| false);
+    let ahead = use_mut_ref(|| None::<Ahead>);
     let window = props.window;
     let last = Position { row: window.total as i64 - 1, column: props.sheet.columns.len() - 1 };
     let within = |at: Position| Position { row: at.row.min(last.row), column: at.column.min(last.column) };
@@ -77,32 +89,42 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
     // A file's cell is empty until its text arrives, which is then selected.
     let was_waiting = input.as_ref().is_some_and(|input| input.has_attribute("aria-busy") && input.value().is_empty());
     let caret = input.and_then(|input| Some((input.selection_start().ok()??, input.selection_end().ok()??, input)));
-    use_effect({
-        let (card, wants_focus) = (card.clone(), wants_focus.clone());
-        move || {
-            let (moved, lost) = (wants_focus.take(), focused.is_some() && find(&card, "table :focus").is_none());
-            if moved || lost || was_waiting {
-                focus(&card, "table [tabindex='0']");
-            }
+    let drawn_card = card.clone();
+    let arriving = ahead.clone();
+    // This runs as soon as the render has reached the DOM. An effect could be put off until after the next key.
+    let settle = async move {
+        let arrived = arriving.take();
+        let was_lost = focused.is_some() && find(&drawn_card, "table :focus").is_none();
+        if arrived.is_some() || was_lost || was_waiting {
+            focus(&drawn_card, "table [tabindex='0']");
+        }
+        match (arrived, caret) {
+            (Some(Ahead { typed, .. }), _) if !typed.is_empty() => put_caret_last(&drawn_card),
             // Scrolling can move the row in the DOM, which must not disturb the typing in it.
-            if let Some((start, end, input)) = caret.filter(|_| lost && !moved && !was_waiting) {
+            (None, Some((start, end, input))) if was_lost && !was_waiting => {
                 let _ = input.set_selection_range(start, end);
             }
+            _ => {}
         }
-    });
+    };
+    // The opening picture is rendered with no DOM.
+    if card.get().is_some() {
+        spawn_local(settle);
+    }
     let select = {
         let chosen = chosen.setter();
         Callback::from(move |at| chosen.set(Some(at)))
     };
     let go_to = {
-        let (select, onscroll) = (select.clone(), props.onscroll.clone());
+        let select = select.clone();
+        let onscroll = props.onscroll.clone();
+        let ahead = ahead.clone();
         Callback::from(move |at: Position| {
-            wants_focus.replace(true);
+            ahead.replace(Some(Ahead { at, typed: String::new() }));
             if let Ok(row) = u64::try_from(at.row) {
                 onscroll.emit(window.first_showing(row));
             }
             select.emit(at);
-            draw_before_next_event();
         })
     };
     Cursor {
@@ -112,6 +134,8 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
         go_to,
         card: card.clone(),
         last,
+        ahead,
+        ontype: props.typing(),
     }
 }
 
@@ -120,25 +144,43 @@ impl Cursor {
         if event.is_composing() || event.alt_key() {
             return;
         }
+        if let Some(edit) = self.typed_ahead(event) {
+            event.prevent_default();
+            return self.ontype.emit(edit);
+        }
+        let ahead = self.ahead.borrow().as_ref().map(|ahead| ahead.at);
         let input = event.target_dyn_into::<HtmlInputElement>();
-        let caret = input.as_ref().map_or(Caret::WHOLE, Caret::of);
+        let caret = input.as_ref().filter(|_| ahead.is_none()).map_or(Caret::WHOLE, Caret::of);
         match (event.key().as_str(), &input) {
             ("Escape", _) => focus(&self.card, "footer button"),
-            ("F2", Some(input)) => drop(input.set_selection_range(u32::MAX, u32::MAX)),
+            ("F2", Some(_)) => put_caret_last(&self.card),
             // Enter opens the list of types.
             ("Enter", None) => return,
             (key, _) => {
-                let from = Position::of_event(event).unwrap_or(self.entry);
+                let from = ahead.or_else(|| Position::of_event(event)).unwrap_or(self.entry);
                 let is_control = event.ctrl_key() || event.meta_key();
                 let Some(next) = step(from, self.last, key, event.shift_key(), is_control, caret) else { return };
                 // The next key may come before Yew has drawn, so a cell that is there takes the focus at once.
-                match find(&self.card, &next.selector()) {
+                match find(&self.card, &next.selector()).filter(|_| ahead.is_none()) {
                     Some(_) => focus(&self.card, &next.selector()),
                     None => self.go_to.emit(next),
                 }
             }
         }
         event.prevent_default();
+    }
+
+    /// What a key does to the text of a cell that is not drawn yet.
+    fn typed_ahead(&self, event: &KeyboardEvent) -> Option<SheetEdit> {
+        let mut ahead = self.ahead.borrow_mut();
+        let Ahead { at, typed } = ahead.as_mut().filter(|_| !event.ctrl_key() && !event.meta_key())?;
+        let row = u32::try_from(at.row).ok()?;
+        match event.key().as_str() {
+            "Backspace" => drop(typed.pop()),
+            character if character.chars().count() == 1 => typed.push_str(character),
+            _ => return None,
+        }
+        Some(SheetEdit::SetCell { row, column: at.column, text: Some(typed.clone()).filter(|text| !text.is_empty()) })
     }
 }
 
@@ -196,6 +238,12 @@ pub fn reveal_column(card: &NodeRef, column: usize) {
 
 fn find(within: &NodeRef, selector: &str) -> Option<HtmlElement> {
     Some(within.cast::<Element>()?.query_selector(selector).ok()??.unchecked_into())
+}
+
+fn put_caret_last(card: &NodeRef) {
+    if let Some(input) = find(card, "table input:focus") {
+        let _ = input.unchecked_into::<HtmlInputElement>().set_selection_range(u32::MAX, u32::MAX);
+    }
 }
 
 fn focus(within: &NodeRef, selector: &str) {

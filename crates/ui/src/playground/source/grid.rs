@@ -129,7 +129,7 @@ fn heading(props: &SourceTableProps, cursor: &Cursor, at: usize, column: &SheetC
                     name={column.name.clone()}
                     tabindex={tabindex(cursor, name)}
                     readonly={props.editing.is_none()}
-                    onrename={props.typing().reform(move |name| SheetEdit::RenameColumn(at, name))}
+                    onrename={props.renaming(Some(at))}
                 />
             </div>
             <span class="type" onfocusin={on_enter(cursor, kind)}>

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use cursor::Cursor;
 pub use grid::badge;
 use joinlens_core::Side;
-use joinlens_document::{Edit, Sheet, SheetEdit, Source};
+use joinlens_document::{Action, Edit, Sheet, SheetEdit, Source};
 use joinlens_query::{Join, Query};
 use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
@@ -60,9 +60,18 @@ impl SourceTableProps {
         store.on_typing(move |edit| Edit::Sheet(input, edit))
     }
 
-    fn renaming(&self) -> Callback<String> {
-        let Some(Editing { store, input, .. }) = self.editing.clone() else { return Callback::noop() };
-        store.on_typing(move |name| Edit::RenameTable(input, name))
+    /// Of a column, or else of the table. It returns the name as it is afterwards.
+    fn renaming(&self, column: Option<usize>) -> Callback<String, String> {
+        let Some(Editing { store, input, .. }) = self.editing.clone() else { return Callback::from(|name| name) };
+        Callback::from(move |name| {
+            store.dispatch(Action::Type(match column {
+                Some(column) => Edit::Sheet(input, SheetEdit::RenameColumn(column, name)),
+                None => Edit::RenameTable(input, name),
+            }));
+            let document = store.document();
+            let sheet = document.sheet(input);
+            column.and_then(|column| sheet.columns.get(column)).map_or(&sheet.name, |column| &column.name).clone()
+        })
     }
 
     fn open(&self) -> Callback<Vec<Incoming>> {
@@ -132,7 +141,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
                     <NameInput
                         label={format!("{title} name")}
                         name={sheet.name.clone()}
-                        onrename={props.renaming()}
+                        onrename={props.renaming(None)}
                         readonly={!is_editable}
                     />
                 </h2>

@@ -53,7 +53,7 @@ impl Workspace {
             (_, Some(link)) => link,
             (Screen::Playground, None) if Route::of(&now) == Route::Playground => now.clone(),
             (Screen::Playground, None) => String::new(),
-            (Screen::Lab, None) => self.lab_address(&now, &document),
+            (Screen::Lab, None) => self.lab_address(&document),
         };
         if wanted != now {
             address::replace(&wanted);
@@ -61,14 +61,10 @@ impl Workspace {
         self.state.borrow_mut().fragment = wanted;
     }
 
-    /// The plain `#/order` stays wherever it leads to the document on show.
-    fn lab_address(&self, now: &str, document: &Document) -> String {
-        let route = self.lab_route();
-        let is_plain = Route::of(now) == Route::Lab(String::new());
-        let fits = Screen::fitting(document) == Screen::Lab;
-        match route.as_str() {
+    /// As exact as it can be, so that Back finds this document again.
+    fn lab_address(&self, document: &Document) -> String {
+        match self.lab_route().as_str() {
             OWN if document.is_estimated() => "#/order".to_owned(),
-            name if is_plain && fits && (name == OWN || name == LabExample::ALL[0].name) => now.to_owned(),
             name => format!("#/order/{name}"),
         }
     }

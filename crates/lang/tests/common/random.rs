@@ -43,7 +43,7 @@ impl Generator {
 
     pub fn query(&mut self) -> Query {
         let mut query = Query { from: self.input(), joins: Vec::new() };
-        for _ in 0..self.random.usize(..4) {
+        for _ in 0..self.random.u64(..4) {
             let left = self.scope(&query);
             let right = self.input();
             let right_scope = Scope::of_input(&right, &schemas(&self.tables));
@@ -62,7 +62,8 @@ impl Generator {
     }
 
     fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        items[self.random.usize(..items.len())].clone()
+        // A `usize` would be drawn differently in wasm.
+        items[self.random.u64(..items.len() as u64) as usize].clone()
     }
 
     fn one_in(&mut self, times: u32) -> bool {
@@ -124,7 +125,7 @@ impl Generator {
             7 => Step::Rename { column, to: name },
             8 => Step::Latest { by: column, keys },
             9 => Step::Aggregate { keys, count: "rows".to_owned(), sums: vec![column] },
-            _ => Step::Select((0..self.random.usize(1..4)).map(|_| self.column(scope).reference()).collect()),
+            _ => Step::Select((0..self.random.u64(1..4)).map(|_| self.column(scope).reference()).collect()),
         }
     }
 

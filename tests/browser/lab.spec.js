@@ -201,3 +201,11 @@ test("Back leads to the document that each address showed", async ({ app, page }
   await page.goBack();
   await expect(app.cell("right", "customer_name", 3)).toHaveValue("Bo");
 });
+
+test("a join that has lost its key says so", async ({ app, page }) => {
+  const lab = await openLab(page, "Your tables");
+  await page.getByLabel("Add files").setInputFiles(csv("tiers.csv", "customer_name,tier\nBo,gold\n"));
+  await expect.poll(lab.names).toHaveLength(3);
+  await app.button("Remove customers").click();
+  await expect(app.alert).toContainText("tiers has no key");
+});

@@ -95,3 +95,23 @@ test("a link without its large table gives the sender's count once the file is o
   await expect(playground(other).count).toHaveText("20,000");
   await other.close();
 });
+
+test("a table that is left out is named as part of a saved file, until it is discarded", async ({ app, page }) => {
+  await openLab(page, "Costs and hours");
+  await (await openCode(page)).write('result = projects.join(costs, "project_id")');
+  await app.button("Use it as the chain").click();
+  await expect(app.button("Add hours again")).toBeVisible();
+  expect(inLink(await app.link())).not.toContain('"hours"');
+  await expect(page.getByRole("dialog")).toContainText("all of projects, costs and hours");
+  await page.keyboard.press("Escape");
+  await app.button("Discard hours").click();
+  await app.link();
+  await expect(page.getByRole("dialog")).toContainText("all of projects and costs,");
+});
+
+test("the iframe of a chain shows the lab", async ({ app, page }) => {
+  await openLab(page, "Costs and hours");
+  await app.link();
+  await page.goto((await page.getByRole("textbox", { name: "Iframe" }).inputValue()).match(/src="(.*?)"/)[1]);
+  await expect(page.getByRole("region", { name: "As written" })).toContainText("Result 8 rows");
+});

@@ -99,7 +99,7 @@ fn edit(rng: &mut Rng, document: &Document) -> Edit {
         4 => Edit::SetColumns(at, columns(rng)),
         5 => Edit::AddTables((0..rng.u8(..4)).map(|_| sheet(rng, document)).collect()),
         6 | 7 => Edit::RemoveInput(at),
-        8 => Edit::BringBack(rng.usize(..2)),
+        8 => [Edit::BringBack, Edit::Discard][rng.usize(..2)](rng.usize(..2)),
         9 => {
             let conditions = [Expr::Sql(name(rng)), Expr::column_is(&name(rng), None)];
             let timing = rng.choice([Timing::BeforeJoin, Timing::AfterJoin]).unwrap();

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::runs::StageRef;
 
 /// The name of the left side of a later join.
-const ROWS_SO_FAR: &str = "the rows so far";
+const ROWS_SO_FAR: &str = "the result so far";
 
 /// A query with its tables, and none of the rest of its document.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

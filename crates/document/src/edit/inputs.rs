@@ -85,6 +85,11 @@ impl Document {
         self.push_join(join);
     }
 
+    pub(super) fn discard(&mut self, aside: usize) {
+        let join = self.aside.remove(aside);
+        self.drop_if_unused(&join.right.table);
+    }
+
     pub(super) fn set_query(&mut self, query: &Rc<Query>) -> Result<()> {
         let old = std::mem::replace(&mut self.query, query.clone());
         self.check()?;

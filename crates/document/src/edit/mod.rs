@@ -28,6 +28,8 @@ pub enum Edit {
     RemoveInput(usize),
     /// One of [`Document::aside`].
     BringBack(usize),
+    /// One of [`Document::aside`], with its table.
+    Discard(usize),
     SetFilter(usize, Option<InputFilter>),
     SetBroadcast(usize, bool),
     /// By the join's position.
@@ -75,6 +77,7 @@ impl Document {
             Edit::AddTables(ref sheets) => next.add_tables(sheets),
             Edit::RemoveInput(input) => next.remove_input(input),
             Edit::BringBack(aside) => next.bring_back(aside),
+            Edit::Discard(aside) => next.discard(aside),
             Edit::SetFilter(input, ref filter) => next.query_mut().set_filter(input, filter.clone()),
             Edit::SetBroadcast(input, on) => next.query_mut().input_mut(input).broadcast = on,
             Edit::Join(join, ref edit) => next.query_mut().edit_join(join, edit, &self.left_scope(join)),
@@ -111,6 +114,9 @@ impl Document {
                 self.sheet(input).modified || (has_fixes && self.sheet(input).left_out.is_none())
             }
             Edit::Reread(input, _) => self.sheet(input).modified,
+            Edit::Discard(aside) => {
+                self.tables.iter().any(|sheet| sheet.modified && sheet.name == self.aside[aside].right.table)
+            }
             Edit::SetCode(language, None) => self.code(language).is_some(),
             _ => false,
         }
@@ -158,7 +164,7 @@ impl Edit {
                 input <= joins.len() && document.sheet(input).size.is_some()
             }
             Self::RemoveInput(input) => input <= joins.len() && joins.len() > 1,
-            Self::BringBack(aside) => aside < document.aside.len(),
+            Self::BringBack(aside) | Self::Discard(aside) => aside < document.aside.len(),
             Self::Join(join, JoinEdit::RemoveStep(side, step)) => {
                 join < joins.len() && step < document.query.steps_before(join, side).len()
             }

@@ -175,7 +175,9 @@ impl State {
                 sheets => tables::joined(sheets, is_lab)?,
             },
         };
-        let screen = if is_lab || document.is_estimated() { Screen::Lab } else { Screen::Join };
+        // As on the site, several joins open in the lab, unless the author has chosen the playground's parts.
+        let has_many_joins = document.query().joins.len() > 1 && attributes.get("panels").is_none();
+        let screen = if is_lab || has_many_joins || document.is_estimated() { Screen::Lab } else { Screen::Join };
         Ok(Authored { document: document.into(), screen })
     }
 

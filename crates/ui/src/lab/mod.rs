@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub use flow::{comparison, written_order};
 use inputs::Inputs;
-use joinlens_core::Result;
+use joinlens_core::{JoinType, Result};
 use joinlens_document::{Document, Edit};
 use joinlens_engine::protocol::CompareOrders;
 use joinlens_planner::lab::LabReport;
@@ -28,7 +28,7 @@ use crate::code::{CodePanel, StepView};
 use crate::playground::{About, Playground, refusal, undo_buttons};
 use crate::services::{Services, View};
 use crate::store::{Store, use_document};
-use crate::widgets::{Notice, ProgressBar};
+use crate::widgets::{CLOSE_ICON, Notice, ProgressBar, icon};
 
 #[derive(Properties, PartialEq)]
 pub struct LabProps {
@@ -57,28 +57,15 @@ pub fn Lab(LabProps { store, services, header }: &LabProps) -> Html {
         let query = answered.map(|(dataset, _)| dataset.query.clone());
         Callback::from(move |order| opened.set(query.clone().zip(Some(order))))
     };
-    let bring_back = |(position, join): (usize, &Join)| {
-        html! {
-            <button onclick={store.on_edit(move |_| Edit::BringBack(position))}>
-                { format!("Add {} again", join.right.table) }
-            </button>
-        }
-    };
     let keys = store.clone();
     let run = answered.map(|(_, report)| report.not_modelled.clone().map_or_else(|| Ok(report.spark.clone()), Err));
     html! {
         <div class="lab" onkeydown={move |event: KeyboardEvent| keys.handle_undo_keys(&event)}>
             <header>{ header.clone() }{ undo_buttons(store) }</header>
             <About store={store.clone()} />
-            if !document.aside().is_empty() {
-                <p class="line">
-                    { "Left out for now:" }
-                    { document.aside().iter().enumerate().map(bring_back).collect::<Html>() }
-                </p>
-            }
-            <div
-                class="bench"
-            >
+            { left_out(store, &document) }
+            { keyless(document.query()) }
+            <div class="bench">
                 { outlook(&latest, |dataset, report| comparison(dataset, report, Some(&onopen))) }
                 <Inputs store={store.clone()} client={client.clone()} />
                 if let Some((dataset, report)) = answered {
@@ -95,6 +82,44 @@ pub fn Lab(LabProps { store, services, header }: &LabProps) -> Html {
             <div class="toasts">{ progress(&latest, client) }{ refusal(store) }</div>
         </div>
     }
+}
+
+fn left_out(store: &Store, document: &Document) -> Html {
+    let table = |(position, join): (usize, &Join)| {
+        let name = &join.right.table;
+        html! {
+            <>
+                <button onclick={store.on_edit(move |_| Edit::BringBack(position))}>
+                    { format!("Add {name} again") }
+                </button>
+                <button
+                    class="quiet"
+                    aria-label={format!("Discard {name}")}
+                    title="Discard"
+                    onclick={store.on_edit(move |_| Edit::Discard(position))}
+                >
+                    { icon(CLOSE_ICON) }
+                </button>
+            </>
+        }
+    };
+    html! {
+        if !document.aside().is_empty() {
+            <p class="line">
+                { "Left out for now:" }
+                { document.aside().iter().enumerate().map(table).collect::<Html>() }
+            </p>
+        }
+    }
+}
+
+/// A join loses its key when the table that it matched is removed.
+fn keyless(query: &Query) -> Html {
+    let warning = |join: &Join| {
+        let message = format!("{} has no key, so each of its rows matches every row so far.", join.right.name());
+        html! { <Notice {message} /> }
+    };
+    query.joins.iter().filter(|join| join.how != JoinType::Cross && join.on.is_empty()).map(warning).collect()
 }
 
 /// The latest report, or why there is none.

@@ -67,8 +67,9 @@ pub fn Share(ShareProps { store, client, view, join, page }: &ShareProps) -> Htm
             </label>
             if has_code { { switch("Include my code", *with_code, Callback::from(move |on| choose_code.set(on))) } }
             { links(&link, page, *view) }
+            <p>{ file_contents(&document) }</p>
             <div class="line">
-                <button onclick={save(None)} title="With all its tables, files and code">{ "Save to a file" }</button>
+                <button onclick={save(None)}>{ "Save to a file" }</button>
                 if !document.is_estimated() {
                     <button onclick={save(Some(*join))}>{ "Save the picture as SVG" }</button>
                 }
@@ -128,6 +129,11 @@ fn contents(shared: &Document) -> Vec<String> {
     lines.extend((!shared.name().is_empty()).then(|| "The name".to_owned()));
     lines.extend((!shared.note().is_empty()).then(|| "The note".to_owned()));
     lines
+}
+
+fn file_contents(document: &Document) -> String {
+    let names = listed(document.tables().iter().map(|sheet| &sheet.name));
+    format!("A saved file holds more: all your code, and all of {names}, with their files as you opened them.")
 }
 
 fn field(label: &'static str, copy: &'static str, text: String) -> Html {

@@ -7,17 +7,17 @@ const file = (text) => ({ name: "profile.json", mimeType: "application/json", bu
 test("the job follows the names that are typed", async ({ app, page }) => {
   await page.getByRole("link", { name: "Cluster" }).click();
   const code = page.getByRole("group", { name: "The job's code" });
-  await expect(code).toContainText("SELECT customer_id AS k1, 1 AS l, 0 AS r FROM orders");
+  await expect(code).toContainText("SELECT customer_id AS left1, NULL AS right1, 1 AS l, 0 AS r FROM orders");
   await page.getByLabel("Right table").fill("shop.my customers");
   await expect(code).toContainText("FROM shop.`my customers`");
   await page.getByLabel("heaviest keys").uncheck();
   await expect(code).not.toContainText("'key'");
   await page.getByLabel("Left key columns").fill("`order date`");
   await page.reload();
-  await expect(code).toContainText(/SELECT `order date` AS k1.*FROM shop.`my customers`/s);
+  await expect(code).toContainText(/SELECT `order date` AS left1.*FROM shop.`my customers`/s);
   await page.getByLabel("Right table").fill("shop.`a.b`");
   await page.getByLabel("Left key columns").fill("`x, y`");
-  await expect(code).toContainText(/SELECT `x, y` AS k1.*FROM shop.`a.b`\s/s);
+  await expect(code).toContainText(/SELECT `x, y` AS left1.*FROM shop.`a.b`\s/s);
   await page.getByLabel("Left key columns").fill("a, b");
   await expect(page.getByText("as many key columns")).toBeVisible();
   await expect(app.count).toHaveCount(0);

@@ -36,7 +36,7 @@ pub fn Findings(FindingsProps { store, client, join }: &FindingsProps) -> Html {
     let scene = Scene::of(&document, join);
     let attempt = use_state(|| 0);
     let heading = use_node_ref();
-    let study = use_study(client, &document, join, *attempt);
+    let study = use_study(client, store, join, *attempt);
     let is_current = study.as_ref().is_some_and(|study| study.scene == scene);
 
     let studied = study.as_ref().map(|study| study.scene.clone());

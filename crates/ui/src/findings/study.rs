@@ -14,10 +14,12 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::client::Client;
+use crate::store::Store;
 
-/// A join is studied only once the user has left it alone this long, so that it never costs a keystroke its frame.
+/// A join is studied only once the user has left it alone this long.
 const PAUSE_MILLIS: u32 = 100;
-const LARGE_PAUSE_MILLIS: u32 = 400;
+/// For large files, and after a keystroke: the study must not cost the next one its frame.
+const LONG_PAUSE_MILLIS: u32 = 400;
 
 #[derive(Clone, PartialEq)]
 pub struct Study {
@@ -71,8 +73,9 @@ impl Work {
         self.ask(TryFix(Scene::of(&fixed, self.join))).await
     }
 
-    async fn run(self, show: UseStateSetter<Option<Rc<Study>>>) {
-        TimeoutFuture::new(if self.scene.has_large_file() { LARGE_PAUSE_MILLIS } else { PAUSE_MILLIS }).await;
+    async fn run(self, is_typing: bool, show: UseStateSetter<Option<Rc<Study>>>) {
+        let waits_long = is_typing || self.scene.has_large_file();
+        TimeoutFuture::new(if waits_long { LONG_PAUSE_MILLIS } else { PAUSE_MILLIS }).await;
         let findings = self.findings().await;
         let verdicts = self.ask(Judge(self.scene.clone())).await.unwrap_or_default();
         let fixes = findings.iter().flatten().flat_map(|finding| &finding.fixes).map(|fix| fix.edits.clone());
@@ -91,14 +94,17 @@ impl Work {
 
 /// The latest study, which may be of an earlier scene. Each change of `attempt` starts it again.
 #[hook]
-pub fn use_study(client: &Rc<Client>, document: &Rc<Document>, join: usize, attempt: u32) -> Option<Rc<Study>> {
+pub fn use_study(client: &Rc<Client>, store: &Store, join: usize, attempt: u32) -> Option<Rc<Study>> {
     let study = use_state(|| None);
     let client = client.clone();
-    let document = document.clone();
+    let document = store.document();
+    let is_typing = store.history().is_typing();
     let show = study.setter();
     use_effect_with((Scene::of(&document, join), attempt), move |(scene, _)| {
         let interest = Rc::new(());
-        spawn_local(Work { client, document, join, scene: scene.clone(), interest: interest.clone() }.run(show));
+        spawn_local(
+            Work { client, document, join, scene: scene.clone(), interest: interest.clone() }.run(is_typing, show),
+        );
         move || drop(interest)
     });
     (*study).clone()

@@ -88,24 +88,26 @@ fn a_large_file_stays_a_file_and_is_exported_in_batches() {
     assert!(text.lines().eq(expected));
 }
 
+/// `Rng::choice` would draw differently in wasm.
+fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.u32(..items.len() as u32) as usize].clone()
+}
+
 fn random_edit(rng: &mut Rng, document: &Document) -> Edit {
-    let side = rng.choice(Side::BOTH).unwrap();
+    let side = pick(rng, &Side::BOTH);
     let input = [0, 1][side];
     let sheet = document.sheet(input);
-    let (row, column) = (rng.u32(..=sheet.row_count()), rng.usize(..sheet.columns.len()));
-    let text =
-        |rng: &mut Rng| rng.choice([None, Some("101"), Some("102"), Some("7"), Some("x")]).unwrap().map(String::from);
+    let (row, column) = (rng.u32(..=sheet.row_count()), rng.u32(..sheet.columns.len() as u32) as usize);
+    let text = |rng: &mut Rng| pick(rng, &[None, Some("101"), Some("102"), Some("7"), Some("x")]).map(String::from);
     let sheet_edit = match rng.u8(..16) {
-        0 => return Edit::Join(0, JoinEdit::SetHow(rng.choice(JoinType::ALL).unwrap())),
+        0 => return Edit::Join(0, JoinEdit::SetHow(pick(rng, &JoinType::ALL))),
         1 => return Edit::Join(0, JoinEdit::SetDistinct(side, rng.bool())),
         2 => return Edit::Join(0, JoinEdit::SetNullSafe(rng.bool())),
         3 => return Edit::Swap,
         4 => {
             return Edit::Join(
                 0,
-                JoinEdit::SetKeys(vec![
-                    [0, 1].map(|input| rng.choice(&document.sheet(input).columns).unwrap().name.clone()),
-                ]),
+                JoinEdit::SetKeys(vec![[0, 1].map(|input| pick(rng, &document.sheet(input).columns).name.clone())]),
             );
         }
         5 => SheetEdit::AddRow,
@@ -113,9 +115,7 @@ fn random_edit(rng: &mut Rng, document: &Document) -> Edit {
         7 | 8 => SheetEdit::DeleteRow(row),
         9 => SheetEdit::AddColumn,
         10 => SheetEdit::DeleteColumn(column),
-        11 => {
-            SheetEdit::RetypeColumn(column, rng.choice([DataType::String, DataType::BigInt, DataType::Double]).unwrap())
-        }
+        11 => SheetEdit::RetypeColumn(column, pick(rng, &[DataType::String, DataType::BigInt, DataType::Double])),
         12 => SheetEdit::Paste { row, column, block: (0..3).map(|_| vec![text(rng), text(rng)]).collect() },
         _ => SheetEdit::SetCell { row, column, text: text(rng) },
     };
@@ -146,7 +146,10 @@ fn an_edited_file_in_a_warm_engine_equals_typed_rows_in_a_fresh_one() {
             pair = pair.map(|document| document.edited(&edit).unwrap());
             let mut ours = warm.picture(&request(&pair[0])).unwrap();
             ours.sources.iter_mut().flat_map(|source| &mut source.rows).for_each(|row| row.file_cells = None);
-            assert!(ours == Session::default().picture(&request(&pair[1])).unwrap(), "after {edit:?}");
+            let fresh = Session::default().picture(&request(&pair[1])).unwrap();
+            // A file is not sampled for keys again when only its cells are edited.
+            ours.suggestions.clone_from(&fresh.suggestions);
+            assert!(ours == fresh, "after {edit:?}");
             joined += usize::from(ours.outcome.is_ok());
         }
         assert!(Document::from_json(pair[0].to_json().as_bytes()).unwrap() == pair[0]);

@@ -1,5 +1,6 @@
 //! Labelled form controls.
 
+use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -13,7 +14,8 @@ pub fn value_of(event: &Event) -> String {
 ///
 /// The browser's undo reaches into such an input from any other field of the page. That is no edit, and is taken back.
 pub fn typed_text(event: &InputEvent, before: &str) -> Option<String> {
-    if matches!(event.input_type().as_str(), "historyUndo" | "historyRedo") {
+    // Autofill sends a plain event, which has no type of input.
+    if event.is_instance_of::<InputEvent>() && matches!(event.input_type().as_str(), "historyUndo" | "historyRedo") {
         event.target_unchecked_into::<HtmlInputElement>().set_value(before);
         return None;
     }

@@ -1,30 +1,15 @@
-import { expect, largeCsv, test } from "./fixtures.js";
-
-async function openCode(page) {
-  const panel = page.getByRole("region", { name: "Code" });
-  const editor = panel.getByRole("textbox", { name: "Code" });
-  await expect(editor).toBeVisible({ timeout: 20_000 });
-  const button = (name) => panel.getByRole("button", { name, exact: true });
-  return {
-    panel,
-    editor,
-    button,
-    output: page.getByTestId("run-output"),
-    steps: panel.getByRole("list", { name: "Steps" }).getByRole("listitem"),
-    async run(code) {
-      await editor.press("Control+a");
-      await page.keyboard.insertText(code);
-      await editor.press("Control+Enter");
-    },
-  };
-}
+import { expect, largeCsv, openCode, test } from "./fixtures.js";
 
 test("the controls write code in three languages, which runs and copies", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const code = await openCode(page);
   await app.how("Anti").check();
   await app.cell("left", "status", 4).fill("it's");
-  for (const [language, text] of [["PySpark", '"left_anti"'], ["Scala", 'Seq("customer_id")'], ["SQL", String.raw`'it\'s'`]]) {
+  for (const [language, text] of [
+    ["PySpark", '"left_anti"'],
+    ["Scala", 'Seq("customer_id")'],
+    ["SQL", "LEFT ANTI JOIN customers USING (customer_id)"],
+  ]) {
     await code.button(language).click();
     await expect(code.editor).toContainText(text);
     await code.button("Run").click();
@@ -32,7 +17,7 @@ test("the controls write code in three languages, which runs and copies", async 
     await expect(code.output).toContainText("|        103|    1004|     it's|219.99|         4|");
   }
   await code.button("Copy code").click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("LEFT ANTI JOIN customers USING (customer_id)");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/'it\\'s'.*LEFT ANTI JOIN/s);
 });
 
 test("a run straight after a keystroke has that keystroke", async ({ app, page }) => {

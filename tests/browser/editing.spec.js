@@ -1,10 +1,4 @@
-import { csv, expect, largeCsv, test } from "./fixtures.js";
-
-async function paste(page, context, text) {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-  await page.keyboard.press("ControlOrMeta+v");
-}
+import { csv, expect, largeCsv, paste, test } from "./fixtures.js";
 
 test("the seven join types", async ({ app }) => {
   for (const [name, rows] of Object.entries({ Left: 8, Right: 5, Full: 8, Semi: 3, Anti: 3, Cross: 18, Inner: 5 })) {
@@ -64,6 +58,7 @@ test("rows are added, duplicated, set to NULL and deleted", async ({ app, page }
 
 test("columns are added, renamed, retyped and deleted", async ({ app, page }) => {
   await app.button("Add column", app.table("right")).click();
+  await expect(app.table("right").getByLabel("Name of column 3")).toBeFocused();
   await page.keyboard.type("customer_id2");
   await expect(app.result.getByRole("columnheader").last()).toContainText("customer_id2");
   await app.table("right").getByLabel("Name of column 1").fill("id");
@@ -89,7 +84,7 @@ test("a value that doesn't fit stays, with an offer", async ({ app }) => {
 
 test("a pasted block, and a pasted table", async ({ app, page, context }) => {
   await app.cell("right", "customer_id", 3).click();
-  await paste(page, context, "103\tCy\r\n104\t\"Di\nD\"\r\n");
+  await paste(page, context, '103\tCy\r\n104\t"Di\nD"\r\n');
   await expect(app.count).toHaveText("6");
   await expect(app.cell("right", "customer_name", 4)).toHaveValue("Di↵D");
   await app.table("right").getByLabel("Name of column 1").click();

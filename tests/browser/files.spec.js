@@ -1,10 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { csv, expect, largeCsv, test } from "./fixtures.js";
+import { hashed } from "./site.js";
 
 const nyc = (name) => `${process.env.NYCFLIGHTS}/${name}.csv`;
 
 async function download(page) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Download CSV" }).click()]);
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Download CSV" }).click(),
+  ]);
   return readFile(await file.path(), "utf8");
 }
 
@@ -29,7 +33,9 @@ test("flights with itself, to the last of 38 billion rows", async ({ app, page }
   await app.result.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
   await expect(last).toContainText(/^37,938,247,310LGA.*N839MQ.*N839MQ/);
   await last.hover();
-  await page.evaluate(() => addEventListener("wheel", (event) => (window.wasTaken = event.defaultPrevented), { passive: true }));
+  await page.evaluate(() =>
+    addEventListener("wheel", (event) => (window.wasTaken = event.defaultPrevented), { passive: true }),
+  );
   await page.mouse.wheel(0, -90);
   await expect.poll(() => page.evaluate(() => window.wasTaken)).toBe(true);
   await expect(last).toContainText(/^37,938,247,307/);
@@ -51,7 +57,12 @@ test("a large file is edited, saved and downloaded", async ({ app, page }) => {
   await expect(app.count).toHaveText("20,001");
   await page.reload();
   await expect(app.count).toHaveText("20,001");
-  expect((await download(page)).split("\r\n").slice(-4)).toEqual(["102,19998,Bo", "101,19999,Ari", "101,19999,Ari updated", ""]);
+  expect((await download(page)).split("\r\n").slice(-4)).toEqual([
+    "102,19998,Bo",
+    "101,19999,Ari",
+    "101,19999,Ari updated",
+    "",
+  ]);
 });
 
 test("a dropped file keeps its keys as written", async ({ app, page }) => {
@@ -76,6 +87,8 @@ test("a broken file names its line and changes nothing", async ({ app }) => {
 test("a crashed worker is reported and replaced", async ({ app, page }) => {
   await app.open("left", largeCsv);
   await expect(app.count).toHaveText("20,000");
+  // So that the crash meets the next count, and no search for findings.
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText("Nothing looks wrong");
   await page.workers()[0].evaluate(() => {
     TextEncoder.prototype.encodeInto = TextDecoder.prototype.decode = () => {
       throw new WebAssembly.RuntimeError("unreachable");
@@ -89,7 +102,7 @@ test("a crashed worker is reported and replaced", async ({ app, page }) => {
 });
 
 test("opening a file can be cancelled", async ({ app, context }) => {
-  await context.route("**/engine_bg.wasm", () => {});
+  await context.route("**/engine-*.wasm", () => {});
   await app.open("left", largeCsv);
   await app.button("Cancel").click();
   await expect(app.button("Cancel")).toHaveCount(0);
@@ -103,11 +116,11 @@ test("a long count can be cancelled, and tried again", async ({ app, page }) => 
   await app.open("left", largeCsv);
   await expect(app.count).toHaveText("20,000");
   // The engine is kept busy until it is ended.
-  await page.workers()[0].evaluate(async () => {
-    (await import(new URL("engine.js?no-inline", location.href))).Engine.prototype.ask = () => {
+  await page.workers()[0].evaluate(async (script) => {
+    (await import(new URL(`${script}?no-inline`, location.href))).Engine.prototype.ask = () => {
       for (;;);
     };
-  });
+  }, hashed("engine.js"));
   await app.how("Anti").check();
   await expect(page.getByRole("progressbar", { name: "Counting" })).toBeVisible();
   await app.button("Cancel").click();
@@ -126,8 +139,26 @@ test("two files can be dropped beside the tables, and one says where it belongs"
   };
   await drop("k\n1\n");
   await expect(app.alert).toContainText("Drop a file on the table that it replaces");
-  await page.evaluate(() => new MutationObserver(() => (window.complained ||= Boolean(document.querySelector(".sentence.problem")))).observe(document, { childList: true, subtree: true }));
+  await page.evaluate(() =>
+    new MutationObserver(() => (window.complained ||= Boolean(document.querySelector(".sentence.problem")))).observe(
+      document,
+      { childList: true, subtree: true },
+    ),
+  );
   await drop("k\n1\n1\n", "k\n1\n1\n");
   await expect(app.count).toHaveText("4");
   expect(await page.evaluate(() => window.complained)).toBe(false);
+});
+
+test("a download during a recount is of the join that was asked for", async ({ app, page }) => {
+  await app.open("left", largeCsv);
+  await expect(app.count).toHaveText("20,000");
+  const download = page.waitForEvent("download");
+  // Within one task, so that the new count cannot have arrived.
+  await page.evaluate(async () => {
+    document.querySelector("[aria-describedby=size-Anti]").click();
+    await new Promise(queueMicrotask);
+    [...document.querySelectorAll("button")].find((button) => button.textContent === "Download CSV").click();
+  });
+  expect((await readFile(await (await download).path(), "utf8")).trim()).toBe("customer_id,n");
 });

@@ -1,13 +1,6 @@
+import { fileURLToPath } from "node:url";
 import { createEngine } from "../../dist/joinlens.js";
-import { csv, expect, largeCsv, test } from "./fixtures.js";
-
-async function openLab(page, example) {
-  await page.getByRole("link", { name: "Join order" }).click();
-  if (example) await page.getByRole("link", { name: example }).click();
-  const region = (name) => page.getByRole("region", { name, exact: true });
-  await expect(region("As written")).toBeVisible({ timeout: 20_000 });
-  return { region, summary: page.locator(".outlook").getByRole("status"), names: () => page.getByLabel(/^Name of table/).evaluateAll((all) => all.map(({ value }) => value)) };
-}
+import { csv, expect, largeCsv, openCode, openLab, test } from "./fixtures.js";
 
 test("the statistics open on 1.5 TB against 104 GB, and follow their sliders", async ({ app, page }) => {
   const lab = await openLab(page);
@@ -63,7 +56,9 @@ test("the planner's switches change what Spark runs", async ({ app, page }) => {
   await expect(planner.locator("pre")).toContainText(/session_id[\s\S]*Join Inner, \(user_id/);
   await app.button("Run").click();
   await expect(page.getByTestId("run-output")).toContainText("== Physical Plan ==");
-  await expect(page.getByText("The joins run from the deepest up: 1. SortMergeJoin (events join active_users)")).toBeVisible();
+  await expect(
+    page.getByText("The joins run from the deepest up: 1. SortMergeJoin (events join active_users)"),
+  ).toBeVisible();
 });
 
 test("typed rows, advice and the per-key view of a step", async ({ app, page }) => {
@@ -81,7 +76,9 @@ test("typed rows, advice and the per-key view of a step", async ({ app, page }) 
 
 test("a chain of one's own files, and one from code", async ({ app, page }) => {
   const lab = await openLab(page, "Your tables");
-  await page.getByLabel("Add files").setInputFiles([largeCsv, csv("tiers.csv", "n,tier\n1,gold\n"), csv("orders.csv", "customer_id\n102\n")]);
+  await page
+    .getByLabel("Add files")
+    .setInputFiles([largeCsv, csv("tiers.csv", "n,tier\n1,gold\n"), csv("orders.csv", "customer_id\n102\n")]);
   await expect.poll(lab.names).toEqual(["large", "tiers", "orders"]);
   await expect(lab.region("As written")).toContainText(/In between 1 row.*Result 1 row/);
   await page.reload();
@@ -91,6 +88,8 @@ test("a chain of one's own files, and one from code", async ({ app, page }) => {
   await page.getByRole("textbox", { name: "Code" }).press("Control+a");
   await page.keyboard.insertText('tiers.join(large, "n").groupBy("tier").count().orderBy("tier").show()');
   await app.button("Use it as the chain").click();
+  await expect(app.alert).toContainText("no control for orderBy");
+  await app.button("Use only its joins").click();
   await expect.poll(lab.names).toEqual(["tiers", "large"]);
   await page.reload();
   await app.button("Add orders again").click();
@@ -110,7 +109,7 @@ test("code brings back a table that code left out", async ({ app, page }) => {
     await expect.poll(lab.names).toEqual(names);
   }
   await expect(lab.summary).toContainText("The written order is the best");
-  await expect(page.getByText("Left out by the code")).toHaveCount(0);
+  await expect(page.getByText("Left out for now")).toHaveCount(0);
 });
 
 test("compareOrders counts every valid order", async () => {
@@ -119,9 +118,94 @@ test("compareOrders counts every valid order", async () => {
   await engine.load("c", "id,cost\n1,10\n1,20\n2,5\n");
   await engine.load("h", "id,hours\n1,1\n1,2\n1,3\n3,4\n");
   const chain = (how) => ({ from: "p", joins: ["h", "c"].map((table) => ({ table, on: [["p.id", "id"]], how })) });
-  const [written, best] = [{ tables: ["p", "h", "c"], steps: [5n, 8n] }, { tables: ["p", "c", "h"], steps: [4n, 8n] }];
+  const [written, best] = [
+    { tables: ["p", "h", "c"], steps: [5n, 8n] },
+    { tables: ["p", "c", "h"], steps: [4n, 8n] },
+  ];
   expect(await engine.compareOrders(chain("left"))).toEqual({ written, best, orders: [best, written] });
   expect((await engine.compareOrders(chain("inner"))).orders).toHaveLength(6);
   await expect(engine.compareOrders({ from: "p", joins: [{ table: "c" }] })).rejects.toThrow("not connected");
   engine.close();
+});
+
+test("the lab and Cluster keep the playground's join type, switches and fixes", async ({ app, page }) => {
+  await app.pick("Lost leading zeros");
+  await page.getByRole("button", { name: "Clean the key" }).first().click();
+  await app.how("Full").check();
+  await page.getByLabel("Null-safe").check();
+  const rows = await app.count.textContent();
+  const lab = await openLab(page, "Your tables");
+  await expect(lab.region("As written")).toContainText(`Result ${rows} rows`);
+  await expect(page.getByRole("textbox", { name: "Code" })).toContainText(/lpad.*eqNullSafe.*"full/s);
+  await page.getByRole("link", { name: "Cluster" }).click();
+  await expect(page.getByRole("group", { name: "The job's code" })).toContainText("'nullSafe', true");
+  await page
+    .getByLabel("Open a profile")
+    .setInputFiles(fileURLToPath(new URL("../stored/profile-1.json", import.meta.url)));
+  await expect(app.how("Full")).toBeChecked();
+});
+
+test("code that becomes the chain keeps its select and the switches, or says what has no control", async ({
+  app,
+  page,
+}) => {
+  const lab = await openLab(page);
+  const planner = lab.region("What Spark runs");
+  await planner.getByLabel("cbo.enabled").check();
+  const code = await openCode(page);
+  await code.write('result = events.join(sessions.select("session_id"), "session_id")');
+  await app.button("Use it as the chain").click();
+  await expect(app.button("Remove the step: select session_id")).toBeVisible();
+  await expect(planner.getByLabel("cbo.enabled")).toBeChecked();
+  await code.write('result = events.join(sessions.limit(5), "session_id")');
+  await app.button("Use it as the chain").click();
+  await expect(app.alert).toContainText(/The chain is as it was.*limit/);
+});
+
+test("a filter may name its table, also where another has that column", async ({ app, page }) => {
+  await app.open("right", csv("clients.csv", "customer_id,status\n101,gone\n102,active\n"));
+  await app.how("Left").check();
+  const lab = await openLab(page, "Your tables");
+  for (const filter of ["status = 'active'", "clients.status = 'gone'"]) {
+    await page.getByLabel("Filter of clients").fill(filter);
+    await page.keyboard.press("Enter");
+    await expect(lab.region("As written")).toContainText(filter.includes("gone") ? "Result 2 rows" : "Result 1 row");
+  }
+});
+
+test("statistics take binary units, typed columns and a table's full name", async ({ app, page }) => {
+  await openLab(page);
+  for (const [label, text] of [
+    ["Bytes, for sessions, as text", "1.2 GiB"],
+    ["Columns of sessions", "session_id, city string"],
+    ["Filter of sessions", "city = 'Oslo'"],
+    ["Name of table 2", "shop.sales"],
+  ]) {
+    await page.getByLabel(label).fill(text);
+    await page.keyboard.press("Enter");
+  }
+  await expect(page.getByLabel("Bytes, for shop.sales, as text")).toHaveValue(/^1\.29? GB|^1\.3 GB/);
+  await expect(page.getByRole("textbox", { name: "Code" })).toContainText('spark.table("shop.sales")');
+  await expect(app.alert).toHaveCount(0);
+});
+
+test("Back leads to the document that each address showed", async ({ app, page }) => {
+  const lab = await openLab(page, "Your tables");
+  await page.getByLabel("Add files").setInputFiles(csv("tiers.csv", "customer_name,tier\nBo,gold\n"));
+  await expect.poll(lab.names).toEqual(["orders", "customers", "tiers"]);
+  for (const link of ["Playground", "Join order", "Costs and hours"])
+    await page.getByRole("link", { name: link }).click();
+  await expect.poll(lab.names).toEqual(["projects", "costs", "hours"]);
+  await page.goBack();
+  await expect.poll(lab.names).toEqual(["orders", "customers", "tiers"]);
+  await page.goBack();
+  await expect(app.cell("right", "customer_name", 3)).toHaveValue("Bo");
+});
+
+test("a join that has lost its key says so", async ({ app, page }) => {
+  const lab = await openLab(page, "Your tables");
+  await page.getByLabel("Add files").setInputFiles(csv("tiers.csv", "customer_name,tier\nBo,gold\n"));
+  await expect.poll(lab.names).toHaveLength(3);
+  await app.button("Remove customers").click();
+  await expect(app.alert).toContainText("tiers has no key");
 });

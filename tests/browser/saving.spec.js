@@ -37,7 +37,10 @@ test("neither an example nor a link destroys work", async ({ app, page }) => {
   await page.reload();
   await expect(name(app)).toHaveValue("theirs");
   await app.button("Examples").click();
-  await page.getByRole("button", { name: /^orders and customers/ }).last().click();
+  await page
+    .getByRole("button", { name: /^orders and customers/ })
+    .last()
+    .click();
   await expect(name(app)).toHaveValue("mine");
   await app.pick(/^devices and contracts/);
   await expect(app.how("Anti")).toBeChecked();
@@ -85,7 +88,7 @@ test("files that replace typed tables leave those saved, once", async ({ app, pa
 });
 
 test("a file that is still being read goes into no other document", async ({ app, context }) => {
-  const held = new Promise((resolve) => context.route("**/engine_bg.wasm", resolve));
+  const held = new Promise((resolve) => context.route("**/engine-*.wasm", resolve));
   await app.open("left", largeCsv);
   await app.pick("Half a key");
   await expect(app.count).toHaveText("10");
@@ -107,6 +110,8 @@ test("arrows walk the examples, and the menu closes when the focus leaves", asyn
   await expect(page.getByRole("button", { name: "Exact duplicates" })).toBeFocused();
   await page.keyboard.press("End");
   await page.keyboard.press("Tab");
+  await expect(page.getByLabel("Open a saved document")).toBeFocused();
+  await page.keyboard.press("Tab");
   await expect(page.locator("#examples")).toBeHidden();
 });
 
@@ -122,7 +127,7 @@ test("two tabs do not overwrite each other", async ({ app, page, context, site }
   await expect(name(playground(second))).toHaveValue("second tab");
 });
 
-test("a damaged link or autosave gets a message and loses nothing", async ({ app, page }) => {
+test("a damaged link or autosave gets a message and loses nothing", async ({ app, page, site }) => {
   await name(app).fill("mine");
   const cut = (await app.link()).slice(0, -20);
   await page.goto("about:blank");
@@ -130,8 +135,11 @@ test("a damaged link or autosave gets a message and loses nothing", async ({ app
   await expect(app.alert).toContainText("The link is damaged");
   await expect(name(app)).toHaveValue("mine");
 
-  await page.evaluate(() => localStorage.setItem(`joinlens.scenario.${localStorage.getItem("joinlens.current")}`, "{half"));
-  await page.reload();
+  await page.goto(`${site}icon.svg`);
+  await page.evaluate(() =>
+    localStorage.setItem(`joinlens.scenario.${localStorage.getItem("joinlens.current")}`, "{half"),
+  );
+  await page.goto(site);
   await expect(app.alert).toContainText("Your saved work was not opened");
   await name(app).fill("new");
   expect(await page.evaluate(() => Object.values(localStorage))).toContain("{half");
@@ -139,7 +147,8 @@ test("a damaged link or autosave gets a message and loses nothing", async ({ app
 
 for (const [state, script] of Object.entries({
   full: "Storage.prototype.setItem = IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
-  blocked: "for (const name of ['localStorage', 'indexedDB']) Object.defineProperty(window, name, { get() { throw new DOMException('', 'SecurityError') } })",
+  blocked:
+    "for (const name of ['localStorage', 'indexedDB']) Object.defineProperty(window, name, { get() { throw new DOMException('', 'SecurityError') } })",
 })) {
   test(`${state} storage is reported, and the work stays`, async ({ app, page }) => {
     await page.addInitScript(script);

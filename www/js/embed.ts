@@ -15,7 +15,22 @@ declare global {
   }
 }
 
-const ATTRIBUTES = ["src", "link", "names", "on", "how", "null-safe", "distinct", "panels", "readonly", "language", "code", "lab", "lesson", "theme"];
+const ATTRIBUTES = [
+  "src",
+  "link",
+  "names",
+  "on",
+  "how",
+  "null-safe",
+  "distinct",
+  "panels",
+  "readonly",
+  "language",
+  "code",
+  "lab",
+  "lesson",
+  "theme",
+];
 
 function define(): void {
   const styles = new CSSStyleSheet();
@@ -62,8 +77,7 @@ function define(): void {
     async start(): Promise<void> {
       nearing.unobserve(this);
       try {
-        const { Lens, prepare } = await import("./element.js");
-        await prepare();
+        const { Lens } = await import("./element/lens.js");
         this.#lens ??= new Lens(this, this.#root, (problem) => this.#report(problem));
         if (this.isConnected) this.#lens.start();
       } catch (error) {

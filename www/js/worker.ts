@@ -1,5 +1,4 @@
-import type { Modules } from "./assets.js";
-import { type Answer, type Call, CHUNK_BYTES, Host, type Source } from "./host.js";
+import { type Answer, type Call, CHUNK_BYTES, Host, type Modules, type Source } from "./host.js";
 
 /** The modules come first. With `size`, a call's file is the bytes that follow in chunks. */
 export type Request = Modules | Uint8Array | { id: number; call: Call; reportsProgress: boolean; size?: number };
@@ -11,7 +10,10 @@ const takers: ((chunk: Uint8Array) => void)[] = [];
 const reply = (message: Reply): void => postMessage(message);
 
 function arriving(size: number): Source {
-  const chunks = Array.from({ length: Math.ceil(size / CHUNK_BYTES) }, () => new Promise<Uint8Array>((take) => takers.push(take)));
+  const chunks = Array.from(
+    { length: Math.ceil(size / CHUNK_BYTES) },
+    () => new Promise<Uint8Array>((take) => takers.push(take)),
+  );
   async function whole(): Promise<Uint8Array> {
     const bytes = new Uint8Array(size);
     for (const [at, chunk] of chunks.entries()) bytes.set(await chunk, at * CHUNK_BYTES);

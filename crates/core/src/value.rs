@@ -2,6 +2,8 @@ use std::fmt;
 
 use chrono::{Datelike, NaiveDate};
 
+use crate::double::write_double;
+
 pub(crate) const MICROS_PER_SECOND: i64 = 1_000_000;
 pub(crate) const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
 
@@ -69,19 +71,6 @@ impl fmt::Display for Value<'_> {
     }
 }
 
-fn write_double(f: &mut fmt::Formatter<'_>, number: f64) -> fmt::Result {
-    if number.is_nan() {
-        f.write_str("NaN")
-    } else if number.is_infinite() {
-        f.write_str(if number < 0.0 { "-Infinity" } else { "Infinity" })
-    } else if number == 0.0 || (1e-3..1e7).contains(&number.abs()) {
-        write!(f, "{number}{}", if number.fract() == 0.0 { ".0" } else { "" })
-    } else {
-        let text = format!("{number:E}");
-        f.write_str(&if text.contains('.') { text } else { text.replace('E', ".0E") })
-    }
-}
-
 fn write_decimal(f: &mut fmt::Formatter<'_>, unscaled: i128, scale: usize) -> fmt::Result {
     let digits = format!("{:0width$}", unscaled.unsigned_abs(), width = scale + 1);
     let (whole, fraction) = digits.split_at(digits.len() - scale);
@@ -109,28 +98,4 @@ fn write_timestamp(f: &mut fmt::Formatter<'_>, micros: i64) -> fmt::Result {
         0 => Ok(()),
         fraction => f.write_str(format!(".{fraction:06}").trim_end_matches('0')),
     }
-}
-
-/// A count with its thousands marked.
-///
-/// ```
-/// assert_eq!([999, 37_938_247_310].map(joinlens_core::grouped), ["999", "37,938,247,310"]);
-/// ```
-pub fn grouped(count: u64) -> String {
-    with_thousands(count.to_string())
-}
-
-/// A number's text with a comma between its thousands.
-///
-/// ```
-/// let written = ["-123.4567", "-1234.50", "1234567"].map(|number| joinlens_core::with_thousands(number.to_owned()));
-/// assert_eq!(written, ["-123.4567", "-1,234.50", "1,234,567"]);
-/// ```
-pub fn with_thousands(mut number: String) -> String {
-    let start = usize::from(number.starts_with('-'));
-    let end = start + number.bytes().skip(start).take_while(u8::is_ascii_digit).count();
-    for at in (start + 1..end).rev().skip(2).step_by(3) {
-        number.insert(at, ',');
-    }
-    number
 }

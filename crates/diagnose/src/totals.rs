@@ -1,7 +1,7 @@
 //! What the join does to the sums of the left table's measures.
 
 use joinlens_core::{Column, JoinType, Side, Value, same_name, with_thousands};
-use joinlens_scenario::Prepare;
+use joinlens_query::{JoinEdit, Step};
 
 use crate::columns::is_measure;
 use crate::finding::{Finding, Fix, Kind, Severity};
@@ -25,8 +25,9 @@ pub fn aggregate_first(subject: &Subject<'_>) -> Fix {
         .map(|at| subject.name(Side::Right, at).clone())
         .filter(is_free)
         .collect();
-    let step = Prepare::Aggregate(format!("{}_rows", subject.names[1]), subject.key_names(Side::Right), sums);
-    subject.added(format!("Aggregate {} to one row per key first", subject.names[1]), Side::Right, step)
+    let step =
+        Step::Aggregate { keys: subject.key_names(Side::Right), count: format!("{}_rows", subject.names[1]), sums };
+    Fix::on_right(format!("Aggregate {} to one row per key first", subject.names[1]), step)
 }
 
 /// The places after the point that a column's sums are shown with. Doubles are rounded to them.
@@ -46,7 +47,8 @@ fn places(column: &Column) -> u8 {
 
 /// The sum before, what repeats add, and what dropped rows take, in units of the last place. `None` past 38 digits.
 fn sums(column: &Column, copies: &[u32], places: u8) -> Option<[i128; 3]> {
-    let (mut totals, unit) = ([0_i128; 3], 10_f64.powi(places.into()));
+    let mut totals = [0_i128; 3];
+    let unit = 10_f64.powi(places.into());
     for (value, &copies) in column.iter().zip(copies) {
         let units = match value {
             Value::Int(number) => number.into(),
@@ -82,7 +84,8 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
         )
     });
     let change = |&at: &usize| {
-        let (column, name) = (subject.column(Side::Left, at), subject.name(Side::Left, at));
+        let column = subject.column(Side::Left, at);
+        let name = subject.name(Side::Left, at);
         let scale = places(column);
         let [before, added, removed] = sums(column, &copies, scale)?;
         let shown = |unscaled: i128| with_thousands(Value::Decimal { unscaled, scale }.to_string());
@@ -103,8 +106,8 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
     if changes.is_empty() {
         return Vec::new();
     }
-    let (is_inflated, marked) =
-        (changes.iter().any(|change| change.1), changes.iter().map(|change| change.0).collect::<Vec<_>>());
+    let is_inflated = changes.iter().any(|change| change.1);
+    let marked = changes.iter().map(|change| change.0).collect::<Vec<_>>();
     let message = changes.into_iter().map(|change| change.2).collect::<Vec<_>>().join(" ");
     let (severity, affected) =
         if is_inflated { (Severity::Warning, fate.multiplied) } else { (Severity::Fact, fate.dropped) };
@@ -112,15 +115,17 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
     finding.evidence[0] =
         subject.evidence(Side::Left, subject.rows_where(Side::Left, |key| copies_of(key) != 1), &marked);
     let keeping = if subject.how == JoinType::Right { JoinType::Full } else { JoinType::Left };
-    finding.fixes = vec![if is_inflated {
-        aggregate_first(subject)
+    let fix = if is_inflated {
+        let mut fix = aggregate_first(subject);
+        if fate.dropped > 0 {
+            fix.edits.push(JoinEdit::SetHow(keeping));
+            fix.label += ", and keep the rows with no match";
+        }
+        fix
     } else {
-        subject.fix("Keep the rows that have no match", |_| {})
-    }];
-    if fate.dropped > 0 {
-        finding.fixes[0].step.how = keeping;
-        finding.fixes[0].label += if is_inflated { ", and keep the rows with no match" } else { "" };
-    }
+        Fix::new("Keep the rows that have no match", [JoinEdit::SetHow(keeping)])
+    };
+    finding.fixes.push(fix);
     finding.caution =
         is_inflated.then(|| "SUM(DISTINCT …) is no fix: it also merges equal amounts of different rows.".to_owned());
     vec![finding]

@@ -1,7 +1,7 @@
 //! The result of a learner's program, for the check of an exercise.
 
 use joinlens_core::{Result, Table};
-use joinlens_planner::spark::{Query, Settings};
+use joinlens_planner::spark::{LogicalPlan, Settings};
 
 use crate::session::Session;
 use crate::{Language, execute, explain, last_frame};
@@ -13,7 +13,7 @@ pub struct Answer {
     /// Why Spark could give other rows.
     pub doubt: Option<String>,
     /// Its joins, without what follows the last of them.
-    pub plan: Result<(Query, Settings)>,
+    pub plan: Result<(LogicalPlan, Settings)>,
 }
 
 /// The last DataFrame that a program shows, or else the last that it names.
@@ -23,7 +23,7 @@ pub fn answer(source: &str, language: Language, tables: &[(String, Table)]) -> R
     let frame = session.last_shown.take().map_or_else(|| last_frame(&session), Ok)?;
     session.executor.forget_notes();
     let table = session.take(&frame, MAX_ROWS)?.0;
-    let doubt = session.executor.notes().into_iter().find(|note| !note.contains("sum of doubles"));
+    let doubt = session.executor.notes().into_iter().find(|note| note.doubts_rows()).map(|note| note.to_string());
     let plan = explain::joins_of(&session, &frame, true);
     Ok(Answer { table, doubt, plan: plan.map(|query| (query, session.conf.borrow().settings)) })
 }

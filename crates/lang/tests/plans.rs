@@ -2,55 +2,13 @@
 
 #![cfg(not(target_arch = "wasm32"))]
 
-use joinlens_core::Table;
-use joinlens_lang::{Language, last_table, planned, run_with_statistics};
-use joinlens_plan::Executor;
-use joinlens_planner::spark::{Node, Operator, Statistics};
-use serde_json::Value;
+mod common;
 
-struct Recording {
-    tables: Vec<(String, Table)>,
-    statistics: Vec<(String, Statistics)>,
-    cases: Vec<Value>,
-}
-
-fn recording() -> Recording {
-    let all: Value = serde_json::from_str(include_str!("../../../tests/spark/recorded/plans.json")).unwrap();
-    let (sources, cases): (Vec<_>, Vec<_>) =
-        all["cases"].as_array().unwrap().iter().cloned().partition(|case| case["table"].is_string());
-    let source = |case: &Value| {
-        let (name, table) = (
-            case["table"].as_str().unwrap().to_owned(),
-            last_table(&format!("t = {}", case["code"].as_str().unwrap()), Language::PySpark, &[]).unwrap(),
-        );
-        let statistics = Statistics {
-            rows: table.rows() as f64,
-            bytes: case["bytes"].as_f64().unwrap(),
-            columns: Some(Statistics::measured(&table)),
-        };
-        ((name.clone(), table), (name, statistics))
-    };
-    let (tables, statistics) = sources.iter().map(source).unzip();
-    Recording { tables, statistics, cases }
-}
-
-/// Without the numbers of attributes, and the marks of code generation.
-fn plain(line: &str) -> String {
-    let mut parts = line.split('#');
-    let first = parts.next().unwrap().to_owned();
-    let line = parts
-        .fold(first, |line, part| line + part.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches('L'));
-    line.split_once("*(").map_or(line.clone(), |(start, rest)| start.to_owned() + rest.split_once(") ").unwrap().1)
-}
-
-/// Joins with their keys and build sides, exchanges, sorts and scans, each before its inputs.
-fn skeleton<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let operators = lines.map(|line| plain(line).trim_start_matches([' ', ':', '+', '-']).to_owned());
-    let kept =
-        operators.filter(|line| !["Project", "Filter", "ColumnarToRow"].iter().any(|name| line.starts_with(name)));
-    kept.map(|line| if line.starts_with("BroadcastExchange Hashed") { "BroadcastExchange".to_owned() } else { line })
-        .collect()
-}
+use common::plans::{Recording, difference, last_frame, recording};
+use joinlens_lang::{Language, run_with_statistics};
+use joinlens_plan::{Executor, Place};
+use joinlens_planner::Amount;
+use joinlens_planner::spark::{LogicalPlan, Node};
 
 #[test]
 fn join_order_strategies_build_sides_and_exchanges_are_sparks() {
@@ -59,15 +17,7 @@ fn join_order_strategies_build_sides_and_exchanges_are_sparks() {
     for case in &cases {
         let code = case["code"].as_str().unwrap();
         let run = run_with_statistics(code, Language::PySpark, &tables, &statistics);
-        let theirs: Vec<&str> = case["tree"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
-        let ours: Vec<&str> = run.output.lines().skip(1).take_while(|line| !line.is_empty()).collect();
-        let is_same = match theirs[0].starts_with("AdaptiveSparkPlan") {
-            true => ours.iter().map(|line| plain(line)).eq(theirs.iter().map(|line| plain(line))),
-            false => skeleton(ours.iter().copied()) == skeleton(theirs.iter().copied()),
-        };
-        if !is_same {
-            wrong.push(format!("{code}\n{:?}\n{}\nSpark:\n{}", run.error, ours.join("\n"), theirs.join("\n")));
-        }
+        wrong.extend(difference(&run, case));
     }
     assert!(cases.len() >= 120);
     assert!(wrong.is_empty(), "{} differ:\n\n{}", wrong.len(), wrong.join("\n\n"));
@@ -77,21 +27,15 @@ fn join_order_strategies_build_sides_and_exchanges_are_sparks() {
 fn the_rows_shuffled_are_sparks() {
     let Recording { tables, statistics, cases } = recording();
     let measured: Vec<_> =
-        cases.iter().filter_map(|case| Some((case["code"].as_str()?, case["shuffled"].as_i64()?))).collect();
+        cases.iter().filter_map(|case| Some((case["code"].as_str()?, case["shuffled"].as_u64()?))).collect();
     let shuffled = |code: &str| {
-        let (query, settings) = planned(code, Language::PySpark, &tables, &statistics).unwrap();
-        let query = query.optimised(&settings);
-        let rows = |node: &Node| Executor::new(u64::MAX).count(&query.executable(node).unwrap().0).unwrap();
-        let mut total = 0;
-        for mut run in Operator::of(&query, &settings).joins().into_iter().filter(|run| run.shuffles.contains(&true)) {
-            let sides = [0, 1].map(|side| if run.shuffles[side] { rows(&run.join.inputs[side]) } else { 0 });
-            run.adapt(
-                &settings,
-                [0, 1].map(|side| (sides[side] as usize * 8 * run.join.inputs[side].output().len()) as f64),
-            );
-            total += (0..2).filter(|&side| run.shuffles[side]).map(|side| sides[side]).sum::<i64>();
-        }
-        total
+        let run = run_with_statistics(code, Language::PySpark, &tables, &statistics);
+        let settings = run.settings;
+        let plan = LogicalPlan::of(last_frame(&run), &statistics, None, Place::START).unwrap().optimised(&settings);
+        let size_of = |side: &Node| {
+            Ok(Amount::counted(plan.count(side, &Executor::new(u64::MAX))?, 8.0 * side.output().len() as f64))
+        };
+        plan.execute(&settings, size_of).unwrap().shuffled.exact.unwrap()
     };
     let wrong: Vec<_> = measured
         .iter()
@@ -107,7 +51,7 @@ fn settings_and_refusals() {
     let Recording { tables, statistics, .. } = recording();
     let run = |code: &str, language| {
         let run = run_with_statistics(code, language, &tables, &statistics);
-        run.error.map_or(run.output, |error| error.code.into_owned())
+        run.error.map_or(run.output, |error| error.code.to_string())
     };
     let python = |code| run(code, Language::PySpark);
     assert_eq!(
@@ -135,4 +79,32 @@ fn settings_and_refusals() {
         run("events.join(sessions.hint(\"merge\"), \"session_id\").explain(\"formatted\")", Language::Scala)
             .contains("SortMergeJoin Inner (9)")
     );
+}
+
+#[test]
+fn a_key_that_a_join_by_name_hid_stays_in_the_plan_while_it_is_read() {
+    let Recording { tables, statistics, .. } = recording();
+    let top_of = |query: &str| {
+        let code = format!("SELECT {query}");
+        let run = run_with_statistics(&code, Language::Sql, &tables, &statistics);
+        let plan = LogicalPlan::of(last_frame(&run), &statistics, None, Place::START).unwrap();
+        assert_reads_its_input(&plan.root);
+        let plan = plan.optimised(&run.settings);
+        assert_reads_its_input(&plan.root);
+        let source = |attribute: usize| {
+            let attribute = &plan.attributes[attribute];
+            format!("{}.{}", plan.relations[attribute.source.unwrap().0].name, attribute.name)
+        };
+        plan.root.output().into_iter().map(source).collect::<Vec<_>>()
+    };
+    let joined = "FROM events e LEFT JOIN sessions s USING (session_id)";
+    assert_eq!(top_of(&format!("s.session_id, e.event_id {joined}")), ["sessions.session_id", "events.event_id"]);
+    assert_eq!(top_of(&format!("session_id {joined} WHERE s.session_id IS NULL")), ["events.session_id"]);
+}
+
+fn assert_reads_its_input(node: &Node) {
+    if let Node::Project(items, input) = node {
+        assert!(items.iter().all(|(attribute, expr)| expr.is_some() || input.output().contains(attribute)));
+    }
+    node.inputs().iter().for_each(assert_reads_its_input);
 }

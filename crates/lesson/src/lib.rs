@@ -8,7 +8,8 @@ mod progress;
 
 use std::rc::Rc;
 
-use joinlens_scenario::{Chain, Language, Sheet};
+use joinlens_document::{Document, Sheet};
+use joinlens_query::{Language, PerLanguage};
 pub use progress::{Progress, StepProgress};
 use serde::{Deserialize, Serialize};
 
@@ -34,15 +35,14 @@ pub struct Step {
     pub title: String,
     pub explanation: Prose,
     /// The tables, and the join that is pictured.
-    pub chain: Rc<Chain>,
+    pub document: Rc<Document>,
     pub question: Prose,
     pub options: Vec<Prose>,
     pub right_option: usize,
     pub answer: Prose,
     pub task: Prose,
-    /// In each language.
-    pub starters: [Rc<str>; 3],
-    pub solutions: [Rc<str>; 3],
+    pub starters: PerLanguage<Rc<str>>,
+    pub solutions: PerLanguage<Rc<str>>,
     pub hints: Vec<Prose>,
     pub exercise: Exercise,
     /// What to say to each of the exercise's mistakes.

@@ -4,11 +4,11 @@
 use std::rc::Rc;
 
 use joinlens_core::{Column, Table, Value, parse};
+use joinlens_document::{Cell, Sheet};
 use joinlens_lang::{Language, run};
 use joinlens_lesson::check::check;
 use joinlens_lesson::markdown::{plain, read};
 use joinlens_lesson::{Attempt, Feedback, Progress, Step};
-use joinlens_scenario::{Cell, Sheet};
 
 const RECORDED: [&str; 2] = ["join-cardinality", "join-order"];
 
@@ -50,7 +50,7 @@ fn feedback(step: &Step, code: &str, language: Language) -> Feedback {
 fn solutions_pass_starters_do_not_and_mistakes_get_their_words() {
     for (route, step) in steps() {
         for language in Language::ALL {
-            let [starter, solution] = [&step.starters, &step.solutions].map(|codes| &*codes[language as usize]);
+            let [starter, solution] = [&step.starters, &step.solutions].map(|codes| &**codes.get(language));
             let (solved, started) =
                 (feedback(&step, solution, language), run(starter, language, &tables(&step.exercise.data[0])));
             assert!(solved.passes, "{route}, {language:?}: {solved:?}");
@@ -91,7 +91,7 @@ fn spark_prints_the_same_and_upholds_the_claims() {
     let shipped: Vec<_> =
         steps().into_iter().filter(|(route, _)| RECORDED.iter().any(|name| route.starts_with(name))).collect();
     for (route, step) in &shipped {
-        let programs = step.starters.iter().chain(&step.solutions).map(|code| &**code).chain([&*step.claims]);
+        let programs = step.starters.0.iter().chain(&step.solutions.0).map(|code| &**code).chain([&*step.claims]);
         for (code, language) in programs.zip(Language::ALL.into_iter().cycle()) {
             let case = cases
                 .iter()
@@ -177,12 +177,12 @@ fn the_example_in_the_docs_works_and_each_fault_in_it_has_its_line() {
     let example =
         include_str!("../../../docs/lessons.md").split("````").nth(1).unwrap().trim_start_matches("markdown\n");
     let lesson = read(&example.replace('\n', "\r\n")).unwrap();
-    assert!(feedback(&lesson.steps[0], &lesson.steps[0].solutions[2], Language::Sql).passes);
+    assert!(feedback(&lesson.steps[0], lesson.steps[0].solutions.get(Language::Sql), Language::Sql).passes);
     for (right, wrong, at, words) in [
         ("### Hint", "### Hnit", "### Hint", "unknown"),
         ("- [x]", "- [ ]", "### Predict", "options"),
         ("inner join owners", "inner join people", "- inner join", "no “### Table people”"),
-        ("on owner_id", "on pet_id", "- inner join", "has the column"),
+        ("on owner_id", "on pet_id", "- inner join", "has no column pet_id"),
         ("```scala", "```java", "### Starter", "marked scala"),
         ("### Further owners", "### Further others", "## Pets", "Further owners"),
         ("Every pet", "<b>Every</b> pet", "Every pet", "no other markup"),

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Error, JoinType, Result, Side, Table};
+use joinlens_core::{Code, DataType, Error, JoinType, Result, Side, Table};
 
 use crate::{Expr, SortOrder};
 
@@ -101,7 +101,7 @@ impl Plan {
         let nodes = 1 + inputs.iter().map(|input| input.0.nodes).sum::<usize>();
         if depth > MAX_DEPTH || nodes > MAX_NODES || types.len() > MAX_SLOTS {
             let limits = format!("{MAX_DEPTH} steps in a row, {MAX_NODES} in all, and {MAX_SLOTS} columns");
-            return Err(Error::new("LIMIT_EXCEEDED", format!("The query is too large. The limits are {limits}.")));
+            return Err(Error::new(Code::LimitExceeded, format!("The query is too large. The limits are {limits}.")));
         }
         Ok(Self(Rc::new(Measured { node, types, depth, nodes })))
     }
@@ -131,7 +131,7 @@ impl Plan {
     /// The numbers from `start` up to, or down to, `end`, without it.
     pub fn range(start: i64, end: i64, step: i64) -> Result<Self> {
         if step == 0 {
-            return Err(Error::new("INVALID_ARGUMENT", "The step of a range cannot be 0."));
+            return Err(Error::new(Code::InvalidArgument, "The step of a range cannot be 0."));
         }
         let rows = if (end > start) == (step > 0) { end.abs_diff(start).div_ceil(step.unsigned_abs()) } else { 0 };
         Self::new(Node::Range { start, step, rows }, vec![DataType::BigInt])
@@ -139,7 +139,8 @@ impl Plan {
 
     /// Returns the slot of each expression too. One that is only a slot adds nothing.
     pub fn extend(&self, exprs: Vec<Expr>) -> Result<(Self, Vec<usize>)> {
-        let (mut added, mut slots) = (Vec::new(), Vec::new());
+        let mut added = Vec::new();
+        let mut slots = Vec::new();
         for expr in exprs {
             slots.push(expr.slot().unwrap_or_else(|| {
                 added.push(expr);
@@ -255,13 +256,13 @@ impl Plan {
 /// Removes the conditions that read only one side of `split`, and numbers their slots for that side.
 pub(crate) fn take_for(conditions: &mut Vec<Expr>, side: Side, split: usize) -> Vec<Expr> {
     conditions
-        .extract_if(.., |condition| is_of(condition, side, split))
+        .extract_if(.., |condition| !condition.reads(|slot| side_of(slot, split) != side))
         .map(|expr| rebased(expr, side, split))
         .collect()
 }
 
-pub(crate) fn is_of(expr: &Expr, side: Side, split: usize) -> bool {
-    !expr.reads(|slot| (slot < split) != (side == Side::Left))
+pub(crate) fn side_of(slot: usize, split: usize) -> Side {
+    if slot < split { Side::Left } else { Side::Right }
 }
 
 pub(crate) fn rebased(expr: Expr, side: Side, split: usize) -> Expr {

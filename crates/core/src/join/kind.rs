@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
-use crate::Error;
+use crate::{Code, Error};
 
 /// Which rows a join keeps. It parses from every spelling that Spark accepts.
 ///
@@ -35,6 +35,19 @@ pub enum JoinType {
 impl JoinType {
     /// All seven, in the order of the variants.
     pub const ALL: [Self; 7] = [Self::Inner, Self::Left, Self::Right, Self::Full, Self::Semi, Self::Anti, Self::Cross];
+
+    /// Its shortest spelling, which Spark accepts too.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Inner => "inner",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Full => "full",
+            Self::Semi => "semi",
+            Self::Anti => "anti",
+            Self::Cross => "cross",
+        }
+    }
 
     /// Whether the result holds pairs of rows, and so the right table's columns.
     pub fn pairs_rows(self) -> bool {
@@ -71,7 +84,7 @@ impl FromStr for JoinType {
             "cross" => Self::Cross,
             _ => {
                 let message = format!("“{how}” is not a join type. Use inner, left, right, full, semi, anti or cross.");
-                return Err(Error::new("UNSUPPORTED_JOIN_TYPE", message));
+                return Err(Error::new(Code::UnsupportedJoinType, message));
             }
         })
     }

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Error, Result, Value};
+use joinlens_core::{Code, DataType, Error, Result, Value};
+use joinlens_frame::column::Col;
+use joinlens_frame::frame::Frame;
+use joinlens_frame::number::decimal_type;
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::Place;
 
 use super::type_of;
 use crate::Language;
-use crate::column::Col;
-use crate::frame::Frame;
-use crate::number::decimal_type;
-use crate::problem::{unsupported, wrong_type};
 use crate::script::{Shape, Val};
 use crate::sql::{self, Origin};
 
@@ -131,7 +131,7 @@ impl Arg {
     }
 
     pub fn wrong(&self, wanted: &str) -> Error {
-        let code = if self.is_python() { "NOT_EXPECTED_TYPE" } else { "TYPE_ERROR" };
+        let code = if self.is_python() { Code::NotExpectedType } else { Code::TypeError };
         self.place.error(code, format!("This needs {wanted}, not {}.", self.value.kind()))
     }
 

@@ -1,15 +1,15 @@
 //! A DataFrame's transformations.
 
-use joinlens_core::{JoinType, Result};
+use joinlens_core::{Code, JoinType, Result};
+use joinlens_frame::bind::{Binder, Style};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::{Frame, On, Operation};
+use joinlens_frame::problem::{unsupported, wrong_type};
 use joinlens_plan::{Place, SortOrder};
 
 use super::args::names;
 use super::{Arg, Args, grouped, missing, results};
-use crate::bind::{Binder, Style};
-use crate::column::{Col, Kind};
 use crate::explain::hint_named;
-use crate::frame::{Frame, On, Step};
-use crate::problem::{unsupported, wrong_type};
 use crate::script::{Interpreter, Shape, Val};
 use crate::sql;
 
@@ -23,18 +23,21 @@ pub fn method(script: &mut Interpreter<'_>, frame: &Frame, mut args: Args) -> Re
             frame.join(session, args.take(["other right"])?[0].frame()?, JoinType::Cross, &On::Nothing, place)
         }
         ("alias", _) | ("as", false) => frame.alias(&args.take(["alias"])?[0].text()?, place),
-        ("cache" | "persist", _) => Ok(frame.clone()).inspect(|_| session.has_cache.set(true)),
+        ("cache" | "persist", _) => {
+            session.cached_at.set(Some(place));
+            Ok(frame.clone())
+        }
         ("unpersist", _) => Ok(frame.clone()),
         ("hint", _) => {
             let named = args.listed()?.first().map(Arg::text).transpose()?.unwrap_or_default();
-            frame.marked(Step::Strategy(hint_named(&named).ok_or("this hint")), place)
+            frame.marked(Operation::Strategy(hint_named(&named).ok_or("this hint")), place)
         }
         ("coalesce" | "repartition", _) => {
             let keys = args.listed()?.into_iter().filter(|arg| name == "repartition" && arg.whole().is_err());
             let keys = keys.map(|key| key.column_or_name()).collect::<Result<Vec<_>>>()?;
             Binder::seeing_dropped(session, frame)
                 .outputs(&keys, Style::Frame)
-                .and_then(|_| frame.marked(Step::Strategy(Err("repartition or coalesce")), place))
+                .and_then(|_| frame.marked(Operation::Strategy(Err("repartition or coalesce")), place))
         }
         ("col" | "apply", false) => return index(script, frame, args),
         ("select", _) => frame.select(session, &args.columns()?, Style::Frame, place),
@@ -118,7 +121,9 @@ fn join(script: &Interpreter<'_>, left: &Frame, args: Args) -> Result<Frame> {
     let on = match parts.first() {
         None if on.given().is_none() => On::Nothing,
         None if on.is_python() => {
-            return Err(on.place.error("INDEX_ERROR", "The list of keys is empty. To pair all rows, use crossJoin."));
+            return Err(on
+                .place
+                .error(Code::IndexError, "The list of keys is empty. To pair all rows, use crossJoin."));
         }
         Some(first) if !first.is_text() && (on.is_python() || !on.is_list()) => {
             On::all(parts.iter().map(Arg::column).collect::<Result<_>>()?)?
@@ -140,7 +145,7 @@ fn keys(frame: &Frame, args: Args) -> Result<Vec<Col>> {
         let field = usize::try_from(position.unsigned_abs()).ok().and_then(|at| frame.fields.get(at.checked_sub(1)?));
         let col = Col::of(
             field.ok_or_else(|| {
-                arg.place.error("INDEX_ERROR", format!("There is no column {position}. Count from 1."))
+                arg.place.error(Code::IndexError, format!("There is no column {position}. Count from 1."))
             })?,
             arg.place,
         );
@@ -153,7 +158,7 @@ fn sort_keys(script: &Interpreter<'_>, frame: &Frame, mut args: Args) -> Result<
     let (ascending, place) = (args.keyword("ascending"), args.place);
     let keys = keys(frame, args)?;
     if keys.is_empty() {
-        return Err(place.error("CANNOT_BE_EMPTY", "A sort needs at least one column."));
+        return Err(place.error(Code::CannotBeEmpty, "A sort needs at least one column."));
     }
     let Some(ascending) = ascending else { return Ok(keys) };
     let flags = if ascending.is_list() { ascending.values()? } else { vec![ascending.value; keys.len()] };
@@ -185,7 +190,7 @@ pub fn attribute(script: &Interpreter<'_>, frame: &Frame, name: &str, place: Pla
     if frame.names().any(|known| known == name) {
         column(script, frame, name, place)
     } else {
-        Err(frame.no_such_name("ATTRIBUTE_NOT_SUPPORTED", name, place))
+        Err(frame.no_such_name(Code::AttributeNotSupported, name, place))
     }
 }
 

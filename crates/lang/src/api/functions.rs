@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::Operation;
+use joinlens_frame::problem::{did_you_mean, spark_names, unsupported};
 use joinlens_planner::spark::Hint;
 
 use super::column::{branch, sort_order};
 use super::{Arg, Args};
-use crate::column::{Col, Kind};
-use crate::frame::Step;
-use crate::problem::{did_you_mean, spark_names, unsupported};
 use crate::script::{Interpreter, Val};
 use crate::sql;
 
@@ -26,12 +26,15 @@ pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
     };
     let (name, operands) = match &*name {
         "broadcast" => {
-            return args.take(["df"])?[0].frame()?.marked(Step::Strategy(Ok(Hint::Broadcast)), place).map(Val::Frame);
+            return args.take(["df"])?[0]
+                .frame()?
+                .marked(Operation::Strategy(Ok(Hint::Broadcast)), place)
+                .map(Val::Frame);
         }
         "col" | "column" => {
             let [name] = args.take(["col colName"])?;
             if name.is_python() && matches!(name.value, Val::Column(_)) {
-                return Err(name.place.error("NOT_ITERABLE", "This is a Column already. Leave out col(…)."));
+                return Err(name.place.error(Code::NotIterable, "This is a Column already. Leave out col(…)."));
             }
             return Col::named(&name.text()?, name.place).map(Val::Column);
         }
@@ -67,7 +70,7 @@ pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
         }
         _ => {
             return Err(place.error(
-                "NAME_ERROR",
+                Code::NameError,
                 format!("Spark has no function `{name}`.{}", did_you_mean(&name, spark_names("functions"))),
             ));
         }

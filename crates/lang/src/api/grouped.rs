@@ -1,12 +1,12 @@
 //! What follows `groupBy`.
 
-use joinlens_core::Result;
+use joinlens_core::{Code, Result};
+use joinlens_frame::bind::{Binder, Style};
+use joinlens_frame::column::{Col, Kind};
+use joinlens_frame::frame::Frame;
+use joinlens_frame::problem::{unsupported, wrong_type};
 
 use super::{Arg, Args};
-use crate::bind::{Binder, Style};
-use crate::column::{Col, Kind};
-use crate::frame::{Frame, GroupBy};
-use crate::problem::{unsupported, wrong_type};
 use crate::script::{Interpreter, Shape, Val};
 
 pub fn method(script: &Interpreter<'_>, frame: &Frame, keys: &[Col], args: Args) -> Result<Frame> {
@@ -17,7 +17,7 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, keys: &[Col], args: Args)
         ("count", _) => {
             args.none().and_then(|()| Ok(vec![aggregate("count", Col::int(1, place))?.aliased("count")?]))?
         }
-        ("agg", None) => return Err(place.error("VALUE_ERROR", "agg needs at least one aggregate.")),
+        ("agg", None) => return Err(place.error(Code::ValueError, "agg needs at least one aggregate.")),
         ("agg", Some(Val::Items(items))) if items.shape == Shape::Dict => {
             match &args.take(["exprs"])?[0].pairs()?[..] {
                 [only] => vec![by_names(only.clone())?],
@@ -43,7 +43,7 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, keys: &[Col], args: Args)
         }
         _ => return Err(unsupported(place, format!("{name} after groupBy"))),
     };
-    frame.group(script.session, GroupBy::Keys(keys), &[keys, &aggregates].concat(), Style::Frame, place)
+    frame.group(script.session, keys, &[keys, &aggregates].concat(), Style::Frame, place)
 }
 
 /// The named columns, or else all that hold numbers.
@@ -60,7 +60,7 @@ fn numeric_columns(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Resul
         let bound = Binder::of(script.session, frame).bind(&Col::named(&arg.text()?, arg.place)?)?;
         if !bound.expr.data_type.is_numeric() {
             return Err(arg.place.error(
-                "_LEGACY_ERROR_TEMP_1323",
+                Code::NonNumericAggregate,
                 format!("`{}` is not a column of numbers. Use agg(…) for other types.", bound.name),
             ));
         }

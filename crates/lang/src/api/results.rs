@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Result, Value};
+use joinlens_core::{Code, Result, Value};
+use joinlens_frame::frame::Frame;
+use joinlens_frame::problem::unsupported;
 use joinlens_plan::Place;
 
 use super::{Arg, Args, no_member};
 use crate::explain::explain;
-use crate::frame::Frame;
-use crate::problem::unsupported;
+use crate::raise::no_control;
 use crate::script::{Interpreter, Shape, Val};
 use crate::show::{self, Layout};
 
@@ -40,9 +41,11 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Val
     let (name, place, session) = (args.name.clone(), args.place, script.session);
     let rows = |limit: usize| rows(script, frame, limit, place);
     match &*name {
-        "count" => return args.none().and_then(|()| Ok(Val::Plain(Value::BigInt(session.count(frame)?)))),
+        "count" => return args.none().and_then(|()| Ok(Val::Plain(Value::BigInt(session.count(frame, place)?)))),
         "isEmpty" => {
-            return args.none().and_then(|()| Ok(Val::boolean(session.count(&frame.limit(0, Some(1), place)?)? == 0)));
+            return args
+                .none()
+                .and_then(|()| Ok(Val::boolean(session.count(&frame.limit(0, Some(1), place)?, place)? == 0)));
         }
         "collect" => return args.none().and_then(|()| sequence(script, rows(usize::MAX)?, place)),
         "take" | "head" if !args.is_empty() => {
@@ -52,7 +55,7 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Val
         "first" | "head" => {
             args.none()?;
             let none = script.is_python().then_some(Val::NULL);
-            return rows(1)?.pop().or(none).ok_or_else(|| place.error("INDEX_ERROR", "The DataFrame has no rows."));
+            return rows(1)?.pop().or(none).ok_or_else(|| place.error(Code::IndexError, "The DataFrame has no rows."));
         }
         "show" => session.show(frame, layout(args)?)?,
         "explain" => session.print(&explain(session, frame, is_formatted(args)?, place)?)?,
@@ -70,7 +73,7 @@ fn is_formatted(args: Args) -> Result<bool> {
     let name = if mode.is_text() {
         mode.text()?.to_lowercase()
     } else {
-        ["simple", "extended"][usize::from(mode.boolean_or(false)?)].to_owned()
+        if mode.boolean_or(false)? { "extended" } else { "simple" }.to_owned()
     };
     match &*name {
         "simple" | "formatted" => Ok(name == "formatted"),
@@ -81,20 +84,23 @@ fn is_formatted(args: Args) -> Result<bool> {
 fn view_name(args: Args) -> Result<String> {
     let [name] = args.take(["name viewName"])?;
     let text = name.text()?;
-    match crate::column::name_parts(&text) {
+    match joinlens_frame::column::name_parts(&text) {
         Some(mut parts)
             if parts.len() == 1 && (text.starts_with('`') || text.chars().all(|c| c.is_alphanumeric() || c == '_')) =>
         {
             Ok(parts.remove(0))
         }
         _ => Err(name.place.error(
-            "_LEGACY_ERROR_TEMP_1321",
+            Code::InvalidViewName,
             format!("“{text}” is not a view's name. Use letters, digits and _, or backticks."),
         )),
     }
 }
 
 fn rows(script: &Interpreter<'_>, frame: &Frame, limit: usize, place: Place) -> Result<Vec<Val>> {
+    if script.session.dry_run.is_some() {
+        return Err(no_control(place, "rows taken into the program, as by collect, take or first"));
+    }
     let width = frame.fields.len() + 1;
     let (table, count) = script.session.take(frame, limit.min(MAX_COLLECTED / width + 1))?;
     Val::check_size(count * width, place)?;

@@ -1,13 +1,13 @@
-use joinlens_core::{Result, Value};
+use joinlens_core::{Code, Result, Value};
+use joinlens_frame::problem::{too_much, unsupported, wrong_type};
 use joinlens_plan::Place;
 
-use super::scope::Scope;
+use super::scope::Variables;
 use super::tree::{Binding, Form};
 use super::value::kept_function;
 use super::{Node, Shape, Val, arithmetic, format};
 use crate::Language;
 use crate::api::{self, Arg, Args};
-use crate::problem::{too_much, unsupported, wrong_type};
 use crate::session::Session;
 
 const MAX_STEPS: u32 = 1_000_000;
@@ -18,13 +18,13 @@ pub struct Interpreter<'a> {
     pub language: Language,
     /// Whether all of Spark's functions were imported, which hides Python's own `sum` and `max`.
     pub has_all_functions: bool,
-    pub(super) scopes: Vec<Scope>,
+    pub(super) scopes: Vec<Variables>,
     steps: u32,
 }
 
 impl<'a> Interpreter<'a> {
     pub(super) fn new(session: &'a Session, language: Language) -> Self {
-        Self { session, language, has_all_functions: false, scopes: vec![Scope::new()], steps: 0 }
+        Self { session, language, has_all_functions: false, scopes: vec![Variables::new()], steps: 0 }
     }
 
     pub fn is_python(&self) -> bool {
@@ -161,7 +161,7 @@ impl<'a> Interpreter<'a> {
             Val::Plain(Value::Boolean(truth)) => Ok(*truth),
             _ if !self.is_python() => Err(wrong_type(place, format!("This needs a Boolean, not {}.", value.kind()))),
             Val::Column(_) => Err(place.error(
-                "CANNOT_CONVERT_COLUMN_INTO_BOOL",
+                Code::CannotConvertColumnIntoBool,
                 "A Column is neither true nor false. Use & for `and`, | for `or` and ~ for `not`, and put each comparison in brackets.",
             )),
             Val::Plain(Value::Null | Value::Decimal { unscaled: 0, .. }) => Ok(false),

@@ -1,22 +1,23 @@
 //! The statements that are about plans: ANALYZE TABLE, SET and EXPLAIN. And hints.
 
 use joinlens_core::{Column, Result, Table, same_name};
+use joinlens_frame::frame::{Frame, Literal, Operation};
+use joinlens_frame::problem::{syntax, unsupported};
 use joinlens_plan::{Place, Plan};
 use joinlens_planner::spark::Hint;
-use joinlens_scenario::Analysed;
+use joinlens_query::Analysed;
 use sqlparser::ast::Select;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use super::{Reader, Scope};
+use super::expr::name_parts;
+use super::{Context, Reader};
 use crate::explain::{explain, hint_named};
-use crate::frame::{Frame, Step};
-use crate::problem::{syntax, unsupported};
 use crate::session::Session;
 
-impl Scope {
-    /// The scope of a SELECT's own FROM, with what `/*+ BROADCAST(a), MERGE(b, c) */` says; and whether that was all.
+impl Context {
+    /// The context of a SELECT's own FROM, with what `/*+ BROADCAST(a), MERGE(b, c) */` says; and whether that was all.
     pub(super) fn with_hints(&self, select: &Select) -> (Self, bool) {
         let calls =
             select.optimizer_hints.iter().flat_map(|hint| hint.text.split(')')).filter(|call| !call.trim().is_empty());
@@ -37,17 +38,17 @@ impl Scope {
 
     pub(super) fn hinted(&self, frame: Frame) -> Result<Frame> {
         let is_named =
-            |(_, name): &&(Hint, String)| matches!(&frame.step, Step::Alias(alias) if same_name(alias, name));
+            |(_, name): &&(Hint, String)| matches!(&frame.operation, Operation::Alias(alias) if same_name(alias, name));
         self.hints
             .iter()
             .find(is_named)
-            .map_or(Ok(frame.clone()), |&(hint, _)| frame.marked(Step::Strategy(Ok(hint)), frame.place))
+            .map_or(Ok(frame.clone()), |&(hint, _)| frame.marked(Operation::Strategy(Ok(hint)), frame.place))
     }
 }
 
-fn row(cells: &[(&str, &str)], step: &'static str, place: Place) -> Result<Frame> {
+fn row(cells: &[(&str, &str)], kind: Literal, place: Place) -> Result<Frame> {
     let table = Table::new(cells.iter().map(|&(name, text)| (name, Column::strings([text]))))?;
-    Frame::source(Plan::scan(table)?, cells.iter().map(|&(name, _)| (name, false)), Step::Literal(step), place)
+    Frame::source(Plan::scan(table)?, cells.iter().map(|&(name, _)| (name, false)), Operation::Literal(kind), place)
 }
 
 impl Reader {
@@ -62,7 +63,7 @@ impl Reader {
 
     pub(super) fn analyse(&mut self, session: &Session, place: Place) -> Result<()> {
         self.read(|parser| parser.expect_keywords(&[Keyword::ANALYZE, Keyword::TABLE]))?;
-        let name = self.read(Parser::parse_identifier)?.value;
+        let name = name_parts(&self.read(|parser| parser.parse_object_name(false))?).join(".");
         let level = match &*self.words().join(" ").to_uppercase() {
             "COMPUTE STATISTICS" => Analysed::Table,
             "COMPUTE STATISTICS NOSCAN" => Analysed::Nothing,
@@ -75,11 +76,11 @@ impl Reader {
         // DataFrames that were read before keep what they knew.
         let table = session.table(&name, place)?.inputs[0].clone();
         let is_loaded = std::iter::successors(Some(&table), |frame| frame.inputs.first())
-            .all(|frame| matches!(frame.step, Step::Table(_) | Step::Analysed(_)));
+            .all(|frame| matches!(frame.operation, Operation::Table(_) | Operation::Analysed(_)));
         if !is_loaded {
             return Err(unsupported(place, "ANALYZE TABLE on a view"));
         }
-        session.define(&name, table.marked(Step::Analysed(level), place)?);
+        session.define(&name, table.marked(Operation::Analysed(level), place)?);
         Ok(())
     }
 
@@ -92,7 +93,7 @@ impl Reader {
         }
         row(
             &[("key", &key), ("value", session.conf.borrow().get(&key, place)?)],
-            if sets { "SET" } else { "setting" },
+            if sets { Literal::Assignment } else { Literal::Setting },
             place,
         )
     }
@@ -108,8 +109,8 @@ impl Reader {
         }
         let query = self.read(Parser::parse_query)?;
         row(
-            &[("plan", &explain(session, &self.scope.query(session, &query)?, mode == "FORMATTED", place)?)],
-            "EXPLAIN",
+            &[("plan", &explain(session, &self.context.query(session, &query)?, mode == "FORMATTED", place)?)],
+            Literal::Explanation,
             place,
         )
     }

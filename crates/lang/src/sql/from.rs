@@ -1,18 +1,18 @@
 //! FROM: tables, inline rows and joins.
 
-use joinlens_core::{Column, DataType, JoinType, Result, Table, Value, common_type, same_name};
+use joinlens_core::{Code, Column, DataType, JoinType, Result, Table, Value, common_type, same_name};
+use joinlens_frame::Catalog;
+use joinlens_frame::bind::{Binder, Style, converted};
+use joinlens_frame::frame::{Frame, Literal, On, Operation};
+use joinlens_frame::problem::{syntax, unsupported};
 use joinlens_plan::{Expr, Place, Plan, evaluate_constant};
 use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, JoinConstraint, JoinOperator, TableFactor};
 
-use super::Scope;
+use super::Context;
 use super::expr::name_parts;
-use crate::bind::{Binder, Style, converted};
-use crate::frame::{Frame, On, Step};
-use crate::problem::{syntax, unsupported};
-use crate::session::Session;
 
 pub fn no_columns(rows: i64, place: Place) -> Result<Frame> {
-    Frame::source(Plan::range(0, rows, 1)?, [], Step::Literal("values"), place)
+    Frame::source(Plan::range(0, rows, 1)?, [], Operation::Literal(Literal::Values), place)
 }
 
 pub fn aliased(frame: Frame, alias: Option<&ast::TableAlias>) -> Result<Frame> {
@@ -22,22 +22,22 @@ pub fn aliased(frame: Frame, alias: Option<&ast::TableAlias>) -> Result<Frame> {
     if names.is_empty() { frame } else { frame.with_names(names, place)? }.alias(&alias.name.value, place)
 }
 
-impl Scope {
+impl Context {
     /// A comma is a join like any other: `a, b RIGHT JOIN c` joins `c` to the product.
-    pub(super) fn tables(&self, session: &Session, from: &[ast::TableWithJoins], place: Place) -> Result<Frame> {
+    pub(super) fn tables(&self, catalog: &Catalog, from: &[ast::TableWithJoins], place: Place) -> Result<Frame> {
         let mut all = None::<Frame>;
         for ast::TableWithJoins { relation, joins } in from {
-            let mut frame = self.hinted(self.table(session, relation)?)?;
+            let mut frame = self.hinted(self.table(catalog, relation)?)?;
             if let Some(left) = all {
-                frame = left.join(session, &frame, JoinType::Inner, &On::Nothing, frame.place)?;
+                frame = left.join(catalog, &frame, JoinType::Inner, &On::Nothing, frame.place)?;
             }
-            all = Some(joins.iter().try_fold(frame, |left, join| self.join(session, &left, join))?);
+            all = Some(joins.iter().try_fold(frame, |left, join| self.join(catalog, &left, join))?);
         }
         all.map_or_else(|| no_columns(1, place), Ok)
     }
 
-    fn join(&self, session: &Session, left: &Frame, join: &ast::Join) -> Result<Frame> {
-        let right = self.hinted(self.table(session, &join.relation)?)?;
+    fn join(&self, catalog: &Catalog, left: &Frame, join: &ast::Join) -> Result<Frame> {
+        let right = self.hinted(self.table(catalog, &join.relation)?)?;
         let place = self.place(&join.relation);
         let (how, constraint) = match &join.join_operator {
             JoinOperator::Join(on) | JoinOperator::Inner(on) => (JoinType::Inner, on),
@@ -64,81 +64,82 @@ impl Scope {
             JoinConstraint::None => On::Nothing,
             _ => return Err(self.refuse(join)),
         };
-        left.join(session, &right, how, &on, place)
+        left.join(catalog, &right, how, &on, place)
     }
 
-    fn table(&self, session: &Session, table: &TableFactor) -> Result<Frame> {
+    fn table(&self, catalog: &Catalog, table: &TableFactor) -> Result<Frame> {
         match table {
             TableFactor::Table { name, alias, args, version: None, sample: None, with_hints, .. }
                 if with_hints.is_empty() =>
             {
-                let (place, name) = (self.place(name), name_parts(name).join("."));
+                let place = self.place(name);
+                let parts = name_parts(name);
+                let name = parts.join(".");
                 let frame = match (args, self.ctes.iter().rfind(|(known, _)| same_name(known, &name))) {
-                    (Some(args), _) if same_name(&name, "range") => self.range(session, &args.args, place)?,
+                    (Some(args), _) if same_name(&name, "range") => self.range(catalog, &args.args, place)?,
                     (Some(_), _) => return Err(self.refuse(table)),
                     (_, Some((_, frame))) => frame.alias(&name, place)?,
-                    _ => session.table(&name, place)?,
+                    _ => catalog.table(&name, place)?.under_last_part(&parts, place)?,
                 };
                 aliased(frame, alias.as_ref())
             }
             TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {
-                let frame = self.query(session, subquery)?;
+                let frame = self.query(catalog, subquery)?;
                 match alias {
                     None => frame.alias("", frame.place),
                     Some(alias)
                         if matches!(*subquery.body, ast::SetExpr::Values(_))
                             && ![0, frame.fields.len()].contains(&alias.columns.len()) =>
                     {
-                        Err(frame.place.error(
-                            "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
-                            "Each row needs one value for each name.",
-                        ))
+                        Err(frame
+                            .place
+                            .error(Code::InlineTableWidthMismatch, "Each row needs one value for each name."))
                     }
                     Some(_) => aliased(frame, alias.as_ref()),
                 }
             }
             TableFactor::NestedJoin { table_with_joins, alias } => {
-                aliased(self.tables(session, std::slice::from_ref(table_with_joins), self.start)?, alias.as_ref())
+                aliased(self.tables(catalog, std::slice::from_ref(table_with_joins), self.start)?, alias.as_ref())
             }
             _ => Err(self.refuse(table)),
         }
     }
 
-    fn constant(&self, session: &Session, expr: &ast::Expr) -> Result<Expr> {
-        Ok(Binder::over(session, Vec::new(), None).bind(&self.column(expr)?)?.expr)
+    fn constant(&self, catalog: &Catalog, expr: &ast::Expr) -> Result<Expr> {
+        Ok(Binder::over(catalog, Vec::new(), None).bind(&self.column(expr)?)?.expr)
     }
 
-    pub(super) fn integer(&self, session: &Session, expr: &ast::Expr) -> Result<i64> {
-        match evaluate_constant(&self.constant(session, expr)?)?.value() {
+    pub(super) fn integer(&self, catalog: &Catalog, expr: &ast::Expr) -> Result<i64> {
+        match evaluate_constant(&self.constant(catalog, expr)?)?.value() {
             Value::Int(number) => Ok(number.into()),
             Value::BigInt(number) => Ok(number),
             _ => Err(unsupported(self.place(expr), "anything but a whole number here")),
         }
     }
 
-    fn range(&self, session: &Session, args: &[FunctionArg], place: Place) -> Result<Frame> {
+    fn range(&self, catalog: &Catalog, args: &[FunctionArg], place: Place) -> Result<Frame> {
         let number = |arg: &FunctionArg| match arg {
-            FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => self.integer(session, expr),
+            FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => self.integer(catalog, expr),
             _ => Err(unsupported(place, "this argument of range")),
         };
         match args.iter().map(number).collect::<Result<Vec<_>>>()?[..] {
             [end] => Frame::range(0, end, 1, place),
             [start, end] => Frame::range(start, end, 1, place),
             [start, end, step] | [start, end, step, _] => Frame::range(start, end, step, place),
-            _ => Err(place.error("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "range takes one to four numbers.")),
+            _ => Err(place.error(Code::WrongNumArgs, "range takes one to four numbers.")),
         }
     }
 
-    pub(super) fn values(&self, session: &Session, values: &ast::Values) -> Result<Frame> {
+    pub(super) fn values(&self, catalog: &Catalog, values: &ast::Values) -> Result<Frame> {
         let place = values.rows.first().and_then(|row| row.content.first()).map_or(self.start, |cell| self.place(cell));
         let row =
-            |row: &ast::Parens<Vec<ast::Expr>>| row.content.iter().map(|cell| self.constant(session, cell)).collect();
+            |row: &ast::Parens<Vec<ast::Expr>>| row.content.iter().map(|cell| self.constant(catalog, cell)).collect();
         let rows: Vec<Vec<Expr>> = values.rows.iter().map(row).collect::<Result<_>>()?;
         let width = rows.first().map_or(0, Vec::len);
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
             let place = row.first().map_or(place, |cell| cell.place);
             return Err(place.error(
-                "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+                Code::InlineTableWidthMismatch,
                 format!("This row has {} values, but the first has {width}.", row.len()),
             ));
         }
@@ -151,7 +152,7 @@ impl Scope {
                 common_type(types[0], types[1]).filter(|_| !mixes_text).ok_or_else(|| {
                     let message =
                         format!("Column {} mixes {} and {}. Cast them to one type.", at + 1, types[0], types[1]);
-                    row[at].place.error("INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE", message)
+                    row[at].place.error(Code::IncompatibleTypesInInlineTable, message)
                 })
             };
             let mut column = Column::new(rows.iter().try_fold(DataType::Void, widen)?);
@@ -163,6 +164,6 @@ impl Scope {
         let table = Table::new((0..width).map(column).collect::<Result<Vec<_>>>()?)?;
         let columns =
             table.names().iter().enumerate().map(|(at, name)| (name.as_str(), rows.iter().any(|row| row[at].nullable)));
-        Frame::source(Plan::scan(table.clone())?, columns, Step::Literal("values"), place)
+        Frame::source(Plan::scan(table.clone())?, columns, Operation::Literal(Literal::Values), place)
     }
 }

@@ -9,10 +9,14 @@ mod tokens;
 
 use std::rc::Rc;
 
-use joinlens_core::{DataType, Error, Result};
+use joinlens_core::{Code, DataType, Error, Result};
+use joinlens_frame::Catalog;
+use joinlens_frame::column::Col;
+use joinlens_frame::frame::{Frame, Literal, Operation};
+use joinlens_frame::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 use joinlens_plan::Place;
 use joinlens_planner::spark::Hint;
-pub use query::Subquery;
+use query::ParsedSubquery;
 use sqlparser::ast::Spanned;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{IsOptional, Parser, ParserError};
@@ -20,21 +24,16 @@ use sqlparser::tokenizer::Token;
 pub use tokens::Origin;
 use tokens::{Spark, place_of};
 
-use crate::column::Col;
-use crate::frame::{Frame, Step};
-use crate::problem::{MAX_NESTING, syntax, too_deep, unsupported};
 use crate::session::Session;
 use crate::show::Layout;
 
-/// Stands in a column's name for a subquery, whose name in Spark holds parts of its plan.
-pub const UNNAMED: &str = "(subquery)";
 /// Words that start a statement in Spark.
 const OTHER_STATEMENTS: &str = "ADD ALTER BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE DESC DESCRIBE \
     DROP EXECUTE FROM INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE RESET SHOW TABLE TRUNCATE UNCACHE UPDATE USE";
 
 /// What a tree is read with.
 #[derive(Clone)]
-struct Scope {
+struct Context {
     /// The WITH queries in reach, the nearest last.
     ctes: Rc<Vec<(String, Frame)>>,
     /// The tables that the nearest SELECT has hints for.
@@ -43,7 +42,7 @@ struct Scope {
     start: Place,
 }
 
-impl Scope {
+impl Context {
     fn place(&self, tree: &impl Spanned) -> Place {
         Some(place_of(tree.span().start)).filter(|place| place.line > 0).unwrap_or(self.start)
     }
@@ -57,7 +56,7 @@ impl Scope {
 
 struct Reader {
     parser: Parser<'static>,
-    scope: Scope,
+    context: Context,
     end: Place,
 }
 
@@ -68,13 +67,15 @@ impl Reader {
         if let Some(pair) =
             tokens.windows(2).find(|pair| pair[0].token == Token::Comma && is_word(&pair[1].token, Keyword::FROM))
         {
-            return Err(place_of(pair[0].span.start).error("TRAILING_COMMA_IN_SELECT", "Remove the comma before FROM."));
+            return Err(
+                place_of(pair[0].span.start).error(Code::TrailingCommaInSelect, "Remove the comma before FROM.")
+            );
         }
         if let Some(div) = tokens.iter().find(|token| is_word(&token.token, Keyword::DIV)) {
             return Err(unsupported(place_of(div.span.start), "DIV"));
         }
         let parser = Parser::new(&Spark).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
-        Ok(Self { parser, scope: Scope { ctes: Rc::default(), hints: Rc::default(), start: origin.start() }, end })
+        Ok(Self { parser, context: Context { ctes: Rc::default(), hints: Rc::default(), start: origin.start() }, end })
     }
 
     fn of_query(text: &str, origin: Origin) -> Result<Self> {
@@ -126,8 +127,8 @@ impl Reader {
     /// Runs the next statement, which gives a frame if it is a query.
     fn statement(&mut self, session: &Session) -> Result<Option<Frame>> {
         use Keyword::{AS, CREATE, OR, REPLACE, TEMP, TEMPORARY, VIEW};
-        self.scope.start = self.next_place();
-        let (first, place) = (self.parser.peek_token_ref().to_string().to_uppercase(), self.scope.start);
+        self.context.start = self.next_place();
+        let (first, place) = (self.parser.peek_token_ref().to_string().to_uppercase(), self.context.start);
         if ["ANALYZE", "SET", "EXPLAIN"].contains(&&*first) {
             let frame = match &*first {
                 "ANALYZE" => self.analyse(session, place).map(|()| None),
@@ -158,7 +159,7 @@ impl Reader {
         if !self.skip_semicolons() {
             self.expect_end()?;
         }
-        let mut frame = self.scope.query(session, &query).map_err(|error| place.locate(error))?;
+        let mut frame = self.context.query(session, &query).map_err(|error| place.locate(error))?;
         let Some((name, columns, replaces)) = view else { return Ok(Some(frame)) };
         if !columns.is_empty() {
             frame = frame.with_names(columns.into_iter().map(|column| column.value).collect(), place)?;
@@ -178,16 +179,16 @@ pub fn run_script(session: &Session, text: &str) -> Result<()> {
     reader.skip_semicolons();
     while !reader.at_end() {
         let Some(frame) = reader.statement(session)? else { continue };
-        let shown = match (&frame.step, frame.plan.scanned()) {
-            (Step::Literal("SET"), _) => Ok(()),
+        let shown = match (&frame.operation, frame.plan.scanned()) {
+            (Operation::Literal(Literal::Assignment), _) => Ok(()),
             // `show` would cut these.
-            (Step::Literal("EXPLAIN" | "setting"), Some(table)) => {
+            (Operation::Literal(Literal::Explanation | Literal::Setting), Some(table)) => {
                 let cells: Vec<_> = table.columns().iter().filter_map(|column| column.get(0).as_str()).collect();
                 session.print(&format!("{}\n", cells.join("\t").trim_end()))
             }
             _ => session.show(&frame, Layout::default()),
         };
-        shown.map_err(|error| reader.scope.start.locate(error))?;
+        shown.map_err(|error| reader.context.start.locate(error))?;
     }
     Ok(())
 }
@@ -202,12 +203,21 @@ pub fn run_statement(session: &Session, text: &str, origin: Origin) -> Result<Fr
 }
 
 /// `expr`, `selectExpr`, and a filter's text.
-pub fn column(session: &Session, text: &str, origin: Origin) -> Result<Col> {
-    session.spend(100 * text.len())?;
+pub fn column(catalog: &Catalog, text: &str, origin: Origin) -> Result<Col> {
+    catalog.spend(100 * text.len())?;
     let mut reader = Reader::of_query(text, origin)?;
     let item = reader.read(Parser::parse_select_item)?;
     reader.expect_end()?;
-    reader.scope.item(&item)
+    reader.context.item(&item)
+}
+
+/// An expression alone: no `*`, and no name for it.
+pub fn expression(catalog: &Catalog, text: &str) -> Result<Col> {
+    catalog.spend(100 * text.len())?;
+    let mut reader = Reader::of_query(text, Origin::Verbatim(Place::START))?;
+    let expr = reader.read(Parser::parse_expr)?;
+    reader.expect_end()?;
+    reader.context.column(&expr)
 }
 
 pub fn data_type(text: &str, origin: Origin) -> Result<DataType> {

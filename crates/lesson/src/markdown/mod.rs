@@ -9,6 +9,7 @@ pub use blocks::plain;
 use blocks::{Block, Section, malformed, sections};
 use data::Tables;
 use joinlens_core::Result;
+use joinlens_query::{Language, PerLanguage};
 
 use crate::{Exercise, Goal, Lesson, Prose, Step};
 
@@ -89,7 +90,7 @@ fn step(sections: &[Section], tables: &mut Tables) -> Result<Step> {
     let one = |title| all(title).next().ok_or_else(|| malformed(head.line, format!("This step needs “### {title}”.")));
 
     let (lines, line) = one("Join")?.lines()?;
-    let chain = tables.chain(&lines, line)?;
+    let document = tables.document(&lines, line)?;
     let predict = one("Predict")?;
     let ticked = |(at, (_, block)): (usize, &(u32, Block))| match block {
         Block::List(_, items) if items.len() > 1 && items.iter().filter(|item| item.0 == Some(true)).count() == 1 => {
@@ -108,7 +109,7 @@ fn step(sections: &[Section], tables: &mut Tables) -> Result<Step> {
             goals.push(GOALS.iter().find(|goal| goal.0 == text).ok_or_else(unknown)?.1);
         }
     }
-    let solutions = one("Solution")?.in_each_language()?;
+    let solutions = PerLanguage(one("Solution")?.in_each_language()?);
     let mistakes = all("Mistake").map(|part| part.code(FENCES[0])).collect::<Result<_>>()?;
     let words = |part: &Section| {
         part.blocks
@@ -125,17 +126,17 @@ fn step(sections: &[Section], tables: &mut Tables) -> Result<Step> {
         options: options.into_iter().map(|option| option.1).collect(),
         answer: prose(&predict.blocks[at + 1..]),
         task: prose(&one("Exercise")?.blocks),
-        starters: one("Starter")?.in_each_language()?,
+        starters: PerLanguage(one("Starter")?.in_each_language()?),
         hints: one("Hint").map(|_| all("Hint").map(|part| prose(&part.blocks)).collect())?,
         exercise: Exercise {
-            data: [chain.sheets(), tables.further(&chain, head.line)?],
-            solution: solutions[0].clone(),
+            data: [document.tables().to_vec(), tables.further(&document, head.line)?],
+            solution: solutions.get(Language::PySpark).clone(),
             mistakes,
             goals,
         },
         corrections: all("Mistake").map(words).collect(),
         claims: all("Claims").map(|part| part.code(FENCES[0]).map(|code| code.to_string())).collect::<Result<_>>()?,
-        chain: Rc::new(chain),
+        document: Rc::new(document),
         solutions,
     })
 }

@@ -1,9 +1,7 @@
 //! Exact decimal numbers of any size, for the steps between two of Spark's 38-digit values.
 
-use joinlens_core::{DataType, Error, Result, Value};
+use joinlens_core::{Code, DataType, Error, Result, Value};
 use num_bigint::{BigInt, Sign};
-
-use super::double_text;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Decimal {
@@ -31,7 +29,7 @@ impl Decimal {
             Value::Decimal { unscaled, scale } => (unscaled.into(), scale.into()),
             Value::Double(0.0) => (BigInt::ZERO, 0),
             Value::Double(number) if number.is_finite() => {
-                let text = double_text(number);
+                let text = value.to_string();
                 let (mantissa, exponent) = text.split_once('E').unwrap_or((&text, "0"));
                 let (whole, fraction) = mantissa.split_once('.')?;
                 ([whole, fraction].concat().parse().ok()?, fraction.len() as i32 - exponent.parse::<i32>().ok()?)
@@ -81,8 +79,5 @@ impl Decimal {
 }
 
 pub(super) fn out_of_range(data_type: DataType) -> Error {
-    Error::new(
-        "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
-        format!("A value does not fit {data_type}. Cast to a wider type."),
-    )
+    Error::new(Code::NumericValueOutOfRange, format!("A value does not fit {data_type}. Cast to a wider type."))
 }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 use joinlens_core::{Column, DataType, Grouping, Result, Value};
 
 use super::{Batch, Demand, Executor, Sink};
-use crate::{Expr, Op, Plan, SortOrder, compare};
+use crate::{Expr, Note, Op, Plan, SortOrder, compare};
 
 struct SortKeys(Vec<(Arc<Column>, SortOrder)>);
 
 impl SortKeys {
     fn compare(&self, a: u32, b: u32) -> Ordering {
         let by_key = self.0.iter().map(|(column, order)| {
-            let (a, b) = (column.get(a as usize), column.get(b as usize));
+            let a = column.get(a as usize);
+            let b = column.get(b as usize);
             let reversed = if a == Value::Null || b == Value::Null { !order.nulls_first } else { order.descending };
             if reversed { compare(b, a) } else { compare(a, b) }
         });
@@ -58,7 +59,8 @@ impl Executor {
         let groups = Grouping::new(batch.compute_all(partition)?, batch.rows);
         let (rows, keys) = self.sorted(&batch, ordering.iter().zip(orders.iter().copied()))?;
 
-        let (mut numbers, mut latest) = (vec![0; batch.rows], vec![None::<u32>; groups.first_rows.len()]);
+        let mut numbers = vec![0; batch.rows];
+        let mut latest = vec![None::<u32>; groups.first_rows.len()];
         let mut sizes = vec![0; groups.first_rows.len()];
         let differ = |a: u32, b: u32| {
             batch.present().any(|column| compare(column.get(a as usize), column.get(b as usize)).is_ne())
@@ -70,9 +72,7 @@ impl Executor {
             *size += 1;
             numbers[row as usize] = tied.filter(|_| *shares_ties).map_or(*size, |tied| numbers[tied as usize]);
             if !shares_ties && tied.is_some_and(|tied| differ(tied, row)) {
-                self.note(
-                    "row_number met rows that tie in the window's order. Spark does not define which comes first.",
-                );
+                self.note(Note::TiedRowNumbers);
             }
         }
         batch.columns.push(Some(Arc::new(Column::from_values(DataType::Int, numbers.into_iter().map(Value::Int)))));

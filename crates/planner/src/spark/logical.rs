@@ -1,13 +1,14 @@
 //! Spark's logical plan. In its expressions, a slot is the number of an attribute.
 
-use joinlens_core::{DataType, JoinType, Result, Side, Table, Value, parse};
-use joinlens_plan::{Comparison, Datum, Expr, JoinKind, Op, Place, Plan};
-use joinlens_scenario::Analysed;
+use joinlens_core::{DataType, JoinType, Side, Table, Value, parse};
+pub use joinlens_frame::frame::Hint;
+use joinlens_plan::{Datum, Equality, Expr, Op, Place, split_equalities};
+use joinlens_query::Analysed;
 
 use super::Statistics;
 
 #[derive(Clone)]
-pub struct Query {
+pub struct LogicalPlan {
     pub attributes: Vec<Attribute>,
     pub relations: Vec<Relation>,
     pub root: Node,
@@ -48,13 +49,6 @@ pub struct Join {
     pub hints: [Option<Hint>; 2],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Hint {
-    Broadcast,
-    Merge,
-    ShuffleHash,
-}
-
 pub fn reads_only(expr: &Expr, attributes: &[usize]) -> bool {
     !expr.reads(|slot| !attributes.contains(&slot))
 }
@@ -73,30 +67,24 @@ pub fn substituted(expr: &Expr, replacement: &impl Fn(usize) -> Option<Expr>) ->
     expr.slot().and_then(replacement).unwrap_or_else(rebuilt)
 }
 
+/// The expression over other slots, or `None` if one that it reads has no new number.
+pub fn renumbered(expr: &Expr, number: &impl Fn(usize) -> Option<usize>) -> Option<Expr> {
+    let op = match expr.slot() {
+        Some(slot) => Op::Slot(number(slot)?),
+        None => expr.op.clone(),
+    };
+    Some(Expr { op, args: expr.args.iter().map(|arg| renumbered(arg, number)).collect::<Option<_>>()?, ..*expr })
+}
+
 impl Join {
     pub fn is_inner(&self) -> bool {
         matches!(self.how, JoinType::Inner | JoinType::Cross)
     }
 
-    /// The equalities between the two sides, left first, each with whether it is null-safe; and the other conditions.
-    pub fn keys(&self) -> (Vec<([Expr; 2], bool)>, Vec<Expr>) {
-        let (outputs, mut keys, mut others) = (self.inputs.each_ref().map(Node::output), Vec::new(), Vec::new());
-        for condition in &self.on {
-            let is_equality = matches!(condition.op, Op::Compare(Comparison::Equal) | Op::NullSafeEqual);
-            let fits = |order: &[usize; 2]| {
-                Side::BOTH.into_iter().all(|side| {
-                    let operand = &condition.args[order[side]];
-                    operand.reads(|_| true) && reads_only(operand, &outputs[side])
-                })
-            };
-            match [[0, 1], [1, 0]].into_iter().filter(|_| is_equality).find(fits) {
-                Some(order) => {
-                    keys.push((order.map(|at| condition.args[at].clone()), condition.op == Op::NullSafeEqual))
-                }
-                None => others.push(condition.clone()),
-            }
-        }
-        (keys, others)
+    /// The equalities between the two sides, and the other conditions.
+    pub fn keys(&self) -> (Vec<Equality>, Vec<Expr>) {
+        let outputs = self.inputs.each_ref().map(Node::output);
+        split_equalities(&self.on, |side, attribute| outputs[side].contains(&attribute))
     }
 
     /// What is hashed or sorted. A null-safe key becomes two: its value or a default, and whether it is NULL.
@@ -106,11 +94,11 @@ impl Join {
                 .into_iter()
                 .find_map(|text| parse(text, key.data_type).ok())
                 .unwrap_or(Value::Null);
-            let (data_type, place) = (key.data_type, key.place);
+            let Expr { data_type, place, .. } = key;
             Expr::new(Op::Coalesce, vec![key, Expr::literal(Datum::owned(default), data_type, place)], data_type, place)
         };
         let is_null = |key: Expr| Expr::new(Op::IsNull, vec![key], DataType::Boolean, Place::START);
-        let compared = |(pair, null_safe): ([Expr; 2], bool)| {
+        let compared = |Equality { operands: pair, null_safe }| {
             if null_safe { vec![pair.clone().map(or_default), pair.map(is_null)] } else { vec![pair] }
         };
         self.keys().0.into_iter().flat_map(compared).collect()
@@ -129,9 +117,8 @@ impl Node {
             Self::Scan(_, attributes) => attributes.clone(),
             Self::Filter(_, input) => input.output(),
             Self::Project(items, _) => items.iter().map(|item| item.0).collect(),
-            Self::Join(join) => {
-                join.inputs[..1 + usize::from(join.how.pairs_rows())].iter().flat_map(Self::output).collect()
-            }
+            Self::Join(join) if join.how.pairs_rows() => join.inputs.iter().flat_map(Self::output).collect(),
+            Self::Join(join) => join.inputs[Side::Left].output(),
         }
     }
 
@@ -166,11 +153,31 @@ impl Node {
             _ if conditions.is_empty() => self,
             Self::Filter(mut earlier, input) => {
                 for condition in conditions {
-                    earlier.extend(Some(condition).filter(|condition| !earlier.contains(condition)));
+                    if !earlier.contains(&condition) {
+                        earlier.push(condition);
+                    }
                 }
                 Self::Filter(earlier, input)
             }
             _ => Self::Filter(conditions, Box::new(self)),
+        }
+    }
+
+    /// It also gives out those of these attributes that a projection in it dropped. So Spark lets a later step read
+    /// the key that a join by name hid.
+    pub(super) fn exposing(self, wanted: &[usize]) -> Self {
+        let output = self.output();
+        let missing: Vec<usize> = wanted.iter().copied().filter(|attribute| !output.contains(attribute)).collect();
+        if missing.is_empty() {
+            return self;
+        }
+        match self.map_inputs(|input| input.exposing(&missing)) {
+            Self::Project(mut items, input) => {
+                let found = input.output().into_iter().filter(|attribute| missing.contains(attribute));
+                items.extend(found.map(|attribute| (attribute, None)));
+                Self::Project(items, input)
+            }
+            other => other,
         }
     }
 
@@ -183,50 +190,15 @@ impl Node {
     }
 }
 
-impl Query {
+impl LogicalPlan {
     pub fn attribute(&self, attribute: usize) -> Expr {
         Expr::new(Op::Slot(attribute), Vec::new(), self.attributes[attribute].data_type, Place::START)
             .with_nullable(true)
     }
 
-    /// A plan for our own executor, and the attribute in each of its slots.
-    pub fn executable(&self, node: &Node) -> Result<(Plan, Vec<usize>)> {
-        let placed = |expr: &Expr, slots: &[usize]| {
-            expr.clone().map_slots(&|attribute| slots.iter().position(|&own| own == attribute).unwrap_or(0))
-        };
-        match node {
-            Node::Scan(relation, _) => {
-                let own = (0..self.attributes.len())
-                    .filter(|&at| self.attributes[at].source.is_some_and(|source| source.0 == *relation));
-                Ok((Plan::scan(self.relations[*relation].table.clone())?, own.collect()))
-            }
-            Node::Filter(conditions, input) => {
-                let (plan, slots) = self.executable(input)?;
-                Ok((plan.filter(conditions.iter().map(|condition| placed(condition, &slots)).collect())?, slots))
-            }
-            Node::Project(items, input) => {
-                let (plan, mut slots) = self.executable(input)?;
-                // Coalesce, so that a renamed column gets a slot too.
-                let computed = |(attribute, expr): &(usize, Option<Expr>)| {
-                    expr.as_ref().map(|expr| {
-                        (*attribute, Expr::new(Op::Coalesce, vec![placed(expr, &slots)], expr.data_type, expr.place))
-                    })
-                };
-                let (added, exprs): (Vec<_>, Vec<_>) = items.iter().filter_map(computed).unzip();
-                slots.extend(added);
-                Ok((plan.extend(exprs)?.0, slots))
-            }
-            Node::Join(join) => {
-                let ((left, left_slots), (right, right_slots)) =
-                    (self.executable(&join.inputs[0])?, self.executable(&join.inputs[1])?);
-                let slots = [&left_slots[..], &right_slots].concat();
-                let plan = left.join(
-                    &right,
-                    JoinKind::Rows(join.how),
-                    join.on.iter().map(|condition| placed(condition, &slots)).collect(),
-                )?;
-                Ok((plan, if join.how.pairs_rows() { slots } else { left_slots }))
-            }
-        }
+    /// One for each column of a relation's table.
+    pub(super) fn attributes_of(&self, relation: usize) -> Vec<usize> {
+        let is_own = |&at: &usize| self.attributes[at].source.is_some_and(|(own, _)| own == relation);
+        (0..self.attributes.len()).filter(is_own).collect()
     }
 }

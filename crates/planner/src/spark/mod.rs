@@ -4,7 +4,9 @@
 //! strategy and adds the exchanges.
 
 mod constraints;
+mod execute;
 mod explain;
+mod from_frame;
 mod logical;
 mod physical;
 mod prune;
@@ -13,9 +15,12 @@ mod reorder;
 mod statistics;
 mod text;
 
-use joinlens_scenario::Switches;
-pub use logical::{Attribute, Hint, Join, Node, Query, Relation};
+pub use execute::Execution;
+pub use from_frame::RowsOf;
+use joinlens_query::Switches;
+pub use logical::{Attribute, Hint, Join, LogicalPlan, Node, Relation};
 pub use physical::{JoinRun, Operator, Strategy};
+pub(crate) use pushdown::rejects_nulls;
 pub use statistics::{ColumnStatistics, Statistics};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,7 +40,7 @@ pub struct Rewrite {
     pub name: &'static str,
     pub meaning: &'static str,
     pub moves_joins: bool,
-    apply: fn(&Query, &Settings) -> Node,
+    apply: fn(&LogicalPlan, &Settings) -> Node,
 }
 
 /// In Spark's order, as far as that shows.
@@ -44,54 +49,59 @@ pub const REWRITES: [Rewrite; 7] = [
         name: "Outer join to inner",
         meaning: "A later filter or inner join that rejects NULL would drop the rows that an outer join pads, so Spark does not make them.",
         moves_joins: false,
-        apply: |query, _| pushdown::narrow_outer_joins(query.root.clone()),
+        apply: |logical, _| pushdown::narrow_outer_joins(logical.root.clone()),
     },
     Rewrite {
         name: "Filter pushdown",
         meaning: "Filters move below joins, but only into a side that the join does not pad with NULLs.",
         moves_joins: false,
-        apply: |query, _| pushdown::push_filters(query.root.clone()),
+        apply: |logical, _| pushdown::push_filters(logical.root.clone()),
     },
     Rewrite {
         name: "Avoiding cross products",
         meaning: "Among inner joins, a table with no condition yet waits for one that connects it. Connected joins keep their order.",
         moves_joins: true,
-        apply: |query, _| reorder::avoid_products(query.root.clone()),
+        apply: |logical, _| reorder::avoid_products(logical.root.clone()),
     },
     Rewrite {
         name: "Semi and anti pushdown",
         meaning: "A semi or anti join moves down like a filter, to the one side that its condition names.",
         moves_joins: true,
-        apply: |query, _| pushdown::push_tests(query.root.clone()),
+        apply: |logical, _| pushdown::push_tests(logical.root.clone()),
     },
     Rewrite {
         name: "Inferred filters",
         meaning: "A key that must match cannot be NULL, and a filter on one side's key holds for the other's.",
         moves_joins: false,
-        apply: |query, _| constraints::infer_filters(query.root.clone()),
+        apply: |logical, _| constraints::infer_filters(logical.root.clone()),
     },
     Rewrite {
         name: "Column pruning",
         meaning: "Columns that nothing reads are dropped early, which makes a side smaller in Spark's estimate.",
         moves_joins: false,
-        apply: |query, _| prune::prune(query.root.clone()),
+        apply: |logical, _| prune::prune(logical.root.clone()),
     },
     Rewrite {
         name: "Cost-based reordering",
         meaning: "With both flags on and a row count for every table, Spark searches the orders of each run of inner joins. A hint ends the run.",
         moves_joins: true,
-        apply: |query, settings| prune::prune(reorder::by_cost(query, settings)),
+        apply: |logical, settings| prune::prune(reorder::by_cost(logical, settings)),
     },
 ];
 
-impl Query {
-    pub fn rewrite(&mut self, rewrite: &Rewrite, settings: &Settings) {
+impl LogicalPlan {
+    /// Says whether that changed the order of the joins.
+    pub fn rewrite(&mut self, rewrite: &Rewrite, settings: &Settings) -> bool {
+        let shape = self.shape(&self.root);
         self.root = (rewrite.apply)(self, settings);
+        rewrite.moves_joins && shape != self.shape(&self.root)
     }
 
     /// After every rewrite.
     pub fn optimised(mut self, settings: &Settings) -> Self {
-        REWRITES.iter().for_each(|rewrite| self.rewrite(rewrite, settings));
+        for rewrite in &REWRITES {
+            self.rewrite(rewrite, settings);
+        }
         self
     }
 }

@@ -3,7 +3,7 @@
 use joinlens_core::{JoinType, Side};
 use joinlens_plan::Expr;
 
-use super::logical::{Hint, Join, Node, Query};
+use super::logical::{Hint, Join, LogicalPlan, Node};
 use super::{Settings, statistics};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,12 +51,12 @@ fn can_build(how: JoinType, side: Side) -> bool {
     if how.pairs_rows() { !how.keeps_unmatched(side) } else { side == Side::Right }
 }
 
-fn strategy(query: &Query, join: &Join, settings: &Settings) -> Strategy {
-    let bytes = join.inputs.each_ref().map(|input| statistics::estimate(query, input, settings).bytes);
+fn strategy(logical: &LogicalPlan, join: &Join, settings: &Settings) -> Strategy {
+    let bytes = join.inputs.each_ref().map(|input| statistics::estimate(logical, input, settings).bytes);
     let smaller = if bytes[1] <= bytes[0] { Side::Right } else { Side::Left };
     let choose = |test: &dyn Fn(Side) -> bool| [smaller, smaller.other()].into_iter().find(|&side| test(side));
-    let (has, is_small) =
-        (|side: Side, hint| join.hints[side] == Some(hint), |side: Side| bytes[side] <= settings.switches.threshold);
+    let has = |side: Side, hint| join.hints[side] == Some(hint);
+    let is_small = |side: Side| bytes[side] <= settings.switches.threshold;
     if join.keys().0.is_empty() {
         let preferred = if join.is_inner() || join.how == JoinType::Full {
             smaller
@@ -84,8 +84,8 @@ fn strategy(query: &Query, join: &Join, settings: &Settings) -> Strategy {
 }
 
 impl<'a> Operator<'a> {
-    pub fn of(query: &'a Query, settings: &Settings) -> Self {
-        Self::plan(query, &query.root, settings)
+    pub fn of(logical: &'a LogicalPlan, settings: &Settings) -> Self {
+        Self::plan(logical, &logical.root, settings)
     }
 
     fn over(self, kind: Kind) -> Self {
@@ -97,14 +97,15 @@ impl<'a> Operator<'a> {
         Self { kind, node: self.node, inputs: vec![self], partitioned, sorted }
     }
 
-    fn plan(query: &'a Query, node: &'a Node, settings: &Settings) -> Self {
-        let inputs: Vec<Self> = node.inputs().iter().map(|input| Self::plan(query, input, settings)).collect();
+    fn plan(logical: &'a LogicalPlan, node: &'a Node, settings: &Settings) -> Self {
+        let inputs: Vec<Self> = node.inputs().iter().map(|input| Self::plan(logical, input, settings)).collect();
         let Node::Join(join) = node else {
             let (partitioned, sorted) =
                 inputs.first().map(|input| (input.partitioned.clone(), input.sorted.clone())).unwrap_or_default();
             return Self { kind: Kind::Plain, node, inputs, partitioned, sorted };
         };
-        let (strategy, mut pairs) = (strategy(query, join, settings), join.compared_keys());
+        let strategy = strategy(logical, join, settings);
+        let mut pairs = join.compared_keys();
         // Spark takes the keys in the order in which a side is partitioned already.
         for (side, known) in inputs
             .iter()
@@ -133,13 +134,14 @@ impl<'a> Operator<'a> {
         };
         let inputs: Vec<Self> = Side::BOTH.into_iter().zip(inputs).map(prepare).collect();
         // A side that is padded with NULLs, or left out, no longer tells where a row is.
-        let telling = Side::BOTH
-            .into_iter()
-            .filter(|&side| !join.how.keeps_unmatched(side.other()) && (side == Side::Left || join.how.pairs_rows()));
+        let telling = Side::BOTH.into_iter().zip(&inputs).filter(|&(side, _)| {
+            !join.how.keeps_unmatched(side.other()) && (side == Side::Left || join.how.pairs_rows())
+        });
         let kept = |pick: fn(&Self) -> &Vec<Vec<Expr>>| {
-            telling.clone().flat_map(|side| pick(&inputs[side as usize]).clone()).collect::<Vec<_>>()
+            telling.clone().flat_map(|(_, input)| pick(input).clone()).collect::<Vec<_>>()
         };
-        let (mut partitioned, mut sorted) = (kept(|input| &input.partitioned), kept(|input| &input.sorted));
+        let mut partitioned = kept(|input| &input.partitioned);
+        let mut sorted = kept(|input| &input.sorted);
         match strategy {
             Strategy::BroadcastHash(built) if join.is_inner() => {
                 let twin = |key: &Expr| {
@@ -179,7 +181,7 @@ impl<'a> Operator<'a> {
 impl JoinRun<'_> {
     /// Adaptive execution sees a side's true bytes once its shuffle is written, and that stays paid. The other
     /// side's is saved only if it was still waiting for an earlier one.
-    pub fn adapt(&mut self, settings: &Settings, true_bytes: [f64; 2]) {
+    pub(super) fn adapt(&mut self, settings: &Settings, true_bytes: [f64; 2]) {
         if !settings.switches.adaptive
             || self.planned != Strategy::SortMerge
             || self.join.hints.contains(&Some(Hint::Merge))

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use joinlens_core::{Column, DataType, Grouping, JoinType, Table, Value};
-use joinlens_plan::{Comparison, Expr, Op, evaluate_constant};
-use joinlens_scenario::Analysed;
+use joinlens_plan::{Comparison, Equality, Expr, Op, evaluate_constant};
+use joinlens_query::Analysed;
 
 use super::Settings;
 use super::constraints::not_null_subject;
-use super::logical::{Join, Node, Query};
+use super::logical::{Join, LogicalPlan, Node};
 
 /// What Spark takes for a size that it does not know: 8 EiB.
 const UNKNOWN_BYTES: f64 = i64::MAX as f64;
@@ -67,7 +67,7 @@ impl Statistics {
 }
 
 impl ColumnStatistics {
-    fn width_of(column: &Column) -> f64 {
+    pub(crate) fn width_of(column: &Column) -> f64 {
         match column.data_type() {
             DataType::String => {
                 column.iter().filter_map(Value::as_str).map(str::len).sum::<usize>() as f64 / column.len().max(1) as f64
@@ -77,10 +77,8 @@ impl ColumnStatistics {
     }
 
     fn of(column: &Arc<Column>) -> Self {
-        let (groups, nulls) = (
-            Grouping::new(vec![column.clone()], column.len()).first_rows.len(),
-            column.iter().filter(|value| *value == Value::Null).count(),
-        );
+        let groups = Grouping::new(vec![column.clone()], column.len()).first_rows.len();
+        let nulls = column.iter().filter(|value| *value == Value::Null).count();
         let range = column
             .iter()
             .filter_map(as_number)
@@ -96,7 +94,7 @@ impl ColumnStatistics {
     }
 }
 
-impl Query {
+impl LogicalPlan {
     /// Measures the columns of the tables that were analysed for all of them.
     pub fn measure(&mut self) {
         for relation in self.relations.iter_mut().filter(|relation| relation.analysed == Analysed::Columns) {
@@ -115,25 +113,24 @@ pub struct Estimate {
     columns: HashMap<usize, ColumnStatistics>,
 }
 
-fn row_bytes(query: &Query, attributes: &[usize], known: &HashMap<usize, ColumnStatistics>) -> f64 {
-    let width = |attribute: &usize| match (query.attributes[*attribute].data_type, known.get(attribute)) {
+fn row_bytes(logical: &LogicalPlan, attributes: &[usize], known: &HashMap<usize, ColumnStatistics>) -> f64 {
+    let width = |attribute: &usize| match (logical.attributes[*attribute].data_type, known.get(attribute)) {
         (DataType::String, Some(column)) => column.width + 12.0,
         (data_type, _) => default_width(data_type),
     };
     8.0 + attributes.iter().map(width).sum::<f64>()
 }
 
-pub fn estimate(query: &Query, node: &Node, settings: &Settings) -> Estimate {
-    let mut inputs = node.inputs().iter().map(|input| estimate(query, input, settings));
-    let (mut first, second, output) =
-        (inputs.next().unwrap_or_default(), inputs.next().unwrap_or_default(), node.output());
-    let plain_width = |attributes: &[usize]| row_bytes(query, attributes, &HashMap::new());
+pub fn estimate(logical: &LogicalPlan, node: &Node, settings: &Settings) -> Estimate {
+    let mut inputs = node.inputs().iter().map(|input| estimate(logical, input, settings));
+    let mut first = inputs.next().unwrap_or_default();
+    let second = inputs.next().unwrap_or_default();
+    let output = node.output();
+    let plain_width = |attributes: &[usize]| row_bytes(logical, attributes, &HashMap::new());
     let (bytes, rows) = match node {
         Node::Scan(at, _) => {
-            let relation = &query.relations[*at];
-            let all: Vec<usize> = (0..query.attributes.len())
-                .filter(|&own| query.attributes[own].source.is_some_and(|source| source.0 == *at))
-                .collect();
+            let relation = &logical.relations[*at];
+            let all = logical.attributes_of(*at);
             let known =
                 relation.statistics.as_ref().filter(|_| settings.switches.cbo && relation.analysed > Analysed::Nothing);
             first.columns = all
@@ -162,14 +159,15 @@ pub fn estimate(query: &Query, node: &Node, settings: &Settings) -> Estimate {
         Node::Join(join) if !join.how.pairs_rows() => (first.bytes, first.rows),
         Node::Join(join) => (first.bytes * second.bytes, joined_rows(join, &mut first, second)),
     };
-    let bytes = rows.map_or(bytes, |rows| rows * row_bytes(query, &output, &first.columns)).floor().max(1.0);
+    let bytes = rows.map_or(bytes, |rows| rows * row_bytes(logical, &output, &first.columns)).floor().max(1.0);
     Estimate { bytes, rows, columns: first.columns }
 }
 
 /// With no statistics for any key, Spark assumes the product. `left` takes on the result's columns.
 fn joined_rows(join: &Join, left: &mut Estimate, right: Estimate) -> Option<f64> {
-    let (sizes, keys) = ([left.rows?, right.rows?], join.keys().0);
-    let known = |([a, b], _): &([Expr; 2], bool)| {
+    let sizes = [left.rows?, right.rows?];
+    let (keys, _) = join.keys();
+    let known = |Equality { operands: [a, b], .. }: &Equality| {
         Some([(a.slot()?, *left.columns.get(&a.slot()?)?), (b.slot()?, *right.columns.get(&b.slot()?)?)])
     };
     let known: Vec<_> = keys.iter().filter_map(known).collect();
@@ -204,7 +202,8 @@ fn joined_rows(join: &Join, left: &mut Estimate, right: Estimate) -> Option<f64>
 
 /// `None` where Spark has no estimate, and assumes that all rows pass.
 fn passing_share(condition: &Expr, columns: &HashMap<usize, ColumnStatistics>) -> Option<f64> {
-    let (column, share) = (|expr: &Expr| columns.get(&expr.slot()?), |expr: &Expr| passing_share(expr, columns));
+    let column = |expr: &Expr| columns.get(&expr.slot()?);
+    let share = |expr: &Expr| passing_share(expr, columns);
     if let Some(subject) = not_null_subject(condition) {
         return Some(1.0 - column(subject)?.null_share);
     }

@@ -1,14 +1,10 @@
-use std::rc::Rc;
-
 use joinlens_core::{Origin, OutputColumn, Side, same_name};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::download::Download;
 use super::light::{Light, Pointer, Spot, row_classes};
 use super::shown::Shown;
-use crate::client::Client;
 use crate::widgets::{RowWindow, Scroller, cell_text};
 use crate::words::{counted, number};
 
@@ -19,8 +15,8 @@ pub struct ResultTableProps {
     pub light: Option<Light>,
     pub pointer: Pointer,
     pub onscroll: Callback<u64>,
-    /// With one, the result can be downloaded.
-    pub client: Option<Rc<Client>>,
+    /// The buttons in its header.
+    pub tools: Html,
 }
 
 #[component]
@@ -64,35 +60,39 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
     };
 
     let joined = shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?)));
+    let is_step = props.shown.as_ref().is_some_and(|shown| shown.is_step);
+    let rows = |shown| window.rows().map(|at| row(props, shown, at, at == current, &active.setter())).collect::<Html>();
     html! {
-        <section class="result card" part="result" aria-label={if props.shown.as_ref().is_none_or(|shown| shown.scene.stage.is_none()) { "Result" } else { "Output of the step" }}>
+        <section class="result card" part="result" aria-label={if is_step { "Output of the step" } else { "Result" }}>
             <header>
                 <h2>{ "Result" }</h2>
                 <p>{ joined.map(|_| counted(window.total, "row")) }</p>
-                if let Some(client) = props.client.clone() {
-                    <Download {client} scene={joined.map(|(shown, _)| shown.scene.clone())} />
-                }
+                { props.tools.clone() }
             </header>
             if let Some((shown, outcome)) = joined {
                 <Scroller {window} onscroll={onscroll.clone()}>
-                    <table class="grid" role="grid" aria-label="Result rows" aria-readonly="true" ref={table}
+                    <table
+                        class="grid"
+                        role="grid"
+                        aria-label="Result rows"
+                        aria-readonly="true"
+                        ref={table}
                         aria-rowcount={(window.total + 1).min(i32::MAX as u64).to_string()}
-                        {onkeydown} onmouseleave={pointer.out()} onfocusout={pointer.blurred()}>
+                        {onkeydown}
+                        onmouseleave={pointer.out()}
+                        onfocusout={pointer.blurred()}
+                    >
                         <thead>
                             <tr aria-rowindex="1">
                                 <th class="number"><span class="unseen">{ "Row" }</span></th>
                                 { outcome.columns.iter().map(|column| heading(shown, column)).collect::<Html>() }
                             </tr>
                         </thead>
-                        <tbody>{ window.rows().map(|at| row(props, shown, at, at == current, &active.setter())).collect::<Html>() }</tbody>
+                        <tbody>{ rows(shown) }</tbody>
                     </table>
-                    if window.total == 0 {
-                        <p class="empty">{ "No rows" }</p>
-                    }
+                    if window.total == 0 { <p class="empty">{ "No rows" }</p> }
                 </Scroller>
-                if window.total > RowWindow::HEIGHT {
-                    { position(window, go_to) }
-                }
+                if window.total > RowWindow::HEIGHT { { position(window, go_to) } }
             } else {
                 <p class="empty">{ "No result" }</p>
             }
@@ -101,10 +101,12 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
 }
 
 fn is_key(shown: &Shown, column: &OutputColumn) -> bool {
-    let join = &shown.scene.join;
+    let join = shown.scene.join();
     match column.origin {
         Origin::EitherKey(_) => true,
-        Origin::Column(side, _) => join.uses_keys() && join.on.iter().any(|pair| same_name(&pair[side], &column.name)),
+        Origin::Column(side, _) => {
+            join.uses_keys() && join.on.iter().any(|key| same_name(key.name(side), &column.name))
+        }
     }
 }
 
@@ -115,7 +117,11 @@ fn heading(shown: &Shown, column: &OutputColumn) -> Html {
         Origin::Column(side, _) => shown.scene.sheets[side].name.clone(),
     };
     html! {
-        <th scope="col" class={classes!(column.data_type.is_numeric().then_some("numeric"))} title={column.data_type.to_string()}>
+        <th
+            scope="col"
+            class={classes!(column.data_type.is_numeric().then_some("numeric"))}
+            title={column.data_type.to_string()}
+        >
             <span class="name"><span>{ &column.name }</span></span>
             <span class="type"><span class="unseen">{ " from " }</span>{ origin }</span>
         </th>
@@ -148,8 +154,14 @@ fn row(props: &ResultTableProps, shown: &Shown, at: u64, current: bool, activate
         }
     };
     html! {
-        <tr {key} class={row.map(|row| row_classes(row.key, row.lineage, props.light))} aria-rowindex={(at + 2).to_string()}
-            tabindex={if current { "0" } else { "-1" }} onmousemove={props.pointer.over(spot)} {onfocusin}>
+        <tr
+            {key}
+            class={row.map(|row| row_classes(row.key, row.lineage, props.light))}
+            aria-rowindex={(at + 2).to_string()}
+            tabindex={if current { "0" } else { "-1" }}
+            onmousemove={props.pointer.over(spot)}
+            {onfocusin}
+        >
             <th scope="row" class="number">{ number(at + 1) }</th>
             { columns.iter().enumerate().map(cell).collect::<Html>() }
         </tr>
@@ -168,7 +180,14 @@ fn position(window: RowWindow, go_to: Callback<u64>) -> Html {
     html! {
         <footer>
             <p>{ format!("Rows {}–{}", number(window.first + 1), number(window.rows().end)) }</p>
-            <input class="go-to end" aria-label="Go to row" placeholder="Go to row" inputmode="numeric" enterkeyhint="go" {onkeydown} />
+            <input
+                class="go-to end"
+                aria-label="Go to row"
+                placeholder="Go to row"
+                inputmode="numeric"
+                enterkeyhint="go"
+                {onkeydown}
+            />
             <button class="quiet" onclick={last}>{ "Last row" }</button>
         </footer>
     }

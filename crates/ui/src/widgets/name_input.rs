@@ -1,11 +1,13 @@
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
+
+use super::fields::typed_text;
 
 #[derive(Properties, PartialEq)]
 pub struct NameInputProps {
     pub label: AttrValue,
     pub name: String,
-    pub onrename: Callback<String>,
+    /// Returns the name as it is afterwards.
+    pub onrename: Callback<String, String>,
     #[prop_or_default]
     pub tabindex: Option<AttrValue>,
     pub readonly: bool,
@@ -15,26 +17,27 @@ pub struct NameInputProps {
 /// leaving such a name brings back the one from before the typing.
 #[component]
 pub fn NameInput(props: &NameInputProps) -> Html {
-    let typed = use_state_eq(|| None::<String>);
-    use_effect_with(props.name.clone(), {
-        let typed = typed.setter();
-        move |_| typed.set(None)
-    });
+    // With the name that it led to. Once that has changed, as by an undo, the text is out of date.
+    let typed = use_state_eq(|| None::<(String, String)>);
+    let current = typed.as_ref().filter(|(_, name)| *name == props.name);
+    let shown = current.map_or(&props.name, |(text, _)| text).clone();
     let oninput = {
-        let (typed, onrename) = (typed.setter(), props.onrename.clone());
+        let typed = typed.setter();
+        let onrename = props.onrename.clone();
+        let shown = shown.clone();
         move |event: InputEvent| {
-            let text = event.target_unchecked_into::<HtmlInputElement>().value();
-            typed.set(Some(text.clone()));
-            onrename.emit(text);
+            let Some(text) = typed_text(&event, &shown) else { return };
+            typed.set(Some((text.clone(), onrename.emit(text))));
         }
     };
     let before = use_mut_ref(|| props.name.clone());
     let onfocus = {
-        let (before, name) = (before.clone(), props.name.clone());
+        let before = before.clone();
+        let name = props.name.clone();
         move |_| drop(before.replace(name.clone()))
     };
-    let shown = (*typed).clone().unwrap_or_else(|| props.name.clone());
-    let (refused, onrename) = (shown != props.name, props.onrename.clone());
+    let refused = shown != props.name;
+    let onrename = props.onrename.clone();
     let onblur = move |_| {
         typed.set(None);
         if refused {
@@ -44,9 +47,20 @@ pub fn NameInput(props: &NameInputProps) -> Html {
     html! {
         <span class="name">
             <span aria-hidden="true">{ &shown }</span>
-            <input aria-label={&props.label} aria-invalid={refused.then_some("true")} value={shown.clone()}
-                tabindex={props.tabindex.clone()} readonly={props.readonly} spellcheck="false" autocomplete="off" autocapitalize="off"
-                {oninput} {onfocus} {onblur} />
+            <input
+                aria-label={&props.label}
+                aria-invalid={refused.then_some("true")}
+                value={shown.clone()}
+                tabindex={props.tabindex.clone()}
+                readonly={props.readonly}
+                data-live=""
+                spellcheck="false"
+                autocomplete="off"
+                autocapitalize="off"
+                {oninput}
+                {onfocus}
+                {onblur}
+            />
         </span>
     }
 }

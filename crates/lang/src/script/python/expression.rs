@@ -1,10 +1,10 @@
 //! Python's expressions.
 
 use joinlens_core::{Result, Value};
+use joinlens_frame::problem::{syntax, unsupported};
 use joinlens_plan::Place;
 
 use super::Python;
-use crate::problem::{syntax, unsupported};
 use crate::script::cursor::Parser;
 use crate::script::lexer::Token;
 use crate::script::tree::{Form, Node};

@@ -1,10 +1,10 @@
 //! Scala's expressions.
 
 use joinlens_core::{Result, Value};
+use joinlens_frame::problem::{syntax, unsupported};
 use joinlens_plan::Place;
 
 use super::Scala;
-use crate::problem::{syntax, unsupported};
 use crate::script::Val;
 use crate::script::cursor::Parser;
 use crate::script::lexer::Token;

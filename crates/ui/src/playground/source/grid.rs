@@ -1,9 +1,9 @@
 //! The header and the visible cells of an input table.
 
 use joinlens_core::{DataType, Side};
-use joinlens_engine::page::Part;
+use joinlens_document::{Cell, Row, SheetColumn, SheetEdit};
 use joinlens_files::{block_as_text, is_missing, read_cell, read_pasted};
-use joinlens_scenario::{Cell, Row, SheetColumn, SheetEdit};
+use joinlens_session::picture::Part;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlInputElement};
 use yew::prelude::*;
@@ -13,6 +13,7 @@ use super::cursor::{Cursor, NAME_ROW, Position, TYPE_ROW};
 use crate::playground::light::{Spot, only, row_classes};
 use crate::playground::open_files::Incoming;
 use crate::playground::shown::Shown;
+use crate::widgets::fields::typed_text;
 use crate::widgets::{NameInput, Select, cell_text};
 use crate::words::{counted, number};
 
@@ -30,9 +31,11 @@ const TYPES: [&str; 10] = [
 ];
 
 pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
-    let SourceTableProps { side, sheet, join, window, pointer, .. } = props;
-    let is_key =
-        |column: usize| join.uses_keys() && join.on.iter().any(|pair| sheet.column_named(&pair[*side]) == Some(column));
+    let SourceTableProps { side, sheet, window, pointer, .. } = props;
+    let join = props.join();
+    let is_key = |column: usize| {
+        join.uses_keys() && join.on.iter().any(|key| sheet.column_named(key.name(*side)) == Some(column))
+    };
     let keys: Vec<bool> = (0..sheet.columns.len()).map(is_key).collect();
     let mut rows: Vec<_> = sheet.rows_from(window.first as u32).zip(window.rows()).collect();
     if let Some(away) = u64::try_from(cursor.entry.row).ok().filter(|row| !window.rows().contains(row)) {
@@ -44,25 +47,44 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
         move |event: KeyboardEvent| cursor.on_key(&event)
     };
     let onpaste = {
-        let (at, edit, side, name) = (cursor.entry, props.edit(), *side, sheet.name.clone());
-        let replace = props.callbacks().onreplace.reform(move |table| (side, vec![table]));
-        move |event: Event| paste(event.unchecked_ref(), at, &name, &edit, &replace).unwrap_or_default()
+        let entry = cursor.entry;
+        let edit = props.edit();
+        let name = sheet.name.clone();
+        let replace = props.open().reform(|table| vec![table]);
+        move |event: Event| {
+            paste(event.unchecked_ref(), Position::of_event(&event).unwrap_or(entry), &name, &edit, &replace);
+        }
     };
     let nobody = *side == Side::Right
         && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());
+    let headings = sheet.columns.iter().enumerate().map(|(at, column)| heading(props, cursor, at, column));
     html! {
-        <table class="grid" role="grid" aria-label={sheet.name.clone()} aria-rowcount={(window.total + 1).to_string()}
-            {onkeydown} {onpaste} onmouseleave={pointer.out()} onfocusout={pointer.blurred()}>
+        <table
+            class="grid"
+            role="grid"
+            aria-label={sheet.name.clone()}
+            aria-rowcount={(window.total + 1).to_string()}
+            {onkeydown}
+            {onpaste}
+            onmouseleave={pointer.out()}
+            onfocusout={pointer.blurred()}
+        >
             <thead>
                 <tr aria-rowindex="1">
                     <th class="number"><span class="unseen">{ "Row" }</span></th>
-                    { sheet.columns.iter().enumerate().map(|(at, column)| heading(props, cursor, at, column)).collect::<Html>() }
-                    <th class="copies" title="How many times each row is in the result"><span class="unseen">{ "Times in the result" }</span></th>
+                    { headings.collect::<Html>() }
+                    <th class="copies" title="How many times each row is in the result">
+                        <span class="unseen">{ "Times in the result" }</span>
+                    </th>
                 </tr>
             </thead>
-            <tbody>{ rows.into_iter().map(|(row, at)| table_row(props, cursor, &keys, at as u32, row)).collect::<Html>() }</tbody>
+            <tbody>
+                { rows.into_iter().map(|(row, at)| table_row(props, cursor, &keys, at as u32, row)).collect::<Html>() }
+            </tbody>
             if nobody {
-                <tfoot aria-hidden="true"><tr><td class="nobody" colspan={(keys.len() + 2).to_string()}>{ "no match" }</td></tr></tfoot>
+                <tfoot aria-hidden="true">
+                    <tr><td class="nobody" colspan={(keys.len() + 2).to_string()}>{ "no match" }</td></tr>
+                </tfoot>
             }
         </table>
     }
@@ -75,7 +97,9 @@ fn tabindex(cursor: &Cursor, at: Position) -> &'static str {
 /// As in a spreadsheet, what is typed into a cell that has just been entered replaces its text.
 fn on_enter(cursor: &Cursor, at: Position) -> Callback<FocusEvent> {
     cursor.select.reform(move |event: FocusEvent| {
-        event.target_dyn_into::<HtmlInputElement>().iter().for_each(HtmlInputElement::select);
+        if let Some(input) = event.target_dyn_into::<HtmlInputElement>() {
+            input.select();
+        }
         at
     })
 }
@@ -95,15 +119,28 @@ fn heading(props: &SourceTableProps, cursor: &Cursor, at: usize, column: &SheetC
     let retype = props.edit().filter_reform(move |name: String| Some(SheetEdit::RetypeColumn(at, name.parse().ok()?)));
     let selected = cursor.selected.is_some_and(|selected| selected.column == at);
     html! {
-        <th scope="col" class={classes!(column.data_type.is_numeric().then_some("numeric"), selected.then_some("selected"))}>
+        <th
+            scope="col"
+            class={classes!(column.data_type.is_numeric().then_some("numeric"), selected.then_some("selected"))}
+        >
             <div onfocusin={on_enter(cursor, name)} onmousedown={select_on_first_click}>
-                <NameInput label={format!("Name of column {}", at + 1)} name={column.name.clone()} tabindex={tabindex(cursor, name)} readonly={props.editing.is_none()}
-                    onrename={props.typing().reform(move |name| SheetEdit::RenameColumn(at, name))} />
+                <NameInput
+                    label={format!("Name of column {}", at + 1)}
+                    name={column.name.clone()}
+                    tabindex={tabindex(cursor, name)}
+                    readonly={props.editing.is_none()}
+                    onrename={props.renaming(Some(at))}
+                />
             </div>
             <span class="type" onfocusin={on_enter(cursor, kind)}>
                 <span aria-hidden="true">{ column.data_type.to_string() }</span>
-                <Select label={format!("Type of {}", column.name)} value={column.data_type.to_string()} tabindex={tabindex(cursor, kind)}
-                    options={props.editing.iter().flat_map(|_| TYPES).map(String::from).collect::<Vec<_>>()} onchange={move |name| { retype.emit(name); }} />
+                <Select
+                    label={format!("Type of {}", column.name)}
+                    value={column.data_type.to_string()}
+                    tabindex={tabindex(cursor, kind)}
+                    options={props.editing.iter().flat_map(|_| TYPES).map(String::from).collect::<Vec<_>>()}
+                    onchange={move |name| { retype.emit(name); }}
+                />
             </span>
         </th>
     }
@@ -115,11 +152,24 @@ fn table_row(props: &SourceTableProps, cursor: &Cursor, keys: &[bool], at: u32, 
     let gone = shown.and_then(|shown| copies(shown, side, at)) == Some(0);
     let selected = cursor.selected.is_some_and(|selected| selected.row == i64::from(at));
     let away = !props.window.rows().contains(&u64::from(at));
+    let class = classes!(
+        key.map(|key| row_classes(key, only(side, at), props.light)),
+        gone.then_some("gone"),
+        away.then_some("away"),
+        selected.then_some("selected")
+    );
+    let cells =
+        (0..keys.len()).map(|column| cell(props, cursor, at, column, text_of(props, row, column), keys[column]));
     html! {
-        <tr key={at} aria-rowindex={(at + 2).to_string()} onmousemove={props.pointer.over(spot)} onfocusin={props.pointer.focused(spot)}
-            class={classes!(key.map(|key| row_classes(key, only(side, at), props.light)), gone.then_some("gone"), away.then_some("away"), selected.then_some("selected"))}>
+        <tr
+            key={at}
+            aria-rowindex={(at + 2).to_string()}
+            onmousemove={props.pointer.over(spot)}
+            onfocusin={props.pointer.focused(spot)}
+            {class}
+        >
             <th scope="row" class="number">{ number(at + 1) }</th>
-            { (0..keys.len()).map(|column| cell(props, cursor, at, column, text_of(props, row, column), keys[column])).collect::<Html>() }
+            { cells.collect::<Html>() }
             <td class="copies">{ shown.map(|shown| badge(shown, side, at)) }</td>
         </tr>
     }
@@ -151,37 +201,57 @@ fn cell(
     let SheetColumn { name, data_type, .. } = &props.sheet.columns[column];
     let at = Position { row: row.into(), column };
     let typed = text.flatten();
-    let misfit = typed.is_some_and(|text| read_cell(text, *data_type).is_err());
+    let is_invalid = typed.is_some_and(|text| read_cell(text, *data_type).is_err());
     let drawn = text.map(|text| cell_text(text.filter(|text| !is_missing(text, *data_type))));
     // An input drops line breaks, so they are edited as signs.
     let multiline = typed.is_some_and(|text| text.contains(['\n', '\r']));
-    let (onscroll, showing) = (props.onscroll.clone(), props.window.first_showing(row.into()));
-    let oninput = props.typing().reform(move |event: InputEvent| {
+    let value = AttrValue::from(typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍"));
+    let before = value.clone();
+    let onscroll = props.onscroll.clone();
+    let showing = props.window.first_showing(row.into());
+    let oninput = props.typing().filter_reform(move |event: InputEvent| {
+        let text = typed_text(&event, &before)?;
         onscroll.emit(showing);
-        let text = event.target_unchecked_into::<HtmlInputElement>().value();
         let text = if multiline { text.replace('↵', "\n").replace('␍', "\r") } else { text };
-        SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) }
+        Some(SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) })
     });
+    let class = classes!(
+        data_type.is_numeric().then_some("numeric"),
+        is_invalid.then_some("invalid"),
+        (cursor.selected == Some(at)).then_some("selected")
+    );
     html! {
-        <td class={classes!(data_type.is_numeric().then_some("numeric"), misfit.then_some("misfit"), (cursor.selected == Some(at)).then_some("selected"))}>
+        <td {class}>
             <span class={classes!("text", is_key.then_some("chip"))} aria-hidden="true">{ drawn }</span>
-            <input aria-label={format!("{name}, row {}", row + 1)} aria-invalid={misfit.then_some("true")}
-                title={misfit.then(|| misfit_reason(*data_type))} placeholder={(text == Some(None)).then_some("NULL")}
-                value={typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍")} aria-busy={text.is_none().then_some("true")}
-                tabindex={tabindex(cursor, at)} readonly={props.editing.is_none()} spellcheck="false" autocomplete="off" autocapitalize="off"
-                {oninput} onfocusin={on_enter(cursor, at)} onmousedown={select_on_first_click} />
+            <input
+                aria-label={format!("{name}, row {}", row + 1)}
+                aria-invalid={is_invalid.then_some("true")}
+                title={is_invalid.then(|| invalid_reason(*data_type))}
+                placeholder={(text == Some(None)).then_some("NULL")}
+                {value}
+                aria-busy={text.is_none().then_some("true")}
+                tabindex={tabindex(cursor, at)}
+                readonly={props.editing.is_none()}
+                data-live=""
+                spellcheck="false"
+                autocomplete="off"
+                autocapitalize="off"
+                oninput={move |event| { oninput.emit(event); }}
+                onfocusin={on_enter(cursor, at)}
+                onmousedown={select_on_first_click}
+            />
         </td>
     }
 }
 
-fn misfit_reason(data_type: DataType) -> String {
+fn invalid_reason(data_type: DataType) -> String {
     format!("This is not a valid {data_type}, so the join reads it as NULL")
 }
 
 fn copies(shown: &Shown, side: Side, row: u32) -> Option<u32> {
-    match shown.source_row(side, row)?.part {
-        Part::Keyed(key) => Some(shown.scene.join.how.copies(side, key.matches(side))),
-        Part::Repeat => Some(0),
+    match shown.picture.source_row(side, row)?.part {
+        Part::Keyed(key) => Some(shown.scene.join().how.copies(side, key.matches(side))),
+        Part::Removed => Some(0),
         Part::Unknown => None,
     }
 }

@@ -1,0 +1,225 @@
+//! A query as a frame, through the same operations that code calls.
+
+use joinlens_core::{Code, Error, Result, Table, Value, free_name, parse, same_name};
+use joinlens_plan::{Place, SortOrder};
+use joinlens_query::{Analysed, ColumnRef, Expr, Input, Join, Query, Schema, Scope, Step};
+
+use crate::Catalog;
+use crate::bind::{Binder, Style, aggregate_kind, is_aggregate};
+use crate::column::{Col, Kind};
+use crate::frame::{Frame, Hint, On, Operation};
+
+/// A query has no source text, so its errors lose this place again.
+const NOWHERE: Place = Place::START;
+
+/// Reads the text of an [`Expr::Sql`]. This crate has no parser.
+pub type SqlReader = fn(&Catalog, &str) -> Result<Col>;
+
+pub struct Lowering {
+    pub catalog: Catalog,
+    schemas: Vec<Schema>,
+    read_sql: SqlReader,
+    /// What `ANALYZE TABLE` has stored of every table.
+    pub analysed: Analysed,
+    /// A column that every step passes on, and whose least value an aggregate keeps.
+    pub carried: Option<String>,
+}
+
+/// A frame, and its columns as the query names them.
+struct Rows {
+    frame: Frame,
+    scope: Scope,
+}
+
+impl Lowering {
+    pub fn new(tables: &[(String, Table)], read_sql: SqlReader) -> Result<Self> {
+        let schemas = tables.iter().map(|(name, table)| Schema::of(name, table)).collect();
+        Ok(Self { catalog: Catalog::of(tables)?, schemas, read_sql, analysed: Analysed::Nothing, carried: None })
+    }
+
+    pub fn schemas(&self) -> &[Schema] {
+        &self.schemas
+    }
+
+    pub fn query(&self, query: &Query) -> Result<Frame> {
+        let lower = || query.joins.iter().try_fold(self.input(&query.from)?, |left, join| self.join(left, join));
+        lower().map(|rows| rows.frame).map_err(Error::unplaced)
+    }
+
+    /// All rows of a frame that this made.
+    pub fn table(&self, frame: &Frame) -> Result<Table> {
+        self.catalog.executor.table(&frame.plan, &frame.columns(), usize::MAX).map_err(Error::unplaced)
+    }
+
+    /// An expression over these columns.
+    pub fn column(&self, expr: &Expr, scope: &Scope) -> Result<Col> {
+        let args = expr.args().iter().map(|arg| self.column(arg, scope)).collect::<Result<Vec<_>>>()?;
+        match expr {
+            Expr::Column(column) => Ok(named(&scope.shortest(column))),
+            Expr::Literal(None, data_type) => Ok(Col::literal(Value::Null, *data_type, NOWHERE)),
+            Expr::Literal(Some(text), data_type) => {
+                let value = parse(text, *data_type).map_err(|failure| failure.error(text, *data_type))?;
+                Ok(Col::literal(value, *data_type, NOWHERE))
+            }
+            // A step works row by row, and SQL has no empty list.
+            Expr::Call(name, _) if aggregate_kind(name).is_some() || (name == "in" && args.len() < 2) => {
+                Err(Error::new(Code::Unsupported, format!("A step cannot hold {name} in this form.")))
+            }
+            Expr::Call(name, _) => Col::call(name, args, NOWHERE),
+            &Expr::Cast(_, to) => Col::new(Kind::Cast { to, lenient: false }, args, NOWHERE),
+            &Expr::TryCast(_, to) => Col::new(Kind::Cast { to, lenient: true }, args, NOWHERE),
+            Expr::Case(_) => Col::new(Kind::Case, args, NOWHERE),
+            Expr::Sql(text) => (self.read_sql)(&self.catalog, text),
+        }
+    }
+
+    fn input(&self, input: &Input) -> Result<Rows> {
+        let mut frame = self.catalog.table(&input.table, NOWHERE)?;
+        if self.analysed > Analysed::Nothing {
+            frame = frame.marked(Operation::Analysed(self.analysed), NOWHERE)?;
+        }
+        let table = Rows { frame: frame.alias(input.name(), NOWHERE)?, scope: Scope::of_table(input, &self.schemas) };
+        let Rows { frame, scope } = self.steps(table, &input.steps, input.name(), "A step on")?;
+        let mut frame = frame.alias(input.name(), NOWHERE)?;
+        if input.broadcast {
+            frame = frame.marked(Operation::Strategy(Ok(Hint::Broadcast)), NOWHERE)?;
+        }
+        Ok(Rows { frame, scope: scope.aliased(input.name()) })
+    }
+
+    fn join(&self, left: Rows, join: &Join) -> Result<Rows> {
+        let right = self.input(&join.right)?;
+        let on = if !join.uses_keys() {
+            On::Nothing
+        } else if left.scope.joins_by_name(join) {
+            On::Names(join.on.iter().map(|key| key.left.name.clone()).collect())
+        } else {
+            let mut equalities = Vec::new();
+            for key in &join.on {
+                require(&left.frame, &left.scope, &key.left)?;
+                let left_column = self.field(&left.frame, &left.scope.shortest(&key.left))?;
+                let right_column = named(&ColumnRef::of(join.right.name(), &key.right));
+                let sign = if join.null_safe { "<=>" } else { "=" };
+                equalities.push(Col::call(sign, vec![left_column, right_column], NOWHERE)?);
+            }
+            Col::all(equalities)?.map_or(On::Nothing, |all| On::Condition(all, Style::Sql))
+        };
+        let frame = left.frame.join(&self.catalog, &right.frame, join.how, &on, NOWHERE)?;
+        let joined = Rows { frame, scope: left.scope.joined(join, right.scope) };
+        self.steps(joined, &join.then, join.right.name(), "A step after the join with")
+    }
+
+    /// The very column, which a namesake on the other side of a join cannot be taken for.
+    fn field(&self, frame: &Frame, column: &ColumnRef) -> Result<Col> {
+        let bound = Binder::of(&self.catalog, frame).bind(&named(column))?;
+        let field = bound.field.ok_or_else(|| Error::new(Code::InvalidArgument, "A key must be a column."))?;
+        Ok(Col::of(&field, NOWHERE))
+    }
+
+    /// `input` is the one that the steps are on, or whose join they follow.
+    fn steps(&self, rows: Rows, steps: &[Step], input: &str, subject: &str) -> Result<Rows> {
+        let failed = |error: Error| Error { message: format!("{subject} {input} failed. {}", error.message), ..error };
+        steps.iter().try_fold(rows, |Rows { frame, scope }, step| {
+            Ok(Rows { frame: self.step(&frame, &scope, step, input).map_err(failed)?, scope: scope.after(step) })
+        })
+    }
+
+    fn step(&self, frame: &Frame, scope: &Scope, step: &Step, input: &str) -> Result<Frame> {
+        let catalog = &self.catalog;
+        for column in step.reads() {
+            require(frame, scope, &column)?;
+        }
+        let computed = |column: &str, value: &Expr| {
+            frame.with_columns(catalog, &[(column.to_owned(), self.column(value, scope)?)], NOWHERE)
+        };
+        match step {
+            Step::Filter(Expr::Sql(text)) => {
+                let condition = within(input, scope, &(self.read_sql)(catalog, text)?)?;
+                // A frame's filter would also find dropped columns, and aggregate the rows before a grouping.
+                if is_aggregate(&Binder::of(catalog, frame).bind(&condition)?.expr) {
+                    return Err(Error::new(Code::InvalidWhereCondition, "A filter cannot hold an aggregate."));
+                }
+                frame.filter(catalog, &condition, NOWHERE)
+            }
+            Step::Filter(condition) => frame.filter(catalog, &self.column(condition, scope)?, NOWHERE),
+            Step::Compute { column, value } => computed(column, value),
+            Step::Clean { column, change } => computed(column, &change.applied(Expr::column(column))),
+            Step::Rename { column, to } => frame.renamed(|field| field.is_named(column).then(|| to.clone()), NOWHERE),
+            Step::Distinct if self.carried.is_some() => {
+                let compared = frame.names().filter(|name| Some(*name) != self.carried.as_deref());
+                frame.drop_duplicates(&compared.map(str::to_owned).collect::<Vec<_>>(), NOWHERE)
+            }
+            Step::Distinct => frame.distinct(NOWHERE),
+            Step::Select(columns) => {
+                let found: Vec<_> = columns.iter().map(|column| scope.find(column)).collect();
+                if found.is_empty() || (1..found.len()).any(|at| found[..at].contains(&found[at])) {
+                    return Err(Error::new(Code::InvalidArgument, "Choose at least one column, and each only once."));
+                }
+                let chosen = columns.iter().map(|column| named(&scope.shortest(column)));
+                let chosen: Vec<Col> = chosen.chain(self.carried.as_deref().map(bare)).collect();
+                frame.select(catalog, &chosen, Style::Frame, NOWHERE)
+            }
+            Step::Latest { by, keys } => self.latest(frame, by, keys),
+            Step::Aggregate { keys, count, sums } => self.aggregate(frame, keys, count, sums),
+        }
+    }
+
+    fn latest(&self, frame: &Frame, by: &str, keys: &[String]) -> Result<Frame> {
+        let name = free_name("latest_rank", |name| frame.fields.iter().any(|field| field.is_named(name)));
+        let mut window = vec![Col::call("rank", Vec::new(), NOWHERE)?];
+        window.extend(keys.iter().map(|key| bare(key)));
+        window.push(bare(by).wrapped(Kind::Order(SortOrder::new(true)), NOWHERE)?);
+        let rank = Col::new(Kind::Over(keys.len()), window, NOWHERE)?;
+        let is_first = Col::call("=", vec![bare(&name), Col::int(1, NOWHERE)], NOWHERE)?;
+        frame
+            .with_columns(&self.catalog, &[(name.clone(), rank)], NOWHERE)?
+            .filter(&self.catalog, &is_first, NOWHERE)?
+            .drop(&self.catalog, &[name], &[], NOWHERE)
+    }
+
+    fn aggregate(&self, frame: &Frame, keys: &[String], count: &str, sums: &[String]) -> Result<Frame> {
+        let total = |function: &str, of: Col, name: &str| Col::call(function, vec![of], NOWHERE)?.aliased(name);
+        let keys: Vec<Col> = keys.iter().map(|key| bare(key)).collect();
+        let mut outputs = keys.clone();
+        outputs.push(total("count", Col::int(1, NOWHERE), count)?);
+        for name in sums {
+            outputs.push(total("sum", bare(name), name)?);
+        }
+        if let Some(name) = &self.carried {
+            outputs.push(total("min", bare(name), name)?);
+        }
+        frame.group(&self.catalog, &keys, &outputs, Style::Frame, NOWHERE)
+    }
+}
+
+/// A typed filter belongs to one input, so a name means that input's column before any other's.
+fn within(input: &str, scope: &Scope, typed: &Col) -> Result<Col> {
+    let name = match &typed.kind {
+        Kind::Name(parts) => match &parts[..] {
+            [name] => name,
+            [qualifier, name] if same_name(qualifier, input) => name,
+            _ => return Ok(typed.clone()),
+        },
+        kind => {
+            let args = typed.args.iter().map(|arg| within(input, scope, arg)).collect::<Result<_>>()?;
+            return Col::new(kind.clone(), args, typed.place);
+        }
+    };
+    Ok(scope.own_column(input, name).map_or_else(|| typed.clone(), |column| named(&column)))
+}
+
+/// A frame can still reach some columns that a step has dropped. A query cannot, since its code could not.
+fn require(frame: &Frame, scope: &Scope, column: &ColumnRef) -> Result<()> {
+    match scope.find(column) {
+        Some(_) => Ok(()),
+        None => Err(frame.no_such_name(Code::UnresolvedColumn, &column.name, NOWHERE)),
+    }
+}
+
+fn named(column: &ColumnRef) -> Col {
+    Col::leaf(Kind::Name(column.input.iter().chain([&column.name]).cloned().collect()), NOWHERE)
+}
+
+fn bare(name: &str) -> Col {
+    named(&ColumnRef::bare(name))
+}

@@ -1,0 +1,146 @@
+//! What the playground asks, and what it gets to draw.
+
+mod gather;
+#[cfg(feature = "full")]
+mod pairs;
+mod suggest;
+
+use std::rc::Rc;
+
+#[cfg(feature = "full")]
+pub(crate) use gather::computed_sheet;
+use joinlens_core::{
+    DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts,
+};
+use joinlens_document::Sheet;
+#[cfg(feature = "full")]
+pub(crate) use pairs::product;
+use serde::{Deserialize, Serialize};
+pub(crate) use suggest::Suggester;
+
+use crate::Scene;
+
+pub(crate) const SHOWN_KEYS: usize = 100;
+/// The styles and the SVG each have so many colours for keys.
+pub const KEY_COLOURS: usize = 8;
+/// The rows of each side whose matches an [`Outcome`] lists.
+pub const PAIRED_ROWS: u32 = u64::BITS;
+/// Rows in each window of a [`Picture`].
+pub const WINDOW_ROWS: u32 = 144;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PictureRequest {
+    pub scene: Scene,
+    pub source_offsets: [u32; 2],
+    pub result_offset: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub sources: [Source; 2],
+    pub suggestions: Vec<KeySuggestion>,
+    /// The result's size under each join type that is possible.
+    pub sizes: Vec<(JoinType, u64)>,
+    /// The tables are drawn even when they cannot be joined.
+    pub outcome: Result<Outcome, Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub offset: u32,
+    pub rows: Vec<SourceRow>,
+    pub invalid: Vec<InvalidCells>,
+    /// In place of the scene's sheet, for a side that the engine made.
+    pub computed: Option<Rc<Sheet>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceRow {
+    /// The file row behind this one, and its text, by the file's own columns.
+    pub file_cells: Option<(u32, Vec<Option<String>>)>,
+    pub part: Part,
+}
+
+/// The part that a source row plays in the join.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    Keyed(KeyCount),
+    /// A step or distinct removed it.
+    Removed,
+    /// The join failed.
+    Unknown,
+}
+
+/// A column's cells that don't fit its type. The join reads them as NULL.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct InvalidCells {
+    pub column: u32,
+    pub count: u32,
+    pub first_row: u32,
+    pub first_text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub row_count: u64,
+    pub relationship: Relationship,
+    pub sides: [SideCounts; 2],
+    /// Rows that steps or distinct removed from each side.
+    pub removed: [u32; 2],
+    pub key_count: u32,
+    /// In which each part of the key is compared.
+    pub key_types: Vec<Option<DataType>>,
+    /// The keys with the most result rows, largest first.
+    pub keys: Vec<KeyLine>,
+    /// Under a scene's `condition`, which no key explains: the matches among the first rows.
+    pub pairs: Option<Vec<[u32; 2]>>,
+    pub columns: Vec<OutputColumn>,
+    pub offset: u64,
+    pub rows: Vec<ResultRow>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KeyLine {
+    pub count: KeyCount,
+    pub values: Vec<Option<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ResultRow {
+    /// In the sheets' row numbers, whatever distinct removed.
+    pub lineage: Lineage,
+    pub key: KeyCount,
+    pub cells: Vec<Option<String>>,
+}
+
+impl PictureRequest {
+    /// With every table scrolled to its top.
+    pub fn of(scene: Scene) -> Self {
+        Self { scene, source_offsets: [0; 2], result_offset: 0 }
+    }
+}
+
+impl Picture {
+    pub fn source_row(&self, side: Side, row: u32) -> Option<&SourceRow> {
+        let source = &self.sources[side];
+        source.rows.get(row.checked_sub(source.offset)? as usize)
+    }
+
+    pub fn key_of(&self, side: Side, row: u32) -> Option<KeyCount> {
+        if let Part::Keyed(key) = self.source_row(side, row)?.part { Some(key) } else { None }
+    }
+
+    /// Those of the other side's first [`PAIRED_ROWS`] rows that a source row matches.
+    pub fn partners(&self, side: Side, row: u32) -> Vec<u32> {
+        if let Ok(Outcome { pairs: Some(pairs), .. }) = &self.outcome {
+            return pairs.iter().filter(|pair| pair[side] == row).map(|pair| pair[side.other()]).collect();
+        }
+        let Some(key) = self.key_of(side, row).filter(|key| key.can_match) else { return Vec::new() };
+        (0..PAIRED_ROWS).filter(|&other| self.key_of(side.other(), other).is_some_and(|own| own.id == key.id)).collect()
+    }
+}
+
+/// Which of the [`KEY_COLOURS`] a key has. One that cannot match has none.
+pub fn key_colour(key: KeyCount) -> Option<usize> {
+    key.can_match.then_some(key.id as usize % KEY_COLOURS)
+}

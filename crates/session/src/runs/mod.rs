@@ -1,0 +1,78 @@
+//! What the code panel asks, and what it gets to draw. Only the full engine answers.
+
+#[cfg(feature = "full")]
+mod runner;
+
+use std::rc::Rc;
+
+use joinlens_core::Error;
+use joinlens_document::{Document, Sheet};
+use joinlens_query::{Language, Query};
+#[cfg(feature = "full")]
+pub(crate) use runner::Runner;
+use serde::{Deserialize, Serialize};
+
+/// Code, and the tables that it can read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub code: Rc<str>,
+    pub language: Language,
+    pub tables: Vec<Rc<Sheet>>,
+    /// For tables of statistics: the query whose keys say how many distinct values their columns have.
+    pub estimated_by: Option<Rc<Query>>,
+}
+
+impl Program {
+    /// A large file that the query does not use is only read if the code names it.
+    pub fn in_document(document: &Document, code: Rc<str>, language: Language) -> Self {
+        let used = document.sheets_in(document.query());
+        let is_wanted = |sheet: &&Rc<Sheet>| {
+            sheet.file.is_none() || used.contains(sheet) || code.to_lowercase().contains(&sheet.name.to_lowercase())
+        };
+        let tables = document.tables().iter().filter(is_wanted).cloned().collect();
+        Self { code, language, tables, estimated_by: document.is_estimated().then(|| document.query().clone()) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RunRequest {
+    /// By which later requests name this run.
+    pub id: String,
+    pub program: Program,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RunReport {
+    /// Up to the error, if there is one.
+    pub output: String,
+    pub notes: Vec<String>,
+    pub error: Option<Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stages {
+    pub stages: Vec<Stage>,
+    pub is_cut: bool,
+}
+
+/// A step of a run, after those that feed it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stage {
+    pub operator: String,
+    pub detail: String,
+    pub name: Option<String>,
+    pub line: Option<u32>,
+    pub depth: u32,
+    /// The position of its first input.
+    pub input: Option<u32>,
+    /// `None` where counting failed or needed too much work.
+    pub rows: Option<u64>,
+    pub is_join: bool,
+    pub is_result: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StageRef {
+    pub run: String,
+    pub position: u32,
+}

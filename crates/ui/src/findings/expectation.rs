@@ -1,0 +1,73 @@
+//! What the user expects of the join, whether it holds, and a guard for their pipeline.
+
+use std::rc::Rc;
+
+use joinlens_codegen::guard;
+use joinlens_core::Relationship::{self, ManyToOne, OneToMany, OneToOne};
+use joinlens_diagnose::Verdict;
+use joinlens_document::Edit;
+use joinlens_query::{Expect, JoinEdit, Language, Query, Schema};
+use yew::prelude::*;
+
+use crate::store::Store;
+use crate::widgets::Select;
+use crate::widgets::fields::switch;
+use crate::widgets::toolbar::{CopyButton, language_tabs};
+
+const RELATIONSHIPS: [Option<Relationship>; 4] = [None, Some(OneToOne), Some(ManyToOne), Some(OneToMany)];
+
+#[derive(Properties, PartialEq)]
+pub struct ExpectationProps {
+    pub store: Store,
+    pub query: Rc<Query>,
+    pub schemas: Vec<Schema>,
+    pub join: usize,
+    pub verdicts: Vec<Verdict>,
+}
+
+fn name(relationship: Option<Relationship>) -> String {
+    relationship.map_or_else(|| "any relationship".to_owned(), |relationship| relationship.to_string())
+}
+
+#[component]
+pub fn Expectation(ExpectationProps { store, query, schemas, join, verdicts }: &ExpectationProps) -> Html {
+    let language = use_state_eq(|| Language::PySpark);
+    let join = *join;
+    let expect = query.joins[join].expect;
+    let onchange = store.on_edit(move |expect| Edit::Join(join, JoinEdit::SetExpect(expect)));
+    let choose = onchange.reform(move |chosen: String| Expect {
+        relationship: RELATIONSHIPS.into_iter().find(|&own| name(own) == chosen).flatten(),
+        ..expect
+    });
+    let tick = onchange.reform(move |no_rows_lost| Expect { no_rows_lost, ..expect });
+    let verdict = |Verdict { passes, message }: &Verdict| {
+        let (class, word) = if *passes { ("passes", "Pass") } else { ("fails", "Fail") };
+        html! { <p {class}><b>{ word }</b>{ " " }{ message }</p> }
+    };
+    let set_language = language.setter();
+    html! {
+        <div class="expectation">
+            <div class="wishes">
+                <span class="word">{ "I expect" }</span>
+                <Select
+                    label="Expected relationship"
+                    value={name(expect.relationship)}
+                    options={RELATIONSHIPS.map(name).to_vec()}
+                    onchange={choose}
+                />
+                { switch("No rows lost", expect.no_rows_lost, tick) }
+                <div class="verdicts" aria-live="polite">{ verdicts.iter().map(verdict).collect::<Html>() }</div>
+            </div>
+            if let Some(code) = guard(query, join, schemas, *language) {
+                <div class="guard" role="group" aria-label="Guard">
+                    <div class="wishes">
+                        <span class="word">{ "A guard for your pipeline, which fails with the offending keys:" }</span>
+                        { language_tabs(*language, &Callback::from(move |chosen| set_language.set(chosen))) }
+                        <CopyButton label="Copy guard" text={Rc::<str>::from(code.as_str())} />
+                    </div>
+                    <pre class="printed" tabindex="0" role="group" aria-label="The guard's code">{ code }</pre>
+                </div>
+            }
+        </div>
+    }
+}

@@ -92,6 +92,7 @@ impl CsvReader {
             _ => {}
         }
         report.notes.extend(conversion.notes);
+        report.offers.extend(conversion.offers);
         let read = |column: &Arc<Column>| {
             short_numbers(column)
                 .map(Arc::new)

@@ -25,6 +25,6 @@ pub use csv::{CsvReader, MAX_BYTES};
 pub use dates::{Spelling, date_readings};
 pub use export::{write_csv_row, write_exact_field};
 pub use infer::infer_type;
-pub use options::{Conversion, DateOrder, DecimalMark, ImportOptions, ImportReport, Imported};
+pub use options::{Choice, Conversion, DateOrder, DecimalMark, ImportOptions, ImportReport, Imported, Offer};
 pub use paste::{block_as_text, read_pasted};
 pub use records::{MAX_CELLS, MAX_COLUMNS, too_many_cells, too_many_columns};

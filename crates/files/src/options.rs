@@ -21,6 +21,78 @@ pub struct ImportOptions {
     pub decimal: Option<DecimalMark>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dates: Option<DateOrder>,
+    /// Whether the table's first line holds the names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<bool>,
+    /// Words that are NULL in every column, in place of the usual ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nulls: Option<Vec<String>>,
+    /// Whether a row of totals and a repeated header stay among the rows.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keep_all_rows: bool,
+    /// Whether a line with too many or too few fields is skipped, and not an error.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skip_ragged: bool,
+    /// Whether every cell of a workbook's merged range gets the range's value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fill_merged: bool,
+    /// Whether a workbook's hidden columns are read.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden_columns: bool,
+    /// The user's country, such as `GB`, which helps to guess a legacy encoding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
+    /// The rules that the file is read by. A saved table keeps its own, so that it keeps its rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edition: Option<u8>,
+}
+
+impl ImportOptions {
+    /// Whether the file is read as it was for version 1 of the stored formats.
+    pub fn is_first_edition(&self) -> bool {
+        self.edition == Some(1)
+    }
+}
+
+/// Something that the user should know of a file, with the other ways to read it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Offer {
+    pub message: String,
+    pub choices: Vec<Choice>,
+}
+
+/// A button that reads the file again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    pub label: String,
+    /// The options that change. See [`ImportOptions::with`].
+    pub options: ImportOptions,
+}
+
+impl ImportOptions {
+    /// These options, but for those that `changes` sets.
+    pub fn with(&self, changes: &Self) -> Self {
+        let own = self.clone();
+        let new = changes.clone();
+        Self {
+            delimiter: new.delimiter.or(own.delimiter),
+            encoding: new.encoding.or(own.encoding),
+            header_line: new.header_line.or(own.header_line),
+            sheet: new.sheet.or(own.sheet),
+            decimal: new.decimal.or(own.decimal),
+            dates: new.dates.or(own.dates),
+            header: new.header.or(own.header),
+            nulls: new.nulls.or(own.nulls),
+            keep_all_rows: new.keep_all_rows || own.keep_all_rows,
+            skip_ragged: new.skip_ragged || own.skip_ragged,
+            fill_merged: new.fill_merged || own.fill_merged,
+            hidden_columns: new.hidden_columns || own.hidden_columns,
+            region: new.region.or(own.region),
+            edition: new.edition.or(own.edition),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -48,6 +120,7 @@ pub struct Conversion {
     /// Where the file declares its columns, nothing is guessed but a type that is `None`.
     pub types: Option<Vec<Option<DataType>>>,
     pub notes: Vec<String>,
+    pub offers: Vec<Offer>,
 }
 
 /// What was guessed in reading a file, and what could not be.
@@ -61,6 +134,8 @@ pub struct ImportReport {
     /// About columns that stay text until `options` has the answer.
     pub decimal_question: Option<String>,
     pub dates_question: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Offer>,
 }
 
 /// A file that has been read.

@@ -1,8 +1,14 @@
 /** Where the files that the user has opened stay. The engine reads them again whenever it has been restarted. */
+import { folderOf } from "./folder.js";
 
 /** An element's: they last as long as it does. */
 export class FileStore {
   protected readonly held = new Map<string, Blob>();
+
+  /** Several files, each with its path, as the one Blob of a table. */
+  folder(paths: string[], files: Blob[]): Blob {
+    return folderOf(Object.fromEntries(paths.map((path, at) => [path, files[at]!])));
+  }
 
   /** Keeps a file until the page closes. */
   hold(id: string, blob: Blob): void {

@@ -1,6 +1,7 @@
 /** The JS API: checks the arguments and forwards them to the engine. */
 import { Connection } from "./connection.js";
 import { invalid, JoinLensError } from "./error.js";
+import { folderOf } from "./folder.js";
 import type { Call } from "./host.js";
 import { cellText, toColumns } from "./objects.js";
 import type { Engine, JoinSpec, Report, Value } from "./types.js";
@@ -34,12 +35,7 @@ export async function createEngine(): Promise<Engine> {
       ]);
       const request = { name, types: Object.entries(types ?? {}) };
       if (Array.isArray(data)) return call("loadColumns", { ...request, columns: toColumns(data) });
-      if (typeof data !== "string" && !ArrayBuffer.isView(data) && !(data instanceof Blob)) {
-        throw invalid("`data` must be text, a Uint8Array, a Blob or an array of row objects.");
-      }
-      const bytes = ArrayBuffer.isView(data) && new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-      const content = bytes || (typeof data === "string" ? new TextEncoder().encode(data) : (data as Blob));
-      return call("load", request, { content, options: JSON.stringify(reading) });
+      return call("load", request, { content: contentOf(data), options: JSON.stringify(reading) });
     },
 
     async edit(table, row, values) {
@@ -78,6 +74,22 @@ export async function createEngine(): Promise<Engine> {
       connection.stop(CLOSED);
     },
   };
+}
+
+function contentOf(data: unknown): Blob | Uint8Array {
+  if (typeof data === "object" && data !== null && "files" in data) {
+    const files = Object.entries(only(only(data, "data", ["files"]).files as object, "files"));
+    const message = (path: string): string => `\`files["${path}"]\` must be text, a Uint8Array or a Blob.`;
+    return folderOf(Object.fromEntries(files.map(([path, file]) => [path, bytesOf(file, message(path))])));
+  }
+  return bytesOf(data, "`data` must be text, a Uint8Array, a Blob, `{ files }` or an array of row objects.");
+}
+
+function bytesOf(data: unknown, otherwise: string): Blob | Uint8Array {
+  if (data instanceof Blob) return data;
+  if (typeof data === "string") return new TextEncoder().encode(data);
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  throw invalid(otherwise);
 }
 
 /** From `FlatReport` in `crates/engine/src/bindings.rs`. */

@@ -100,9 +100,14 @@ export interface Order {
   steps: Count[];
 }
 
+/** The files of one table, each by its path within their folder, such as `year=2025/part-0.parquet`. */
+export interface Folder {
+  files: Record<string, Uint8Array | Blob>;
+}
+
 export interface Engine {
-  /** A file's text or bytes, or an array of row objects. Replaces a table of the same name. */
-  load(name: string, data: string | Uint8Array | Blob | object[], options?: LoadOptions): Promise<Loaded>;
+  /** A file's text or bytes, a folder, or an array of row objects. Replaces a table of the same name. */
+  load(name: string, data: string | Uint8Array | Blob | Folder | object[], options?: LoadOptions): Promise<Loaded>;
   /** Sets cells of one row, counted from 0. */
   edit(table: string, row: number, values: Record<string, Value>): Promise<void>;
   /** Counts without building the result. */

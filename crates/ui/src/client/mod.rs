@@ -19,7 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::Blob;
+use web_sys::{Blob, File};
 use yew::Callback;
 
 /// Work that takes longer is shown, so that it can be cancelled.
@@ -36,6 +36,8 @@ extern "C" {
 
     #[wasm_bindgen(typescript_type = "import('../../www/js/files.js').FileStore")]
     pub type FileStore;
+    #[wasm_bindgen(method)]
+    fn folder(this: &FileStore, paths: Vec<String>, files: Vec<File>) -> Blob;
     #[wasm_bindgen(method)]
     fn hold(this: &FileStore, id: &str, blob: &Blob);
     #[wasm_bindgen(method)]
@@ -150,6 +152,12 @@ impl Client {
     pub fn interrupt(&self) {
         self.interruptions.set(self.interruptions.get() + 1);
         self.connection.stop();
+    }
+
+    /// Files, each with its path within their folder, as one Blob that [`open`](Self::open) reads as one table.
+    pub fn folder(&self, files: &[(String, File)]) -> Blob {
+        let (paths, files) = files.iter().cloned().unzip();
+        self.files.folder(paths, files)
     }
 
     /// Keeps a file until the page closes.

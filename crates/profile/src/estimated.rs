@@ -1,7 +1,7 @@
 //! A profile as a query over tables that have statistics in place of rows.
 
 use joinlens_core::{DataType, JoinType, Side, same_name};
-use joinlens_query::{ColumnRef, Join, Key, KeyStatistics, MAX_INPUTS, Query, Schema, TableSize};
+use joinlens_query::{ColumnRef, Join, Key, KeyStatistics, MAX_LAB_INPUTS, Query, Schema, TableSize};
 
 use crate::Profile;
 
@@ -35,7 +35,7 @@ impl Placement {
         let is_right = |&input: &usize| input != left_input && same_name(&query.input(input).table, right);
         match (0..query.input_count()).find(is_right) {
             Some(input) => (input > left_input).then(|| Self { left_input, join: Some(input - 1) }),
-            None => (query.input_count() < MAX_INPUTS).then_some(Self { left_input, join: None }),
+            None => (query.input_count() < MAX_LAB_INPUTS).then_some(Self { left_input, join: None }),
         }
     }
 }

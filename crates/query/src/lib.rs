@@ -23,7 +23,7 @@ pub use edit::JoinEdit;
 pub use expr::{ColumnRef, Expr};
 pub use filter::{InputFilter, Timing};
 pub use join::{Expect, Join, Key, KeyStatistics};
-pub use query::{Input, MAX_INPUTS, MAX_STEPS, Query};
+pub use query::{Input, MAX_INPUTS, MAX_LAB_INPUTS, MAX_STEPS, Query};
 pub use scope::{Schema, Scope, ScopeColumn};
 pub use settings::{Analysed, Language, PerLanguage, Switches, TableSize};
 pub use step::{Change, Step};

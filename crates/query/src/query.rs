@@ -3,7 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ColumnRef, Expr, Join, Key, Step, is_default};
 
-pub const MAX_INPUTS: usize = 8;
+pub const MAX_INPUTS: usize = 20;
+/// The order lab tries every order of a query's inputs, so it takes fewer.
+pub const MAX_LAB_INPUTS: usize = 8;
 /// In one place: on an input, or after a join.
 pub const MAX_STEPS: usize = 101;
 const MAX_KEYS: usize = 1_000;

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use joinlens_core::{Code, Error, JoinType, Result, same_name};
-use joinlens_query::{ColumnRef, Expr, Join, Key, MAX_INPUTS, Query, Schema, Scope, ScopeColumn, Step};
+use joinlens_query::{ColumnRef, Expr, Join, Key, MAX_LAB_INPUTS, Query, Schema, Scope, ScopeColumn, Step};
 
 use super::graph::{Equality, Graph, KeyColumn, TableSet, Vertex};
 use super::reads::{mentions, references, sql_texts};
@@ -42,10 +42,11 @@ pub struct Segment {
 
 pub fn check_size(query: &Query) -> Result<()> {
     let count = query.input_count();
-    if (2..=MAX_INPUTS).contains(&count) {
+    if (2..=MAX_LAB_INPUTS).contains(&count) {
         return Ok(());
     }
-    Err(Error::new(Code::LimitExceeded, format!("A chain has 2 to {MAX_INPUTS} tables; this one has {count}.")))
+    let message = format!("Join orders are compared for 2 to {MAX_LAB_INPUTS} tables; this query has {count}.");
+    Err(Error::new(Code::LimitExceeded, message))
 }
 
 /// Makes references name their inputs, so that they mean the same columns in any order.

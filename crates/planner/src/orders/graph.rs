@@ -1,7 +1,7 @@
 //! Which table can be joined next, and on what condition.
 
 use joinlens_core::JoinType;
-use joinlens_query::{KeyStatistics, MAX_INPUTS};
+use joinlens_query::{KeyStatistics, MAX_LAB_INPUTS};
 
 /// Some of a query's inputs, by their positions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -9,7 +9,7 @@ pub struct TableSet(u32);
 
 impl TableSet {
     /// The number of possible sets.
-    pub const COUNT: usize = 1 << MAX_INPUTS;
+    pub const COUNT: usize = 1 << MAX_LAB_INPUTS;
 
     pub fn of(table: usize) -> Self {
         Self(1 << table)
@@ -37,7 +37,7 @@ impl TableSet {
     }
 
     pub fn tables(self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..MAX_INPUTS).filter(move |&table| self.has(table))
+        (0..MAX_LAB_INPUTS).filter(move |&table| self.has(table))
     }
 
     /// A number below [`COUNT`](Self::COUNT) that no other set has.

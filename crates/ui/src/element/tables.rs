@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use joinlens_core::{Error, Result, same_name};
 use joinlens_document::{Document, Sheet};
-use joinlens_query::MAX_INPUTS;
+use joinlens_query::MAX_LAB_INPUTS;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, File};
@@ -39,8 +39,10 @@ pub async fn read(attributes: &Attributes, host: &LensHost, client: &Client) -> 
 
 pub fn joined(sheets: &[Rc<Sheet>], is_lab: bool) -> Result<Document> {
     match (sheets.len(), is_lab) {
-        (2, _) | (3..=MAX_INPUTS, true) => Document::of_tables(sheets),
-        (count, true) => Err(for_author(format!("The lab needs 2 to {MAX_INPUTS} tables, or none, and has {count}."))),
+        (2, _) | (3..=MAX_LAB_INPUTS, true) => Document::of_tables(sheets),
+        (count, true) => {
+            Err(for_author(format!("The lab needs 2 to {MAX_LAB_INPUTS} tables, or none, and has {count}.")))
+        }
         (count, false) => Err(for_author(format!(
             "It needs two tables, inside it or in src, and has {count}. \
              In Markdown, leave a blank line before and after each table."

@@ -174,5 +174,5 @@ fn reorder(store: &Store, order: &[usize]) -> bool {
 
 /// A table keeps its colour when it moves.
 fn colour(query: &Query, input: usize) -> String {
-    format!("k{}", query.inputs().filter(|other| other.name() < query.input(input).name()).count())
+    format!("k{}", query.inputs().filter(|other| other.name() < query.input(input).name()).count() % 8)
 }

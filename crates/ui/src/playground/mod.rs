@@ -25,6 +25,7 @@ pub use open_files::files_of;
 pub use shown::Shown;
 use stage::{Purpose, Stage, use_stage};
 pub use steps::{later_steps, step_buttons};
+use strip::Strip;
 use summary::Summary;
 pub use viewer::Viewer;
 use yew::prelude::*;
@@ -86,7 +87,7 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
             onkeydown={move |event: KeyboardEvent| keys.handle_undo_keys(&event)}
             ondrop={(!readonly).then(|| opener.ondrop.clone())}
         >
-            { strip::strip(document.query(), join, Callback::from(move |join| selected.set(join))) }
+            <Strip store={store.clone()} selected={join} onselect={move |join| selected.set(join)} />
             <Controls store={store.clone()} {join} shown={shown.cloned()} has_undo={!is_in_lab} />
             <Summary shown={summarised.cloned()} busy={answer.is_busy || is_opening} />
             { later_steps(store, &document, join, 0) }

@@ -54,7 +54,7 @@ pub use error::{Error, Result};
 pub use groups::{Grouping, canonical};
 pub use join::{
     Condition, Fate, GroupCache, Join, JoinType, JoinView, KeyCount, KeyPair, Ledger, Lineage, Origin, OutputColumn,
-    Relationship, Side, SideCounts, sum_of_products,
+    Relationship, RowKind, Selection, Side, SideCounts, sum_of_products,
 };
 pub use parse::{DatePattern, ParseFailure, parse};
 #[doc(hidden)]

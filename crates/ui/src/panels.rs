@@ -6,6 +6,7 @@ use crate::code::CodePanel;
 use crate::findings::Findings;
 use crate::lab::Lab;
 use crate::learn::Learn;
+use crate::playground::Selector;
 use crate::services::{Services, View};
 use crate::store::Store;
 
@@ -13,7 +14,7 @@ use crate::store::Store;
 #[derive(Clone, PartialEq)]
 pub enum Panel {
     /// Of the join at this position.
-    Findings(usize),
+    Findings(usize, Selector),
     Code,
     /// With the buttons of its header.
     Lab(Html),
@@ -26,7 +27,7 @@ pub fn draw(panel: Panel, store: &Store, services: &Services) -> Html {
     let store = store.clone();
     let services = services.clone();
     match panel {
-        Panel::Findings(join) => html! { <Findings {store} {join} client={services.client} /> },
+        Panel::Findings(join, selector) => html! { <Findings {store} {join} {selector} client={services.client} /> },
         Panel::Code => html! { <CodePanel {store} {services} view={View::Playground} /> },
         Panel::Lab(header) => html! { <Lab {store} {services} {header} /> },
         Panel::Learn(route) => html! { <Learn {route} {services} /> },

@@ -5,6 +5,7 @@ mod ledger;
 mod output;
 mod pairing;
 mod products;
+mod selection;
 mod view;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use ledger::Ledger;
 pub use output::{Origin, OutputColumn};
 pub use pairing::GroupCache;
 pub use products::sum_of_products;
+pub use selection::{RowKind, Selection};
 pub use view::{JoinView, Lineage};
 
 use crate::coerce::widen;

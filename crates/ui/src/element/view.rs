@@ -10,7 +10,7 @@ use yew::prelude::*;
 use super::LensHost;
 use super::shell::{ElementShell, Screen};
 use crate::panels::Panel;
-use crate::playground::{About, Playground, Shown};
+use crate::playground::{About, Playground, Shown, use_selector};
 use crate::services::Services;
 use crate::signal::use_signal;
 use crate::store::Store;
@@ -44,6 +44,7 @@ pub fn ElementView(props: &ElementViewProps) -> Html {
     let join = use_state_eq(|| 0);
     let onselect = use_callback(join.setter(), |position, join| join.set(position));
     let onshown = use_callback(host.clone(), |shown: Shown, host| report(&shown, host));
+    let selector = use_selector();
     let store = &shell.store;
     let panel = |panel: Panel| props.draw_panel.map(|draw| draw(panel, store, services));
 
@@ -52,7 +53,7 @@ pub fn ElementView(props: &ElementViewProps) -> Html {
     let panels = match screen.clone() {
         Screen::Join => html! {
             <>
-                if parts.contains(&"findings") { { panel(Panel::Findings(*join)) } }
+                if parts.contains(&"findings") { { panel(Panel::Findings(*join, selector.clone())) } }
                 if parts.contains(&"code") { { panel(Panel::Code) } }
             </>
         },
@@ -79,6 +80,7 @@ pub fn ElementView(props: &ElementViewProps) -> Html {
                         store={store.clone()}
                         client={services.client.clone()}
                         readonly={props.readonly}
+                        {selector}
                         {onshown}
                         {onselect}
                     />

@@ -18,6 +18,7 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::client::{Client, explain, is_passing};
+use crate::playground::Selector;
 use crate::store::{Store, use_document};
 use crate::words::counted;
 
@@ -27,10 +28,11 @@ pub struct FindingsProps {
     pub client: Rc<Client>,
     /// The position of the selected join.
     pub join: usize,
+    pub selector: Selector,
 }
 
 #[component]
-pub fn Findings(FindingsProps { store, client, join }: &FindingsProps) -> Html {
+pub fn Findings(FindingsProps { store, client, join, .. }: &FindingsProps) -> Html {
     let document = use_document(store);
     let join = (*join).min(document.query().joins.len() - 1);
     let scene = Scene::of(&document, join);

@@ -2,7 +2,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::file::Blob;
-use joinlens_core::{Code, Error, Result};
+use joinlens_core::{Code, Error, Result, Selection, Side};
 use joinlens_session::{ExportRequest, Scene};
 use web_sys::BlobPropertyBag;
 use yew::platform::spawn_local;
@@ -18,6 +18,30 @@ pub struct DownloadProps {
     pub client: Rc<Client>,
     pub scene: Scene,
     pub is_possible: bool,
+}
+
+/// One of the tables that a join's picture has.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Listed {
+    Source(Side),
+    Result,
+    Keys,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct DownloadSelectedProps {
+    pub client: Rc<Client>,
+    pub scene: Scene,
+    pub selection: Selection,
+    pub listed: Listed,
+    /// Such as "722 keys". The button's name is "Download" and this.
+    pub label: AttrValue,
+}
+
+/// Saves a selection's rows or keys as CSV with one click.
+#[component]
+pub fn DownloadSelected(props: &DownloadSelectedProps) -> Html {
+    html! { <button disabled=true aria-label={format!("Download {}", props.label)}>{ &props.label }</button> }
 }
 
 #[derive(Clone)]

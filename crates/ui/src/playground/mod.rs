@@ -8,6 +8,7 @@ mod lines;
 mod open_files;
 mod per_key;
 mod result;
+mod selector;
 mod shown;
 mod source;
 mod stage;
@@ -19,9 +20,11 @@ mod viewer;
 use std::rc::Rc;
 
 use controls::Controls;
+pub use download::{DownloadSelected, Listed};
 use joinlens_document::Action;
 use joinlens_session::Scene;
 pub use open_files::files_of;
+pub use selector::{Selector, use_selector};
 pub use shown::Shown;
 use stage::{Purpose, Stage, use_stage};
 pub use steps::{later_steps, step_buttons};
@@ -44,6 +47,9 @@ pub struct PlaygroundProps {
     /// Whether the lab round it has the undo buttons and shows what was refused.
     #[prop_or_default]
     pub is_in_lab: bool,
+    /// For panels that filter its tables. Without one it makes its own.
+    #[prop_or_default]
+    pub selector: Option<Selector>,
     /// For each new count.
     #[prop_or_default]
     pub onshown: Callback<Shown>,

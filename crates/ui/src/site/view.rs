@@ -16,7 +16,7 @@ use crate::code::CodePanel;
 use crate::findings::Findings;
 use crate::lab::Lab;
 use crate::learn::Learn;
-use crate::playground::{About, Playground};
+use crate::playground::{About, Playground, use_selector};
 use crate::profile::ProfileScreen;
 use crate::services::{Services, View};
 use crate::share::Share;
@@ -41,6 +41,7 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
     use_signal(&workspace.changed);
     let join = use_state_eq(|| 0);
     let onselect = use_callback(join.setter(), |position, join| join.set(position));
+    let selector = use_selector();
     let wants_panels = use_state_eq(|| false);
     let want = wants_panels.setter();
     use_effect_with((), move |()| {
@@ -55,7 +56,10 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
     let client = services.client.clone();
     let content = match screen.clone() {
         Screen::Playground => html! {
-            <><About store={store.clone()} /><Playground store={store.clone()} client={client.clone()} {onselect} /></>
+            <>
+                <About store={store.clone()} />
+                <Playground store={store.clone()} client={client.clone()} selector={selector.clone()} {onselect} />
+            </>
         },
         Screen::Lab => {
             html! {
@@ -106,7 +110,7 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
             if screen == Screen::Playground {
                 <section id="panels" aria-label="More on this join">
                     if *wants_panels {
-                        <Findings store={store.clone()} {client} join={*join} />
+                        <Findings store={store.clone()} {client} join={*join} {selector} />
                         <CodePanel {store} {services} view={View::Playground} />
                     } else {
                         { panels_button(Some(Callback::from(move |_| wants_panels.set(true)))) }

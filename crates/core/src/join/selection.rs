@@ -1,0 +1,75 @@
+//! Which rows of a join are meant, as plain data that a finding or a request can carry.
+
+use super::{JoinType, KeyCount, Ledger, Side};
+use crate::Value;
+
+/// Some keys of a join, and so their rows in both tables and in the result.
+///
+/// ```
+/// use joinlens_core::{Column, Condition, Join, RowKind, Selection, Side, Table};
+///
+/// let left = Table::new([("k", Column::bigints([101, 102, 103]))])?;
+/// let right = Table::new([("k", Column::bigints([101]))])?;
+/// let join = Join::new(&left, &right, &Condition::using(["k"]))?;
+///
+/// let unmatched = Selection::Rows(Side::Left, RowKind::Unmatched);
+/// let first_two = Selection::of_keys(join.ledger(), join.ledger().keys().take(2));
+/// # Ok::<(), joinlens_core::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Selection {
+    /// One side's rows of a kind, with the rows of the other side that they match.
+    Rows(Side, RowKind),
+    /// The rows of both sides with these keys. A key is named by its values as text, since an edit renumbers keys.
+    Keys(Vec<Vec<Option<String>>>),
+}
+
+/// What the rows of a [`Selection`] have in common.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum RowKind {
+    /// They match no row, whatever the join type does with them. This includes NULL keys.
+    Unmatched,
+    /// They match one row or more.
+    Matched,
+    /// They match two rows or more.
+    MatchedMany,
+    /// A part of their key is NULL.
+    NullKey,
+    /// They are not in the result.
+    Dropped,
+    /// They are in the result once.
+    KeptOnce,
+    /// They are in the result more than once.
+    Multiplied,
+    /// A step before the join removed them, so they have no key in it.
+    Removed,
+}
+
+impl Selection {
+    /// The rows of these keys of a ledger.
+    pub fn of_keys(ledger: &Ledger, keys: impl IntoIterator<Item = KeyCount>) -> Self {
+        let texts = |key| ledger.key_values(key).into_iter().map(Value::text).collect();
+        Self::Keys(keys.into_iter().map(texts).collect())
+    }
+}
+
+impl RowKind {
+    /// Whether this key has rows on `side`, and they are of this kind.
+    #[inline]
+    pub fn includes(self, key: KeyCount, side: Side, how: JoinType) -> bool {
+        let matches = key.matches(side);
+        key.rows[side] > 0
+            && match self {
+                Self::Unmatched => matches == 0,
+                Self::Matched => matches > 0,
+                Self::MatchedMany => matches > 1,
+                Self::NullKey => key.has_null,
+                Self::Dropped => how.copies(side, matches) == 0,
+                Self::KeptOnce => how.copies(side, matches) == 1,
+                Self::Multiplied => how.copies(side, matches) > 1,
+                Self::Removed => false,
+            }
+    }
+}

@@ -78,7 +78,7 @@ test("a bad file names its cause, and the tables stay", async () => {
     [saved("odd.parquet").subarray(0, 900), "Parquet file is damaged or truncated"],
     [Buffer.from("d0cf11e0a1b11ae10000", "hex"), "encrypted workbook"],
     [Buffer.from("PARE\0\0"), "encrypted"],
-    [gzipSync(CLEAN), "gzip"],
+    [gzipSync(CLEAN).subarray(0, 60), "gzip"],
     [Buffer.from("89504e470d0a1a0a0000000d", "hex"), "binary"],
     [Buffer.from("\ufeffa,b\n1,2\n", "utf16le").subarray(0, -3), "Line 2"],
     [Buffer.from("a,b\né,1\n2,é").subarray(0, -1), "Line 3"],

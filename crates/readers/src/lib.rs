@@ -3,56 +3,80 @@
 //! It is a wasm module of its own. Most visitors never fetch it, and a damaged file that crashes one of its libraries
 //! takes no table with it.
 
+mod archive;
+mod file;
 mod parquet;
+mod text;
 mod workbook;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use std::io::Read;
+
 use joinlens_core::{Code, Error, Result};
-use joinlens_files::{Conversion, ImportOptions};
+use joinlens_files::{Conversion, ImportOptions, MAX_BYTES};
+
+pub use archive::{Unpacked, unpack};
+pub use file::{File, Stored};
+use text::Text;
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
-const SAMPLED_BYTES: usize = 1 << 20;
 
-pub fn convert(bytes: Vec<u8>, options: &ImportOptions) -> Result<(String, Conversion)> {
-    match &bytes[..] {
-        [b'P', b'K', 3, 4, ..] => workbook::convert(&bytes, options.sheet.as_deref()),
-        [b'P', b'A', b'R', b'1', ..] => parquet::convert(bytes),
+/// A file as UTF-8 CSV. It is an iterator over the chunks of the text, most of which are made as they are asked for.
+pub struct Converted {
+    pub conversion: Conversion,
+    /// About how many bytes the chunks hold, and never more than `CsvReader` takes.
+    pub size: u64,
+    chunks: Box<dyn Iterator<Item = Result<String>>>,
+}
+
+impl Converted {
+    fn new(conversion: Conversion, size: u64, chunks: impl Iterator<Item = Result<String>> + 'static) -> Self {
+        Self { conversion, size: size.min(MAX_BYTES), chunks: Box::new(chunks) }
+    }
+
+    fn whole((text, conversion): (String, Conversion)) -> Self {
+        Self::new(conversion, text.len() as u64, [Ok(text)].into_iter())
+    }
+}
+
+impl Iterator for Converted {
+    type Item = Result<String>;
+
+    fn next(&mut self) -> Option<Result<String>> {
+        self.chunks.next()
+    }
+}
+
+/// Converts one file that [`unpack`] gave.
+pub fn convert(file: File, options: &ImportOptions) -> Result<Converted> {
+    let bytes = || {
+        let mut bytes = Vec::new();
+        file.stored()?.read_to_end(&mut bytes).map_err(|error| damaged("file", error))?;
+        Ok(bytes)
+    };
+    match file.head()?[..] {
+        [b'P', b'K', 3, 4, ..] => workbook::convert(&bytes()?, options.sheet.as_deref()).map(Converted::whole),
+        [b'P', b'A', b'R', b'1', ..] => parquet::convert(bytes()?).map(Converted::whole),
         [b'P', b'A', b'R', b'E', ..] => Err(refusal("The Parquet file is encrypted.")),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(refusal(
             "This is an encrypted workbook, or one in the old .xls format. Save it as .xlsx with no password.",
         )),
-        [0x1f, 0x8b, ..] => Err(refusal("This is a gzip archive. Unpack it first.")),
-        _ => decode(&bytes, options.encoding.as_deref()),
+        _ => convert_text(Text::open(file, options)?),
     }
 }
 
-fn decode(bytes: &[u8], label: Option<&str>) -> Result<(String, Conversion)> {
-    let guess = || {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(64);
-        detector.feed(&bytes[start..bytes.len().min(start + SAMPLED_BYTES)], false);
-        Ok(detector.guess(None, Utf8Detection::Deny))
-    };
-    let named = |label: &str| {
-        Encoding::for_label_no_replacement(label.as_bytes())
-            .ok_or_else(|| Error::new(Code::InvalidArgument, format!("“{label}” is not an encoding.")))
-    };
-    let (text, encoding, is_damaged) = label.map_or_else(guess, named)?.decode(bytes);
-    if text.chars().take(1024).any(|character| character.is_ascii_control() && !character.is_ascii_whitespace()) {
+fn convert_text(text: Text) -> Result<Converted> {
+    let start = text.chunks().next().transpose()?.unwrap_or_default();
+    if start.chars().take(1024).any(|character| character.is_ascii_control() && !character.is_ascii_whitespace()) {
         return Err(refusal(
             "This is a binary file, or UTF-16 with no byte order mark. JoinLens reads CSV, TSV, xlsx and Parquet.",
         ));
     }
-    if is_damaged {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() as u32 + 1;
-        return Err(Error::new(
-            Code::MalformedCsvRecord,
-            format!("Line {line} is not valid {}. The file may be cut short.", encoding.name()),
-        )
-        .at(line, 1));
-    }
-    Ok((text.into_owned(), Conversion { encoding: Some(encoding.name().to_owned()), ..Conversion::default() }))
+    let conversion = Conversion {
+        encoding: Some(text.encoding.name().to_owned()),
+        offers: text.offer.iter().cloned().collect(),
+        ..Conversion::default()
+    };
+    Ok(Converted::new(conversion, text.size, text.chunks()))
 }
 
 fn refusal(message: impl Into<String>) -> Error {

@@ -4,7 +4,18 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, Xl
 use joinlens_core::{Code, Error, Result};
 use joinlens_files::{Conversion, MAX_CELLS, MAX_COLUMNS, too_many_cells, too_many_columns, write_exact_field};
 
+use crate::archive::Zip;
 use crate::{check_unpacked, damaged, refusal};
+
+pub(crate) enum Format {
+    Xlsx,
+}
+
+impl Format {
+    pub fn of_zip(archive: &mut Zip) -> Result<Option<Self>> {
+        Ok(archive.index_for_name("xl/workbook.xml").map(|_| Self::Xlsx))
+    }
+}
 
 /// With no sheet named, the first that is visible and has cells.
 pub fn convert(bytes: &[u8], wanted: Option<&str>) -> Result<(String, Conversion)> {

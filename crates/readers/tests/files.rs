@@ -2,6 +2,7 @@
 
 use joinlens_core::{Code, DataType, Result};
 use joinlens_files::{CsvReader, ImportOptions, Imported};
+use joinlens_readers::Unpacked;
 
 const PARQUET: [&str; 4] =
     ["spark-snappy.parquet", "pandas-gzip.parquet", "pandas-zstd-v2.parquet", "duckdb-zstd.parquet"];
@@ -11,10 +12,12 @@ fn saved(name: &str) -> Vec<u8> {
 }
 
 fn read(bytes: Vec<u8>, options: ImportOptions) -> Result<Imported> {
-    let size = bytes.len() as u64;
-    let (text, conversion) = joinlens_readers::convert(bytes, &options)?;
-    let mut reader = CsvReader::new(size, options, Some(conversion))?;
-    reader.push(text.as_bytes())?;
+    let Unpacked::File(file) = joinlens_readers::unpack(bytes.into())? else { panic!("a folder") };
+    let converted = joinlens_readers::convert(file, &options)?;
+    let mut reader = CsvReader::new(converted.size, options, Some(converted.conversion.clone()))?;
+    for chunk in converted {
+        reader.push(chunk?.as_bytes())?;
+    }
     reader.finish()
 }
 
@@ -110,7 +113,7 @@ fn a_file_that_is_cut_short_is_damaged() {
 
 #[test]
 fn other_formats_are_refused() {
-    for start in [&b"PARE...."[..], b"\xd0\xcf\x11\xe0", b"\x1f\x8b\x08", b"k\0,\0v\0"] {
+    for start in [&b"PARE...."[..], b"\xd0\xcf\x11\xe0", b"k\0,\0v\0"] {
         assert_eq!(refusal(start, ImportOptions::default()), Some(Code::Unsupported), "{start:?}");
     }
 }

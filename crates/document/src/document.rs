@@ -18,6 +18,15 @@ pub struct Document {
     pub(crate) aside: Vec<Join>,
     pub(crate) switches: Switches,
     pub(crate) programs: Programs,
+    pub(crate) total: Option<Total>,
+}
+
+/// A table's numeric column, whose sum is followed through the joins.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Total {
+    pub table: String,
+    pub column: String,
 }
 
 /// The programs that the user has edited. In the other languages, the controls write the code.
@@ -30,6 +39,9 @@ pub(crate) struct Programs {
     scala: Option<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sql: Option<Rc<str>>,
+    /// The program whose joins are on show, in place of the query's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audited: Option<Language>,
 }
 
 impl Programs {
@@ -42,6 +54,9 @@ impl Programs {
     }
 
     pub fn set(&mut self, language: Language, text: Option<Rc<str>>) {
+        if text.is_none() && self.audited == Some(language) {
+            self.audited = None;
+        }
         match language {
             Language::PySpark => self.pyspark = text,
             Language::Scala => self.scala = text,
@@ -66,6 +81,7 @@ impl Document {
             aside: Vec::new(),
             switches: Switches::default(),
             programs: Programs::default(),
+            total: None,
         }
     }
 
@@ -108,6 +124,19 @@ impl Document {
     /// The user's own program in this language, if they have written one.
     pub fn code(&self, language: Language) -> Option<&Rc<str>> {
         self.programs.get(language)
+    }
+
+    /// The user's program whose joins are on show, in place of the query's.
+    pub fn audited(&self) -> Option<(Language, &Rc<str>)> {
+        let language = self.programs.audited?;
+        Some((language, self.code(language)?))
+    }
+
+    /// The chosen total, for as long as its table has such a numeric column.
+    pub fn total(&self) -> Option<&Total> {
+        let total = self.total.as_ref()?;
+        let sheet = &self.tables[self.table_named(&total.table)?];
+        sheet.columns[sheet.column_named(&total.column)?].data_type.is_numeric().then_some(total)
     }
 
     /// The table of the input at this position.

@@ -13,7 +13,7 @@ mod sheet;
 mod sheet_edit;
 mod stored;
 
-pub use document::Document;
+pub use document::{Document, Total};
 pub use edit::Edit;
 pub use history::{Action, History, VersionLine};
 pub use left_out::Original;

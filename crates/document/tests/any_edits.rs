@@ -117,6 +117,7 @@ fn edit(rng: &mut Rng, document: &Document) -> Edit {
         18 => Edit::SetQuery(query(rng, document).into()),
         19 => Edit::SetSwitches(Switches { threshold: figure(rng), ..Switches::default() }),
         20 => Edit::SetCode(rng.choice(Language::ALL).unwrap(), rng.bool().then(|| name(rng).into())),
+        21 if rng.bool() => Edit::Audit(Language::Sql, name(rng).into()),
         21 => Edit::SetNote(name(rng)),
         22..25 => Edit::Join(at, join_edit(rng)),
         _ => Edit::Sheet(at, sheet_edit(rng)),

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use joinlens_core::{DataType, Result};
 use joinlens_query::{InputFilter, JoinEdit, KeyStatistics, Language, Query, Step, Switches, TableSize};
 
-use crate::{Document, Sheet, SheetEdit};
+use crate::{Document, Sheet, SheetEdit, Total};
 
 /// Tables go by the position of an input that reads them. An edit that points at nothing changes nothing.
 #[derive(Debug, Clone, PartialEq)]
@@ -54,6 +54,11 @@ pub enum Edit {
     SetSwitches(Switches),
     /// With no text, the controls write this language's code again.
     SetCode(Language, Option<Rc<str>>),
+    /// Makes this the user's code in its language, and shows its joins in place of the query's.
+    Audit(Language, Rc<str>),
+    /// Shows the query's joins again. The code stays.
+    EndAudit,
+    SetTotal(Option<Total>),
     SetName(String),
     SetNote(String),
     /// Everything at once, as when another tab has changed it.
@@ -93,6 +98,12 @@ impl Document {
             Edit::SetQuery(ref query) => next.set_query(query)?,
             Edit::SetSwitches(switches) => next.switches = switches,
             Edit::SetCode(language, ref text) => next.programs.set(language, text.clone()),
+            Edit::Audit(language, ref text) => {
+                next.programs.set(language, Some(text.clone()));
+                next.programs.audited = Some(language);
+            }
+            Edit::EndAudit => next.programs.audited = None,
+            Edit::SetTotal(ref total) => next.total.clone_from(total),
             Edit::SetName(ref name) => next.name.clone_from(name),
             Edit::SetNote(ref note) => next.note.clone_from(note),
             Edit::Become(ref other) => return Ok(Self::clone(other)),
@@ -118,6 +129,7 @@ impl Document {
                 self.tables.iter().any(|sheet| sheet.modified && sheet.name == self.aside[aside].right.table)
             }
             Edit::SetCode(language, None) => self.code(language).is_some(),
+            Edit::Audit(language, ref text) => self.code(language).is_some_and(|own| own != text),
             _ => false,
         }
     }
@@ -177,6 +189,9 @@ impl Edit {
             | Self::SetQuery(_)
             | Self::SetSwitches(_)
             | Self::SetCode(..)
+            | Self::Audit(..)
+            | Self::EndAudit
+            | Self::SetTotal(_)
             | Self::SetName(_)
             | Self::SetNote(_)
             | Self::Become(_) => true,

@@ -36,6 +36,9 @@ impl Document {
         let is_alias = self.query.inputs().filter_map(|input| input.alias.as_ref()).any(|alias| same_name(alias, name));
         check_name(name, is_alias || self.table_named(name).is_some_and(|other| other != place), "table")?;
         let old = std::mem::replace(&mut Rc::make_mut(&mut self.tables[place]).name, name.to_owned());
+        if let Some(total) = self.total.as_mut().filter(|total| total.table == old) {
+            name.clone_into(&mut total.table);
+        }
         self.rename_everywhere(|query| {
             // Code may have given the old name to another table, as an alias.
             if query.inputs().any(|input| input.table == old && input.alias.is_none()) {
@@ -122,6 +125,9 @@ impl Document {
     }
 
     fn follow_column(&mut self, table: &str, old: &str, new: &str) {
+        if let Some(total) = self.total.as_mut().filter(|total| total.table == table && total.column == old) {
+            new.clone_into(&mut total.column);
+        }
         self.rename_everywhere(|query| {
             for input in 0..query.input_count() {
                 if query.input(input).table == table {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::Programs;
 use crate::sheet_edit::MAX_TYPED_CELLS;
-use crate::{Cell, Document, Run, Sheet};
+use crate::{Cell, Document, Run, Sheet, Total};
 
 const VERSION: u32 = 2;
 const MAX_TABLES: usize = 1_000;
@@ -42,6 +42,8 @@ struct Stored {
     switches: Switches,
     #[serde(default, skip_serializing_if = "is_default")]
     code: Programs,
+    #[serde(default, skip_serializing_if = "is_default")]
+    total: Option<Total>,
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -50,8 +52,9 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl Serialize for Document {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let Self { name, note, tables, query, aside, switches, programs } = self.clone();
-        Stored { version: VERSION, name, note, tables, query, aside, switches, code: programs }.serialize(serializer)
+        let Self { name, note, tables, query, aside, switches, programs, total } = self.clone();
+        Stored { version: VERSION, name, note, tables, query, aside, switches, code: programs, total }
+            .serialize(serializer)
     }
 }
 
@@ -65,8 +68,8 @@ impl<'de> Deserialize<'de> for Document {
 }
 
 impl From<Stored> for Document {
-    fn from(Stored { name, note, tables, query, aside, switches, code, .. }: Stored) -> Self {
-        Self { name, note, tables, query, aside, switches, programs: code }
+    fn from(Stored { name, note, tables, query, aside, switches, code, total, .. }: Stored) -> Self {
+        Self { name, note, tables, query, aside, switches, programs: code, total }
     }
 }
 

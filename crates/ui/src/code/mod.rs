@@ -3,6 +3,7 @@
 mod editor;
 mod output;
 mod ownership;
+mod pasted;
 mod pipeline;
 mod running;
 mod step_view;
@@ -17,6 +18,7 @@ use joinlens_query::Language;
 use joinlens_session::runs::{Program, StageRef};
 pub use output::output;
 use ownership::Ownership;
+pub use pasted::audit_of_paste;
 use pipeline::pipeline;
 pub use running::use_runner;
 pub use step_view::StepView;

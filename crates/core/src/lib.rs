@@ -59,7 +59,7 @@ pub use join::{
 pub use parse::{DatePattern, ParseFailure, parse};
 #[doc(hidden)]
 pub use sort::{sort_by_key, sort_places};
-pub use suggest::{KeySuggestion, suggest_keys};
+pub use suggest::{Connection, KeySuggestion, connect_tables, suggest_keys};
 pub use table::{Table, same_name};
 pub use types::DataType;
 pub use value::Value;

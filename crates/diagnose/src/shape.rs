@@ -34,18 +34,17 @@ pub fn cross_product(subject: &Subject<'_>) -> Finding {
         grouped(rows)
     );
     let mut fixes = Vec::new();
-    for [left, right] in suggest_keys([0, 1].map(|side| (subject.names[side], subject.tables[side])), 3)
-        .into_iter()
-        .map(|key| key.columns)
-    {
-        let tried = Join::new(subject.tables[0], subject.tables[1], &Condition::on([(&left, &right)], false));
+    for key in suggest_keys([0, 1].map(|side| (subject.names[side], subject.tables[side])), 3) {
+        let condition = Condition::on(key.on.iter().map(|[left, right]| (left, right)), false);
+        let left = joinlens_core::listed(key.on.iter().map(|[left, _]| left));
+        let tried = Join::new(subject.tables[0], subject.tables[1], &condition);
         if let Some(size) =
             tried.map(|join| join.ledger().rows(JoinType::Inner)).ok().filter(|size| (1..rows).contains(size))
         {
             if fixes.is_empty() {
                 message += &format!(" {left} is the likely key, and gives {}.", counted(size, "matching pair"));
             }
-            let mut fix = Fix::new(format!("Join on {left}"), [JoinEdit::SetKeys(vec![[left, right]])]);
+            let mut fix = Fix::new(format!("Join on {left}"), [JoinEdit::SetKeys(key.on)]);
             if subject.how == JoinType::Cross {
                 fix.edits.push(JoinEdit::SetHow(JoinType::Inner));
             }

@@ -1,25 +1,23 @@
 //! Keys that the user has not chosen, and the statistics of keys.
 
-use joinlens_core::{Column, DataType, Table, same_name, suggest_keys};
-use joinlens_query::{ColumnRef, Join, Key, KeyStatistics, Scope, ScopeColumn};
+use joinlens_core::same_name;
+use joinlens_query::{ColumnRef, Join, Key, KeyStatistics, ScopeColumn};
 
 use crate::Document;
-
-/// Enough that a name which both sides have is among them.
-const SUGGESTIONS: usize = 50;
 
 impl Document {
     /// The likeliest column that both sides of a join have, by the names alone, and that is no key yet.
     pub fn likely_key(&self, join: usize) -> Option<Key> {
         let own = &self.query.joins[join];
         let left = self.left_scope(join);
-        let tables = [header(&left)?, header(&self.right_scope(join))?];
-        let suggestions =
-            suggest_keys([(&self.query.from.table, &tables[0]), (&own.right.table, &tables[1])], SUGGESTIONS);
         let is_free = |name: &str| own.on.iter().all(|key| !same_name(&key.right, name));
-        let mut pairs = suggestions.into_iter().map(|suggestion| suggestion.columns);
-        let [left_name, right_name] = pairs.find(|[left, right]| same_name(left, right) && is_free(right))?;
-        Some(Key::new(left.find(&ColumnRef::bare(&left_name))?.reference(), &right_name))
+        let pair = |column: &ScopeColumn| {
+            let namesake = left.find(&ColumnRef::bare(&column.name)).filter(|_| is_free(&column.name))?;
+            Some(Key::new(namesake.reference(), &column.name))
+        };
+        // A bare `id` is more often each table's own.
+        let is_reference = |key: &Key| key.right.len() > 2 && key.right.to_lowercase().ends_with("id");
+        self.right_scope(join).columns.iter().filter_map(pair).min_by_key(|key| !is_reference(key))
     }
 
     /// The labels of two columns that are no key yet: a likely pair, or else one of one type that no key uses.
@@ -87,10 +85,4 @@ impl Document {
 fn replaced_key<'a>(before: &'a Join, now: &Join, at: usize) -> Option<&'a Key> {
     let is_same_join = before.right.table == now.right.table && before.on.len() == now.on.len();
     before.on.get(at).filter(|key| is_same_join && key.left.input == now.on[at].left.input)
-}
-
-/// The columns as a table with no rows.
-fn header(scope: &Scope) -> Option<Table> {
-    let empty = |column: &ScopeColumn| (column.name.clone(), Column::new(column.data_type.unwrap_or(DataType::String)));
-    Table::new(scope.columns.iter().map(empty)).ok()
 }

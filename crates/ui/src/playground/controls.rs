@@ -69,7 +69,7 @@ pub fn Controls(ControlsProps { store, join: position, shown, has_undo }: &Contr
                 {position}
                 query={query.clone()}
                 schemas={document.schemas()}
-                suggestions={suggestions.map(|suggestion| suggestion.columns.clone()).collect::<Vec<_>>()}
+                suggestions={suggestions.map(|suggestion| suggestion.on.clone()).collect::<Vec<_>>()}
             />
             <div class="options">
                 { titled_switch("Null-safe", Some(NULL_SAFE), join.null_safe, edit.reform(JoinEdit::SetNullSafe)) }

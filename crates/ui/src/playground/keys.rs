@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{JoinType, Side, same_name};
+use joinlens_core::{JoinType, Side, listed, same_name};
 use joinlens_document::Edit;
 use joinlens_query::{JoinEdit, Query, Schema, Scope};
 use wasm_bindgen::JsCast;
@@ -22,7 +22,7 @@ pub struct KeyControlsProps {
     pub position: usize,
     pub query: Rc<Query>,
     pub schemas: Vec<Schema>,
-    pub suggestions: Vec<Pair>,
+    pub suggestions: Vec<Vec<Pair>>,
 }
 
 #[component]
@@ -76,9 +76,10 @@ pub fn KeyControls(KeyControlsProps { store, position, query, schemas, suggestio
         }
     };
 
-    let unused: Vec<&Pair> = suggestions.iter().filter(|pair| !keys.contains(pair)).collect();
+    let is_new = |pair: &&Pair| !keys.contains(pair);
+    let unused: Vec<&Vec<Pair>> = suggestions.iter().filter(|on| on.iter().any(|pair| is_new(&pair))).collect();
     let add = {
-        let suggested = unused.first().map(|&pair| pair.clone());
+        let suggested = suggestions.iter().flatten().find(is_new).cloned();
         let store = store.clone();
         let keys = keys.clone();
         onchange.reform(move |_| {
@@ -87,14 +88,14 @@ pub fn KeyControls(KeyControlsProps { store, position, query, schemas, suggestio
         })
     };
     let can_add = !is_cross && keys.len() < labels[0].len() * labels[1].len();
-    let suggestion = |pair: &Pair| {
-        let label = if pair[0] == pair[1] { pair[0].clone() } else { pair.join(" = ") };
+    let suggestion = |on: &Vec<Pair>| {
+        let label = listed(on.iter().map(|pair| if pair[0] == pair[1] { pair[0].clone() } else { pair.join(" = ") }));
         html! {
             <button
                 class="suggestion"
                 aria-label={format!("Join on {label}")}
                 title="Join on this instead"
-                onclick={set_keys(vec![pair.clone()])}
+                onclick={set_keys(on.clone())}
             >
                 { label.clone() }
             </button>

@@ -229,7 +229,6 @@ impl Reader {
                 Err(error) if error.code == Code::Cancelled => return Err(error),
                 picture => picture.map(|picture| picture.suggestions).unwrap_or_default(),
             };
-        let shared = suggestions.into_iter().map(|key| key.columns).find(|[left, right]| same_name(left, right));
-        Ok(shared.map(|pair| Edit::Join(join, JoinEdit::SetKeys(vec![pair]))))
+        Ok(suggestions.into_iter().next().map(|key| Edit::Join(join, JoinEdit::SetKeys(key.on))))
     }
 }

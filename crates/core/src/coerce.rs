@@ -47,10 +47,11 @@ fn exact_digits(data_type: DataType) -> Option<(u8, u8)> {
     }
 }
 
-/// Casts a column to a [`common_type`] of its own.
+/// Casts a column to a [`common_type`] of its own. The result is in memory.
 pub(crate) fn widen(column: &Arc<Column>, to: DataType) -> Result<Arc<Column>> {
+    let column = column.whole();
     if column.data_type() == to {
-        return Ok(column.clone());
+        return Ok(column);
     }
     let mut wide = Column::new(to);
     wide.reserve(column.len());

@@ -49,6 +49,8 @@ mod words;
 pub use code::Code;
 pub use coerce::{common_type, widen_value};
 pub use column::Column;
+#[cfg(feature = "large")]
+pub use column::{Page, PageCache};
 pub use distinct::Distinct;
 pub use error::{Error, Result};
 pub use groups::{Grouping, canonical};

@@ -35,6 +35,11 @@ impl Column {
     /// If that has another type, or lacks those rows.
     pub fn extend_from(&mut self, other: &Self, rows: Range<usize>) {
         assert!(self.data_type == other.data_type, "the columns have different types");
+        self.stop_deferring();
+        other.scan_pages(rows, &mut |_, page, rows| self.extend_from_memory(page, rows));
+    }
+
+    fn extend_from_memory(&mut self, other: &Self, rows: Range<usize>) {
         let start = self.len();
         other.null_rows(rows.clone()).for_each(|row| self.set_null(start + row - rows.start));
         self.bounds = [self.bounds[0].min(other.bounds[0]), self.bounds[1].max(other.bounds[1])];
@@ -64,15 +69,7 @@ impl Column {
                 nulls.push(row);
                 0..0
             });
-            // A copy of a fixed length is two moves; any other is a call.
-            match source.get(cell.start..cell.start + 16).filter(|_| cell.len() <= 16) {
-                Some(padded) => {
-                    let end = text.len() + cell.len();
-                    text.push_str(padded);
-                    text.truncate(end);
-                }
-                None => text.push_str(&source[cell]),
-            }
+            push_cell(text, source, cell);
             text.len()
         }));
         nulls.into_iter().for_each(|row| self.set_null(row));
@@ -88,6 +85,19 @@ impl Column {
         };
         words.extend(numbers.iter().copied());
         self.bounds = numbers.iter().fold(self.bounds, |[least, most], &number| [least.min(number), most.max(number)]);
+    }
+
+    /// Appends values that are not NULL, each as its 64 bits: days for a date, microseconds for a timestamp.
+    ///
+    /// # Panics
+    /// If this is a `string` or `decimal` column.
+    #[inline]
+    pub fn extend_words(&mut self, more: impl Iterator<Item = i64> + Clone) {
+        let Data::Words(words) = &mut self.data else { panic!("this is no column of words") };
+        let start = words.len();
+        words.extend(more);
+        let [least, most] = words.bounds_from(start);
+        self.bounds = [self.bounds[0].min(least), self.bounds[1].max(most)];
     }
 
     /// Appends numbers that are not NULL.
@@ -115,5 +125,30 @@ impl Column {
         if let Data::Text { text, .. } = &mut self.data {
             text.reserve_exact(bytes);
         }
+    }
+
+    /// If the sample's text does not fit, makes room for so many rows like its own. Doubling would waste more.
+    #[cfg(feature = "large")]
+    pub(super) fn reserve_text_like(&mut self, sample: &Self, rows: usize) {
+        if let Data::Text { text, .. } = &mut self.data
+            && text.capacity() - text.len() < sample.text_bytes()
+        {
+            let expected = sample.text_bytes() as u64 * rows as u64 / sample.len() as u64;
+            // The sample may be unlike the rest, so its word is not worth failing for.
+            let _ = text.try_reserve_exact((expected + expected / 16).min(512 << 20) as usize);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn push_cell(text: &mut String, source: &str, cell: Range<usize>) {
+    // A copy of a fixed length is two moves; any other is a call.
+    match source.get(cell.start..cell.start + 16).filter(|_| cell.len() <= 16) {
+        Some(padded) => {
+            let end = text.len() + cell.len();
+            text.push_str(padded);
+            text.truncate(end);
+        }
+        None => text.push_str(&source[cell]),
     }
 }

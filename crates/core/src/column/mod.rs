@@ -1,14 +1,30 @@
 mod bulk;
+#[cfg(feature = "large")]
+mod deferred;
+mod derived;
+mod flat;
+mod gather;
+#[cfg(feature = "large")]
+mod page_cache;
+#[cfg(all(test, feature = "large"))]
+mod tests;
 mod words;
 
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
+#[cfg(feature = "large")]
+pub use deferred::Page;
+#[cfg(feature = "large")]
+pub use page_cache::PageCache;
 use words::Words;
 
 use crate::{DataType, Value};
 
 /// Values of one type, any of which may be NULL, in flat arrays.
+///
+/// A **deferred** column's values are still in a file. It answers as any other does, but [`Column::scan`],
+/// [`Column::take`] and [`Column::whole`] read many of its rows in less time and memory than [`Column::get`].
 ///
 /// ```
 /// use joinlens_core::{Column, DataType, Value};
@@ -40,6 +56,8 @@ pub(crate) enum Data {
         ends: Vec<usize>,
         text: String,
     },
+    #[cfg(feature = "large")]
+    Deferred(Arc<deferred::Deferred>),
 }
 
 impl Column {
@@ -65,6 +83,11 @@ impl Column {
         column
     }
 
+    /// A column of so many NULLs.
+    pub fn nulls(data_type: DataType, rows: usize) -> Self {
+        Self::from_values(data_type, std::iter::repeat_n(Value::Null, rows))
+    }
+
     /// A `bigint` column with no NULLs.
     pub fn bigints(numbers: impl IntoIterator<Item = i64>) -> Self {
         Self::from_values(DataType::BigInt, numbers.into_iter().map(Value::BigInt))
@@ -86,6 +109,8 @@ impl Column {
             Data::Words(words) => words.len(),
             Data::Decimals(decimals) => decimals.len(),
             Data::Text { ends, .. } => ends.len(),
+            #[cfg(feature = "large")]
+            Data::Deferred(deferred) => deferred.rows,
         }
     }
 
@@ -94,23 +119,38 @@ impl Column {
         self.len() == 0
     }
 
-    /// The memory that the values take.
+    /// The memory that the values take, which for a deferred column is none.
     pub fn bytes(&self) -> usize {
         match &self.data {
             Data::Words(words) => words.halves().map(|half| size_of_val(&half[..])).iter().sum(),
             Data::Decimals(decimals) => size_of_val(&decimals[..]),
             Data::Text { ends, text } => size_of_val(&ends[..]) + text.len(),
+            #[cfg(feature = "large")]
+            Data::Deferred(_) => 0,
         }
     }
 
     /// Whether any row is NULL.
     pub fn has_nulls(&self) -> bool {
-        !self.nulls.is_empty()
+        match &self.data {
+            #[cfg(feature = "large")]
+            Data::Deferred(deferred) => deferred.has_nulls(),
+            _ => !self.nulls.is_empty(),
+        }
     }
 
     /// Whether this row is NULL.
     #[inline]
     pub fn is_null(&self, row: usize) -> bool {
+        match &self.data {
+            #[cfg(feature = "large")]
+            Data::Deferred(deferred) => deferred.get(row) == Value::Null,
+            _ => self.has_null_bit(row),
+        }
+    }
+
+    #[inline]
+    fn has_null_bit(&self, row: usize) -> bool {
         self.nulls.get(row / 32).is_some_and(|bits| bits >> (row % 32) & 1 == 1)
     }
 
@@ -119,7 +159,7 @@ impl Column {
     /// # Panics
     /// If there is no such row.
     pub fn get(&self, row: usize) -> Value<'_> {
-        if self.is_null(row) {
+        if self.has_null_bit(row) {
             return Value::Null;
         }
         match (&self.data, self.data_type) {
@@ -134,6 +174,8 @@ impl Column {
             }
             (Data::Decimals(_), _) => unreachable!("only decimal columns hold decimals"),
             (Data::Text { ends, text }, _) => Value::String(&text[span(ends, row)]),
+            #[cfg(feature = "large")]
+            (Data::Deferred(deferred), _) => deferred.get(row),
         }
     }
 
@@ -147,6 +189,7 @@ impl Column {
     /// # Panics
     /// If the value is neither NULL nor of the column's type.
     pub fn push(&mut self, value: Value<'_>) {
+        self.stop_deferring();
         if value == Value::Null {
             self.set_null(self.len());
         }
@@ -183,6 +226,8 @@ impl Column {
             Data::Words(words) => words.reserve(rows),
             Data::Decimals(decimals) => decimals.reserve_exact(rows),
             Data::Text { ends, .. } => ends.reserve_exact(rows),
+            #[cfg(feature = "large")]
+            Data::Deferred(_) => {}
         }
     }
 
@@ -193,6 +238,8 @@ impl Column {
             Data::Words(words) => words.halves().map(Vec::capacity).iter().sum::<usize>() * size_of::<i32>(),
             Data::Decimals(decimals) => decimals.capacity() * size_of::<i128>(),
             Data::Text { ends, text } => ends.capacity() * size_of::<usize>() + text.capacity(),
+            #[cfg(feature = "large")]
+            Data::Deferred(_) => 0,
         };
         if room - self.bytes() < room / 4 {
             return;
@@ -204,6 +251,8 @@ impl Column {
                 ends.shrink_to_fit();
                 text.shrink_to_fit();
             }
+            #[cfg(feature = "large")]
+            Data::Deferred(_) => {}
         }
     }
 
@@ -211,6 +260,15 @@ impl Column {
     #[cfg(feature = "large")]
     pub(crate) fn bounds(&self) -> [i64; 2] {
         self.bounds
+    }
+
+    /// Only a column in memory can grow.
+    #[inline]
+    fn stop_deferring(&mut self) {
+        #[cfg(feature = "large")]
+        if let Data::Deferred(_) = self.data {
+            *self = self.slice(0..self.len());
+        }
     }
 
     fn set_null(&mut self, row: usize) {
@@ -221,7 +279,9 @@ impl Column {
     pub(crate) fn null_rows(&self, rows: Range<usize>) -> impl Iterator<Item = usize> {
         let words =
             (rows.start / 32..rows.end.div_ceil(32).min(self.nulls.len())).filter(|&word| self.nulls[word] != 0);
-        words.flat_map(|word| 32 * word..32 * word + 32).filter(move |row| rows.contains(row) && self.is_null(*row))
+        words
+            .flat_map(|word| 32 * word..32 * word + 32)
+            .filter(move |row| rows.contains(row) && self.has_null_bit(*row))
     }
 
     pub(crate) fn rows_with_null(columns: &[Arc<Self>]) -> u64 {

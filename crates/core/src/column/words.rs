@@ -9,6 +9,8 @@
 
 use std::ops::Range;
 
+use super::gather::take_or_zero;
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Words {
     pub low: Vec<i32>,
@@ -25,6 +27,28 @@ fn whole(low: i32, high: i32) -> i64 {
 }
 
 impl Words {
+    pub fn from_halves(low: Vec<i32>, high: Vec<i32>) -> Option<Self> {
+        (high.is_empty() || high.len() == low.len()).then_some(Self { low, high })
+    }
+
+    /// Zero for a row that there is not.
+    pub fn take(&self, rows: &[u32]) -> Self {
+        let high = if self.high.is_empty() { Vec::new() } else { take_or_zero(&self.high, rows) };
+        Self { low: take_or_zero(&self.low, rows), high }
+    }
+
+    /// The least and the most of the words from this row on.
+    pub fn bounds_from(&self, start: usize) -> [i64; 2] {
+        let lows = &self.low[start..];
+        if self.high.is_empty() && !lows.is_empty() {
+            // On halves, these are SIMD.
+            let least = lows.iter().copied().fold(i32::MAX, i32::min);
+            return [least.into(), lows.iter().copied().fold(i32::MIN, i32::max).into()];
+        }
+        let words = (start..self.len()).map(|row| self.get(row));
+        words.fold([i64::MAX, i64::MIN], |[least, most], word| [least.min(word), most.max(word)])
+    }
+
     pub fn len(&self) -> usize {
         self.low.len()
     }

@@ -111,6 +111,8 @@ impl<const N: usize> PackedKeys<N> {
                 Data::Words(words) => {
                     words.zip(rows.clone(), &mut self.words, |key, word| key[part] = key_word(column, word))
                 }
+                #[cfg(feature = "large")]
+                Data::Deferred(_) => unreachable!("keys are read whole"),
                 Data::Decimals(decimals) => {
                     for (at, &decimal) in decimals[rows.clone()].iter().enumerate() {
                         i64::try_from(decimal)

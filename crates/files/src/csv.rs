@@ -6,7 +6,7 @@ use crate::digits::short_numbers;
 use crate::fields::{Fields, needs_reader};
 use crate::plain::Run;
 use crate::records::{MAX_COLUMNS, Records, too_many_columns};
-use crate::{Conversion, ImportOptions, ImportReport, Imported, infer_type, layout, respell};
+use crate::{Conversion, ImportOptions, ImportReport, Imported, infer_type, layout, respell, sniff};
 
 /// The largest file. With the limit on cells, it keeps a table well inside wasm's 4 GiB.
 pub const MAX_BYTES: u64 = 512 << 20;
@@ -80,6 +80,7 @@ impl CsvReader {
         if self.records.empty_rows > 0 {
             report.notes.push(format!("Rows with no values are skipped: {}.", self.records.empty_rows));
         }
+        let positions = self.records.used_positions();
         let (names, mut columns) = self.records.finish();
         match columns.len() {
             0 => {
@@ -91,8 +92,8 @@ impl CsvReader {
             width if width > MAX_COLUMNS => return Err(too_many_columns()),
             _ => {}
         }
-        report.notes.extend(conversion.notes);
-        report.offers.extend(conversion.offers);
+        report.notes.extend_from_slice(&conversion.notes);
+        report.offers.extend_from_slice(&conversion.offers);
         let read = |column: &Arc<Column>| {
             short_numbers(column)
                 .map(Arc::new)
@@ -101,13 +102,13 @@ impl CsvReader {
         let (written, mut values): (Vec<_>, Vec<_>) =
             columns.iter().map(|column| (Arc::downgrade(column), read(column))).unzip();
         let type_of = |at: usize| {
-            let declared = conversion.types.as_ref().and_then(|types| *types.get(at)?);
-            declared
+            conversion
+                .declared_type(positions[at], &report.options)
                 .or(values[at].as_ref().map(|values| values.data_type()))
                 .unwrap_or_else(|| infer_type(columns[at].iter().filter_map(Value::as_str)))
         };
         let mut types: Vec<DataType> = (0..columns.len()).map(type_of).collect();
-        if conversion.types.is_none() {
+        if !conversion.has_typed_cells() {
             respell::respell(&names, &mut columns, &mut types, &mut report);
         }
         for (at, values) in values.iter_mut().enumerate() {
@@ -155,13 +156,7 @@ impl CsvReader {
             (text, self.declares_utf8) = (rest, true);
         }
         let start = &text[..text.len().min(HEAD_BYTES)];
-        let is_foreign = |chunk: std::str::Utf8Chunk<'_>| {
-            chunk.valid().is_ascii() && !chunk.invalid().is_empty() && chunk.valid().len() + 4 < HEAD_BYTES
-        };
-        let is_binary = start.iter().take(1024).any(|&byte| byte == 0) || start.starts_with(b"PK\x03\x04");
-        if self.conversion.is_none()
-            && (is_binary || (!self.declares_utf8 && start.utf8_chunks().take(1).any(is_foreign)))
-        {
+        if self.conversion.is_none() && sniff::is_for_readers(start, self.declares_utf8, &self.report.options) {
             return Err(needs_reader());
         }
 

@@ -132,7 +132,7 @@ pub(crate) fn broken(line: u32, position: usize, problem: &str) -> Error {
 }
 
 pub(crate) fn needs_reader() -> Error {
-    Error::new(Code::NeedsReader, "This is not UTF-8 text.")
+    Error::new(Code::NeedsReader, "This is not delimited UTF-8 text.")
 }
 
 struct LineCounter {

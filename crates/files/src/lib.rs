@@ -19,6 +19,7 @@ mod paste;
 mod plain;
 mod records;
 mod respell;
+mod sniff;
 
 pub use cell::{is_missing, read_cell, read_column};
 pub use csv::{CsvReader, MAX_BYTES};
@@ -28,3 +29,4 @@ pub use infer::infer_type;
 pub use options::{Choice, Conversion, DateOrder, DecimalMark, ImportOptions, ImportReport, Imported, Offer};
 pub use paste::{block_as_text, read_pasted};
 pub use records::{MAX_CELLS, MAX_COLUMNS, too_many_cells, too_many_columns};
+pub use sniff::TextKind;

@@ -119,8 +119,27 @@ pub struct Conversion {
     pub sheet: Option<String>,
     /// Where the file declares its columns, nothing is guessed but a type that is `None`.
     pub types: Option<Vec<Option<DataType>>>,
+    /// Where each cell has a type, but the header has yet to be found, as in a workbook. For each column, it is the
+    /// last line with a text cell that looks like another value, such as `1.10`; 0 for none.
+    pub last_text_lines: Option<Vec<u32>>,
     pub notes: Vec<String>,
     pub offers: Vec<Offer>,
+}
+
+impl Conversion {
+    /// Whether numbers and dates are in Spark's spelling already, so that whatever is spelt otherwise is text.
+    pub fn has_typed_cells(&self) -> bool {
+        self.types.is_some() || self.last_text_lines.is_some()
+    }
+
+    /// The type that the file gives the column at this position in its lines. `options` has the header's line.
+    pub fn declared_type(&self, position: usize, options: &ImportOptions) -> Option<DataType> {
+        if let Some(types) = &self.types {
+            return *types.get(position)?;
+        }
+        let first_row = options.header_line.unwrap_or(1).saturating_add((options.header != Some(false)).into());
+        (*self.last_text_lines.as_ref()?.get(position)? >= first_row).then_some(DataType::String)
+    }
 }
 
 /// What was guessed in reading a file, and what could not be.

@@ -114,10 +114,16 @@ impl Records {
         Ok(())
     }
 
-    /// The names and the columns, without those that have neither a name nor a value.
+    /// Where in a record the columns stand that have a name or a value.
+    pub fn used_positions(&self) -> Vec<usize> {
+        (0..self.width()).filter(|&at| self.header[at].is_some() || self.columns[at].has_values()).collect()
+    }
+
+    /// The names and the columns that are used.
     pub fn finish(self) -> (Vec<String>, Vec<Arc<Column>>) {
-        let is_used = |(name, column): &(Option<String>, Growing)| name.is_some() || column.has_values();
-        let (header, columns): (Vec<_>, Vec<_>) = self.header.into_iter().zip(self.columns).filter(is_used).unzip();
+        let used = self.used_positions();
+        let all = self.header.into_iter().zip(self.columns).enumerate();
+        let (header, columns): (Vec<_>, Vec<_>) = all.filter(|(at, _)| used.contains(at)).map(|(_, pair)| pair).unzip();
         (column_names(&header), columns.into_iter().map(|column| Arc::new(column.finish())).collect())
     }
 }

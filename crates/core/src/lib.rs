@@ -44,6 +44,7 @@ mod suggest;
 mod table;
 mod types;
 mod value;
+mod width;
 mod words;
 
 pub use code::Code;
@@ -65,4 +66,5 @@ pub use suggest::{Connection, KeySuggestion, connect_tables, suggest_keys};
 pub use table::{Table, same_name};
 pub use types::DataType;
 pub use value::Value;
+pub use width::is_wide;
 pub use words::{counted, free_name, grouped, is_hidden, listed, visible, with_thousands};

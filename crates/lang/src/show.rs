@@ -45,8 +45,7 @@ fn truncated(text: String, limit: usize) -> String {
 }
 
 fn width(text: &str) -> usize {
-    let is_wide = |character: char| matches!(u32::from(character), 0x1100..=0x115f | 0x2e80..=0xa4cf | 0xac00..=0xd7a3 | 0xf900..=0xfaff | 0xfe10..=0xfe19 | 0xfe30..=0xfe6f | 0xff00..=0xff60 | 0xffe0..=0xffe6);
-    text.chars().map(|character| character.len_utf16() + usize::from(is_wide(character))).sum()
+    text.chars().map(|character| character.len_utf16() + usize::from(joinlens_core::is_wide(character))).sum()
 }
 
 fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {

@@ -1,23 +1,6 @@
-use joinlens_files::{CsvReader, DateOrder, DecimalMark, ImportOptions, Imported, block_as_text, read_pasted};
+use joinlens_files::{DateOrder, DecimalMark, ImportOptions, block_as_text, read_pasted};
 
-fn read_with(text: &str, options: ImportOptions) -> Imported {
-    let mut reader = CsvReader::new(0, options, None).unwrap();
-    reader.push(text.as_bytes()).unwrap();
-    reader.finish().unwrap_or_else(|error| panic!("{text:?}: {error}"))
-}
-
-fn read(text: &str) -> Imported {
-    read_with(text, ImportOptions::default())
-}
-
-/// Each column as its name, its type and its cells.
-fn shown(file: &Imported) -> String {
-    let column = |(at, name): (usize, &String)| {
-        let cells: Vec<_> = file.texts.columns()[at].iter().map(|cell| cell.to_string()).collect();
-        format!("{name} {}: {}", file.types[at], cells.join(" "))
-    };
-    file.texts.names().iter().enumerate().map(column).collect::<Vec<_>>().join(" | ")
-}
+use crate::{read, read_with, shown};
 
 #[test]
 fn titles_and_blank_rows_and_columns_are_skipped_and_named() {

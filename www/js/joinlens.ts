@@ -60,6 +60,10 @@ export async function createEngine(): Promise<Engine> {
       return call("run", { code, language: only(options, "options", ["language"]).language });
     },
 
+    async audit(code, options) {
+      return call("audit", { code, language: only(options, "options", ["language"]).language });
+    },
+
     async compareOrders(chain) {
       const { from, joins } = only(chain, "chain", ["from", "joins"]);
       if (!Array.isArray(joins)) throw invalid("`joins` must be an array.");

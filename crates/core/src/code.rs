@@ -43,7 +43,6 @@ codes! {
     DamagedProfile = "DAMAGED_PROFILE",
     DamagedDocument = "DAMAGED_DOCUMENT",
     MalformedLesson = "MALFORMED_LESSON",
-    RunForgotten = "RUN_FORGOTTEN",
     TableLeftOut = "TABLE_LEFT_OUT",
 
     // What Python or the Scala compiler refuses.

@@ -35,6 +35,7 @@ impl Document {
     /// A link to the query and its tables. Others stay out of it: nobody expects to share what they can't see.
     pub fn to_link(&self, with_code: bool) -> Result<Link> {
         let mut shared = Self { tables: self.sheets_in(&self.query), aside: Vec::new(), ..self.clone() };
+        shared.total = shared.total().cloned();
         if !with_code {
             shared.programs = Programs::default();
         }

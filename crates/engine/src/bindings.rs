@@ -25,6 +25,7 @@ enum ApiCall {
     Diagnose(JoinSpec),
     CompareOrders(ChainSpec),
     Run(Script),
+    Audit(Script),
 }
 
 #[wasm_bindgen]
@@ -78,6 +79,7 @@ impl Engine {
             ApiCall::Diagnose(spec) => to_js(&session.diagnose(&spec)?),
             ApiCall::CompareOrders(chain) => to_js(&session.compare_orders(&chain)?),
             ApiCall::Run(script) => to_js(&session.run_script(&script)?),
+            ApiCall::Audit(script) => to_js(&session.audit_script(&script)?),
         })
     }
 }

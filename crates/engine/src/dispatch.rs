@@ -51,9 +51,10 @@ impl Engine {
             AnyRequest::Check(request) => reply(*request, |check| session.check(&check.scene, check.number)),
             AnyRequest::Judge(request) => reply(*request, |judge| session.verdicts(&judge.0)),
             AnyRequest::TryFix(request) => reply(*request, |fix| session.preview(&fix.0)),
-            AnyRequest::RunRequest(request) => reply(*request, |request| session.run(request)),
+            AnyRequest::RunRequest(request) => reply(*request, |run| session.run(&run.0)),
             AnyRequest::CountStages(request) => reply(*request, |run| session.stages(&run.0)),
-            AnyRequest::StageScene(request) => reply(*request, |stage| session.stage_scene(stage.0)),
+            AnyRequest::JoinRef(request) => reply(*request, |join| session.join_scene(join)),
+            AnyRequest::AuditRequest(request) => reply(*request, |request| session.audit(&request)),
             AnyRequest::CompareOrders(request) => reply(*request, |orders| session.lab(&orders.0)),
             AnyRequest::Raise(request) => reply(*request, |request| {
                 let raised = session.raise(&request.program, request.switches, request.only_joins);

@@ -7,9 +7,10 @@ use joinlens_document::Sheet;
 use joinlens_lesson::{Attempt, Feedback};
 use joinlens_planner::lab::LabReport;
 use joinlens_query::{Expr, Input, Query, Schema, Switches};
+use joinlens_session::audit::{Audit, AuditRequest};
 use joinlens_session::picture::{Picture, PictureRequest};
 use joinlens_session::report::Preview;
-use joinlens_session::runs::{Program, RunReport, RunRequest, StageRef, Stages};
+use joinlens_session::runs::{JoinRef, Program, RunReport, RunRequest, Stages};
 use joinlens_session::{Dataset, ExportBatch, ExportRequest, OpenFile, Scene};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -56,9 +57,10 @@ requests! {
     Check -> Vec<Finding>, |request| request.scene.tables();
     Judge -> Vec<Verdict>, |Judge(scene)| scene.tables();
     TryFix -> Preview, |TryFix(scene)| scene.tables();
-    RunRequest -> RunReport, |request| request.program.tables.clone();
-    CountStages -> Stages, |_| Vec::new();
-    StageScene -> Scene, |_| Vec::new();
+    RunRequest -> RunReport, |RunRequest(program)| program.tables.clone();
+    CountStages -> Stages, |CountStages(program)| program.tables.clone();
+    JoinRef -> Scene, |join| join.program.tables.clone();
+    AuditRequest -> Audit, |request| request.tables().to_vec();
     CompareOrders -> LabReport, |CompareOrders(dataset)| dataset.tables.clone();
     Raise -> (Query, Switches), |request| request.program.tables.clone();
     ReadFilter -> Expr, |_| Vec::new();
@@ -88,12 +90,9 @@ pub struct Judge(pub Scene);
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TryFix(pub Scene);
 
-/// The rows after each stage of the run with this id.
+/// The rows after each stage of a program.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct CountStages(pub String);
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct StageScene(pub StageRef);
+pub struct CountStages(pub Program);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CompareOrders(pub Dataset);

@@ -6,12 +6,12 @@ use joinlens_diagnose::{CHECKS, Kind};
 use joinlens_document::{Document, Edit, Sheet};
 use joinlens_engine::Engine;
 use joinlens_engine::protocol::{
-    Check, ClosedFiles, CompareOrders, CountStages, Draw, Judge, Raise, ReadFilter, Request, StageScene, TryFix,
+    Check, ClosedFiles, CompareOrders, CountStages, Draw, Judge, Raise, ReadFilter, Request, TryFix,
 };
 use joinlens_lesson::{Attempt, Exercise};
 use joinlens_query::{ColumnRef, Expect, Expr, JoinEdit, Language, Switches};
 use joinlens_session::picture::PictureRequest;
-use joinlens_session::runs::{Program, RunRequest, StageRef};
+use joinlens_session::runs::{JoinRef, Program, RunRequest};
 use joinlens_session::{Dataset, ExportRequest, OpenFile, Scene};
 
 const JOIN: &str = "orders.join(customers, 'customer_id').show()";
@@ -94,17 +94,16 @@ fn an_expectation_is_judged() {
 #[test]
 fn a_run_is_counted_and_its_join_is_pictured() {
     let mut engine = Engine::default();
-    let report = ask(&mut engine, RunRequest { id: "run".into(), program: program(JOIN) }).unwrap();
+    let report = ask(&mut engine, RunRequest(program(JOIN))).unwrap();
     assert!(report.error.is_none() && report.output.contains("Ari updated"));
-    let stages = ask(&mut engine, CountStages("run".into())).unwrap().stages;
-    let position = stages.iter().position(|stage| stage.is_join).unwrap();
-    assert_eq!(stages[position].rows, Some(5));
-    let scene = ask(&mut engine, StageScene(StageRef { run: "run".into(), position: position as u32 })).unwrap();
+    let stages = ask(&mut engine, CountStages(program(JOIN))).unwrap().stages;
+    let join = stages.iter().find(|stage| stage.join == Some(0)).unwrap();
+    assert_eq!(join.rows, Some(5));
+    let scene = ask(&mut engine, JoinRef { program: program(JOIN), position: 0 }).unwrap();
     assert_eq!(scene.sheets[Side::Right].name, "customers");
     assert_eq!(ask(&mut engine, PictureRequest::of(scene)).unwrap().outcome.unwrap().row_count, 5);
 
-    assert_eq!(ask(&mut engine, CountStages("other".into())).unwrap_err().code, Code::RunForgotten);
-    assert!(ask(&mut engine, StageScene(StageRef { run: "run".into(), position: 99 })).is_err());
+    assert!(ask(&mut engine, JoinRef { program: program(JOIN), position: 99 }).is_err());
 }
 
 #[test]

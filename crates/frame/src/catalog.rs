@@ -1,10 +1,12 @@
 //! What frames are made with: the tables that can be named, and an allowance of work.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use joinlens_core::{Code, Result, Table, same_name};
 use joinlens_plan::{Executor, Place};
 
+use crate::column::Subquery;
 use crate::frame::{Field, Frame};
 use crate::problem::{did_you_mean, quoted};
 
@@ -18,6 +20,8 @@ pub struct Catalog {
     pub(crate) outer: RefCell<Vec<Field>>,
     /// Whether binding has just failed on a name that only those have. Where we can, we then try a join.
     pub(crate) named_outer: Cell<bool>,
+    /// The frames of the subqueries that have been bound in the SELECT that is being read.
+    subqueries: RefCell<Vec<(Rc<dyn Subquery>, Frame)>>,
 }
 
 impl Default for Catalog {
@@ -27,6 +31,7 @@ impl Default for Catalog {
             views: RefCell::default(),
             outer: RefCell::default(),
             named_outer: Cell::default(),
+            subqueries: RefCell::default(),
         }
     }
 }
@@ -42,6 +47,21 @@ impl Catalog {
 
     pub fn spend(&self, work: usize) -> Result<()> {
         self.executor.spend(work, 0)
+    }
+
+    /// Makes a frame, and tells it which subqueries were bound meanwhile.
+    pub fn with_subqueries(&self, make: impl FnOnce() -> Result<Frame>) -> Result<Frame> {
+        let outer = self.subqueries.take();
+        let frame = make();
+        let own = self.subqueries.replace(outer);
+        frame?.with_subqueries(own.into_iter().map(|(_, frame)| frame).collect())
+    }
+
+    /// An expression may be bound more than once.
+    pub(crate) fn note_subquery(&self, query: &Rc<dyn Subquery>, frame: &Frame) {
+        let mut subqueries = self.subqueries.borrow_mut();
+        subqueries.retain(|(known, _)| !Rc::ptr_eq(known, query));
+        subqueries.push((query.clone(), frame.clone()));
     }
 
     pub fn define(&self, name: &str, frame: Frame) {

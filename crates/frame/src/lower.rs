@@ -42,8 +42,32 @@ impl Lowering {
     }
 
     pub fn query(&self, query: &Query) -> Result<Frame> {
-        let lower = || query.joins.iter().try_fold(self.input(&query.from)?, |left, join| self.join(left, join));
+        let lower = || {
+            query
+                .joins
+                .iter()
+                .try_fold(self.input(&query.from)?, |left, join| self.after(self.joined(left, join)?, join))
+        };
         lower().map(|rows| rows.frame).map_err(Error::unplaced)
+    }
+
+    /// The frame of each join, before the steps that follow it. The list ends at the first that fails.
+    pub fn joins(&self, query: &Query) -> Vec<Result<Frame>> {
+        let mut frames = Vec::new();
+        let mut rows = self.input(&query.from);
+        for join in &query.joins {
+            match rows.and_then(|left| self.joined(left, join)) {
+                Ok(joined) => {
+                    frames.push(Ok(joined.frame.clone()));
+                    rows = self.after(joined, join);
+                }
+                Err(error) => {
+                    frames.push(Err(error.unplaced()));
+                    break;
+                }
+            }
+        }
+        frames
     }
 
     /// All rows of a frame that this made.
@@ -87,7 +111,7 @@ impl Lowering {
         Ok(Rows { frame, scope: scope.aliased(input.name()) })
     }
 
-    fn join(&self, left: Rows, join: &Join) -> Result<Rows> {
+    fn joined(&self, left: Rows, join: &Join) -> Result<Rows> {
         let right = self.input(&join.right)?;
         let on = if !join.uses_keys() {
             On::Nothing
@@ -105,7 +129,10 @@ impl Lowering {
             Col::all(equalities)?.map_or(On::Nothing, |all| On::Condition(all, Style::Sql))
         };
         let frame = left.frame.join(&self.catalog, &right.frame, join.how, &on, NOWHERE)?;
-        let joined = Rows { frame, scope: left.scope.joined(join, right.scope) };
+        Ok(Rows { frame, scope: left.scope.joined(join, right.scope) })
+    }
+
+    fn after(&self, joined: Rows, join: &Join) -> Result<Rows> {
         self.steps(joined, &join.then, join.right.name(), "A step after the join with")
     }
 

@@ -21,6 +21,9 @@ mod conf;
 mod escape;
 mod explain;
 mod join_inputs;
+mod join_step;
+mod joins;
+mod named_tables;
 mod pipeline;
 mod raise;
 mod script;
@@ -28,20 +31,25 @@ mod session;
 mod show;
 mod sql;
 
+use std::rc::Rc;
+
 pub use answer::{Answer, answer};
 pub use join_inputs::JoinInputs;
+pub use join_step::JoinStep;
 use joinlens_core::{Code, Error, Result, Table};
 use joinlens_frame::column::Col;
 use joinlens_frame::{Catalog, frame, problem};
-use joinlens_plan::Place;
+use joinlens_plan::{Gatherer, Place};
 use joinlens_planner::spark::{Settings, Statistics};
 pub use joinlens_query::Language;
+pub use joins::ROWS_SO_FAR;
+pub use named_tables::named_tables;
 pub use pipeline::{Pipeline, PipelineStage};
 pub use raise::{Raised, raise, raise_filter, raise_joins};
 use session::Session;
 
 const MAX_SOURCE_BYTES: usize = 500_000;
-/// In a schema that code writes, and in a side of a join that is drawn.
+/// In a schema that code writes.
 const MAX_COLUMNS: usize = 1_000;
 
 /// What a program did, up to its error if it had one.
@@ -70,6 +78,22 @@ pub fn run_with_statistics(
 ) -> Execution {
     let mut session = Session::new();
     session.statistics = statistics.to_vec();
+    finish(session, source, language, tables)
+}
+
+/// As [`run`], for the program's joins alone: `show` reads no rows and prints nothing.
+pub fn run_for_audit(
+    source: &str,
+    language: Language,
+    tables: &[(String, Table)],
+    gatherer: &Rc<Gatherer>,
+) -> Execution {
+    let mut session = Session::new();
+    session.auditor = Some(gatherer.clone());
+    finish(session, source, language, tables)
+}
+
+fn finish(mut session: Session, source: &str, language: Language, tables: &[(String, Table)]) -> Execution {
     let error = execute(&session, source, language, tables).err().map(|error| Place::START.locate(error));
     Execution {
         notes: session.executor.notes().iter().map(ToString::to_string).collect(),
@@ -92,8 +116,12 @@ fn execute(session: &Session, source: &str, language: Language, tables: &[(Strin
         ));
     }
     tables.iter().try_for_each(|(name, table)| session.load(name, table))?;
-    let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let source = normalised(source);
     if language == Language::Sql { sql::run_script(session, &source) } else { script::run(session, &source, language) }
+}
+
+fn normalised(source: &str) -> String {
+    source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Reads a filter that a person typed. It is the [`SqlReader`](joinlens_frame::SqlReader) of every lowering.

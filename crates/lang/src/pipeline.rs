@@ -1,17 +1,16 @@
-//! The steps of a program's results, with their row counts, and the inputs of any join among them.
+//! The steps of a program's results, and the joins among them.
 
-use std::collections::HashMap;
-
-use joinlens_core::{Code, Error, Result, Side};
+use joinlens_core::{Code, Error, Result};
 use joinlens_frame::frame::{Frame, Operation};
-use joinlens_plan::Executor;
 
-use crate::JoinInputs;
+use crate::JoinStep;
+use crate::joins::{Joins, alias};
 use crate::session::Session;
 
 const MAX_RESULTS: usize = 8;
 const MAX_STAGES: usize = 120;
-const WORK: u64 = 300_000_000;
+/// Twenty tables take 19, and subqueries can read them again.
+const MAX_AUDITED_JOINS: usize = 40;
 
 /// Each result's steps in the order of their inputs, one result after another.
 #[derive(Default)]
@@ -19,16 +18,20 @@ pub struct Pipeline {
     pub stages: Vec<PipelineStage>,
     /// Whether steps or results were left out.
     pub is_cut: bool,
+    joins: Joins,
+    last_joins: Vec<usize>,
 }
 
 pub struct PipelineStage {
     frame: Frame,
     /// The variable or alias that its rows go by.
     pub name: Option<String>,
-    /// 0 on the way to a result, and one more in each right-hand input.
+    /// 0 on the way to a result, and one more in each right-hand input or subquery.
     pub depth: u32,
     /// The stages that feed it.
     pub inputs: Vec<usize>,
+    /// For a join, its position in [`Pipeline::joins`].
+    pub join: Option<usize>,
     pub is_result: bool,
 }
 
@@ -47,10 +50,6 @@ impl PipelineStage {
         &self.frame
     }
 
-    pub fn is_join(&self) -> bool {
-        matches!(self.frame.operation, Operation::Join(_))
-    }
-
     /// A loaded table has none.
     pub fn line(&self) -> Option<u32> {
         (!matches!(self.frame.operation, Operation::Table(_))).then_some(self.frame.place.line)
@@ -58,16 +57,18 @@ impl PipelineStage {
 }
 
 impl Pipeline {
-    /// The frames whose rows were asked for, or else the last one that was given a name.
+    /// The frames whose rows were asked for, or else the last one that was made.
     pub(crate) fn of(session: &Session) -> Self {
-        let names = session.names.take();
         let mut used = session.used.take();
         if used.is_empty() {
-            used.extend(session.last_named.take());
+            used.extend(session.last_made.take());
+        }
+        let mut pipeline = Self::default();
+        pipeline.joins.variables = session.names.take();
+        if let Some(last) = last_result(&used) {
+            pipeline.last_joins = pipeline.joins.behind(last);
         }
         let mut results = Vec::<Frame>::new();
-        let mut pipeline = Self::default();
-        let is_part_of = |part: &Frame, whole: &Frame| whole.any(&mut |frame| frame.id() == part.id());
         for frame in used {
             if !results.iter().any(|result| is_part_of(&frame, result)) {
                 results.retain(|result| !is_part_of(result, &frame));
@@ -80,7 +81,7 @@ impl Pipeline {
         }
         for result in results.iter().take(MAX_RESULTS) {
             let before = pipeline.stages.len();
-            match pipeline.add(result, 0, &names) {
+            match pipeline.add(result, 0) {
                 Some(last) => pipeline.stages[last].is_result = true,
                 None => {
                     pipeline.stages.truncate(before);
@@ -91,49 +92,49 @@ impl Pipeline {
         pipeline
     }
 
-    fn add(&mut self, mut frame: &Frame, depth: u32, names: &HashMap<u64, String>) -> Option<usize> {
+    fn add(&mut self, mut frame: &Frame, depth: u32) -> Option<usize> {
         let mut name = None;
         loop {
-            let alias = if let Operation::Alias(alias) = &frame.operation {
-                Some(alias).filter(|alias| !alias.is_empty())
-            } else {
-                None
-            };
-            name = name.or(alias.or(names.get(&frame.id())).cloned());
-            match (&frame.operation, frame.inputs.first()) {
-                (
-                    Operation::Alias(_) | Operation::Internal | Operation::Strategy(_) | Operation::Analysed(_),
-                    Some(input),
-                ) => frame = input,
+            for subquery in &frame.subqueries {
+                self.add(subquery, depth + 1)?;
+            }
+            name = name.or(alias(frame).map(str::to_owned)).or_else(|| self.joins.variables.get(&frame.id()).cloned());
+            match frame.inputs.first() {
+                Some(input) if frame.operation.changes_no_row() => frame = input,
                 _ => break,
             }
         }
-        let inputs =
-            (depth..).zip(&frame.inputs).map(|(depth, input)| self.add(input, depth, names)).collect::<Option<_>>()?;
-        self.stages.push(PipelineStage { frame: frame.clone(), name, depth, inputs, is_result: false });
+        let inputs = frame.inputs_as_run();
+        let inputs = (depth..).zip(&inputs).map(|(depth, input)| self.add(input, depth)).collect::<Option<_>>()?;
+        let join = self.joins.position(frame);
+        self.stages.push(PipelineStage { frame: frame.clone(), name, depth, inputs, join, is_result: false });
         (self.stages.len() <= MAX_STAGES).then(|| self.stages.len() - 1)
     }
 
-    /// Each stage's rows; `None` where counting fails or needs too much work.
-    pub fn counts(&self) -> Vec<Option<i64>> {
-        let executor = Executor::new(WORK);
-        let mut known = HashMap::new();
-        let mut count = |stage: &PipelineStage| {
-            *known.entry(stage.frame.id()).or_insert_with(|| executor.count(&stage.frame.plan).ok())
-        };
-        self.stages.iter().map(&mut count).collect()
+    /// Of all its results.
+    pub fn joins(&self) -> &[JoinStep] {
+        &self.joins.steps
     }
 
-    pub fn join_inputs(&self, stage: usize) -> Result<JoinInputs> {
-        let Some((stage, Operation::Join(joined))) =
-            self.stages.get(stage).map(|stage| (stage, &stage.frame.operation))
-        else {
-            return Err(Error::new(Code::InvalidArgument, "This join is no longer in memory. Run the code again."));
-        };
-        let name = |side: Side| {
-            let input = [stage.inputs.first(), stage.inputs.last()][side].map(|&input| &self.stages[input]);
-            input.and_then(|input| input.name.clone()).unwrap_or_else(|| format!("the {side} side"))
-        };
-        JoinInputs::of(&Executor::new(WORK), &stage.frame, joined, Side::BOTH.map(name))
+    /// The positions of the joins behind the last result, in the order in which they run.
+    pub fn last_joins(&self) -> Result<&[usize]> {
+        let count = self.last_joins.len();
+        if count > MAX_AUDITED_JOINS {
+            let message = format!("An audit takes at most {MAX_AUDITED_JOINS} joins; this result has {count}.");
+            return Err(Error::new(Code::LimitExceeded, message));
+        }
+        Ok(&self.last_joins)
     }
+}
+
+fn is_part_of(part: &Frame, whole: &Frame) -> bool {
+    whole.any(&mut |frame| frame.id() == part.id())
+}
+
+/// A program that ends by counting one of a join's inputs, to compare, is still about that join.
+fn last_result(used: &[Frame]) -> Option<&Frame> {
+    let last = used.last()?;
+    let has_join = |frame: &Frame| frame.any(&mut |part| matches!(part.operation, Operation::Join(_)));
+    let joined = used.iter().rev().take(MAX_RESULTS).find(|frame| has_join(frame) && is_part_of(last, frame));
+    joined.or(Some(last))
 }

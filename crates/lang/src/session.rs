@@ -3,11 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ops::Deref;
+use std::rc::Rc;
 
 use joinlens_core::{Code, Error, Result, Table, same_name};
 use joinlens_frame::Catalog;
 use joinlens_frame::frame::{Frame, Operation};
-use joinlens_plan::Place;
+use joinlens_plan::{Gatherer, Place};
 use joinlens_planner::spark::Statistics;
 
 use crate::conf::Conf;
@@ -25,6 +26,8 @@ pub struct Session {
     /// By the frame's id.
     pub names: RefCell<HashMap<u64, String>>,
     pub last_named: RefCell<Option<Frame>>,
+    /// Also by a statement that gives it no name, as in a notebook.
+    pub last_made: RefCell<Option<Frame>>,
     pub last_shown: RefCell<Option<Frame>>,
     pub conf: RefCell<Conf>,
     /// Where the program last asked for `cache` or `persist`.
@@ -32,6 +35,8 @@ pub struct Session {
     /// For tables whose size is stated, not measured.
     pub statistics: Vec<(String, Statistics)>,
     pub dry_run: Option<DryRun>,
+    /// For an audit, in which `show` reads no rows, and `count` shares its work with the joins' reports.
+    pub auditor: Option<Rc<Gatherer>>,
 }
 
 /// A run that reads no rows: `show`, `count` and `explain` only say which frame is meant.
@@ -63,11 +68,13 @@ impl Session {
             used: RefCell::default(),
             names: RefCell::default(),
             last_named: RefCell::default(),
+            last_made: RefCell::default(),
             last_shown: RefCell::default(),
             conf: RefCell::default(),
             cached_at: Cell::default(),
             statistics: Vec::new(),
             dry_run: None,
+            auditor: None,
         }
     }
 
@@ -82,6 +89,7 @@ impl Session {
     /// Records the variable that a frame was first given to.
     pub fn named(&self, name: &str, frame: &Frame) {
         self.names.borrow_mut().entry(frame.id()).or_insert_with(|| name.chars().take(100).collect());
+        self.last_made.replace(Some(frame.clone()));
         self.last_named.replace(Some(frame.clone()));
     }
 
@@ -123,7 +131,10 @@ impl Session {
             return Ok(dry_run.count);
         }
         self.start(frame)?;
-        self.executor.count(&frame.plan)
+        match &self.auditor {
+            Some(gatherer) => gatherer.count(&frame.plan),
+            None => self.executor.count(&frame.plan),
+        }
     }
 
     /// The first rows, and how many they are: a table with no columns cannot say.
@@ -142,6 +153,9 @@ impl Session {
         if self.dry_run.is_some() {
             self.last_named.replace(Some(frame.clone()));
             return Ok(());
+        }
+        if self.auditor.is_some() {
+            return self.start(frame);
         }
         self.last_shown.replace(Some(frame.clone()));
         let most = MAX_OUTPUT_BYTES / (frame.fields.len() + 1);

@@ -1,7 +1,8 @@
 //! The parts of a join's condition that rows can be hashed or sorted by.
 
-use joinlens_core::Side;
+use joinlens_core::{Side, common_type};
 
+use crate::plan::rebased;
 use crate::{Comparison, Expr, Op};
 
 /// A value of the left row that must equal one of the right row.
@@ -10,6 +11,13 @@ pub struct Equality {
     /// Left first, whichever way round it was written.
     pub operands: [Expr; 2],
     pub null_safe: bool,
+}
+
+impl Equality {
+    /// One operand, over its own side's slots. The right side's start at `split` in the join.
+    pub fn operand_in(&self, side: Side, split: usize) -> Expr {
+        rebased(self.operands[side].clone(), side, split)
+    }
 }
 
 /// Splits conditions into the equalities between the two sides, and the others. As in Spark, each operand of an
@@ -24,6 +32,22 @@ pub fn split_equalities(conditions: &[Expr], is_of: impl Fn(Side, usize) -> bool
         }
     }
     (equalities, others)
+}
+
+/// A join's equalities, without the casts that a query's join would make by itself; and its other conditions.
+pub fn equal_keys(conditions: &[Expr], split: usize) -> (Vec<Equality>, Vec<Expr>) {
+    let (mut keys, others) = split_equalities(conditions, |side, slot| (slot < split) == (side == Side::Left));
+    for key in &mut keys {
+        let uncast = key.operands.clone().map(|operand| match (&operand.op, &operand.args[..]) {
+            (Op::Cast { lenient: false }, [inner]) => inner.clone(),
+            _ => operand,
+        });
+        let common = common_type(uncast[Side::Left].data_type, uncast[Side::Right].data_type);
+        if common == Some(key.operands[Side::Left].data_type) {
+            key.operands = uncast;
+        }
+    }
+    (keys, others)
 }
 
 fn equality(condition: &Expr, is_of: impl Fn(Side, usize) -> bool) -> Option<Equality> {

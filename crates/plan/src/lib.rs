@@ -9,14 +9,15 @@ mod equality;
 mod eval;
 mod exec;
 mod expr;
+mod lineage;
 mod matches;
 mod note;
 mod plan;
 
 pub use datum::{Datum, compare};
-pub use equality::{Equality, split_equalities};
+pub use equality::{Equality, equal_keys, split_equalities};
 pub use eval::{can_cast, evaluate_constant};
-pub use exec::Executor;
+pub use exec::{Executor, Followed, Gatherer, Tally, WrittenJoin};
 pub use expr::{AggregateKind, Arithmetic, Comparison, Expr, Op, Place, SortOrder};
 pub use matches::Matches;
 pub use note::Note;

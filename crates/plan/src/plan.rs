@@ -110,6 +110,11 @@ impl Plan {
         &self.0.node
     }
 
+    /// Tells it from every other plan that is alive.
+    pub(crate) fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
     /// The type of each slot.
     pub fn types(&self) -> &[DataType] {
         &self.0.types

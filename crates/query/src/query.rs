@@ -89,6 +89,12 @@ impl Query {
         }
     }
 
+    /// What people call an input: its table's name, unless another input has that table too.
+    pub fn label(&self, position: usize) -> &str {
+        let input = self.input(position);
+        if self.inputs().filter(|other| other.table == input.table).count() > 1 { input.name() } else { &input.table }
+    }
+
     /// The join that brings an input in. The first input has none.
     pub fn join_of(&self, input: usize) -> Option<&Join> {
         input.checked_sub(1).map(|join| &self.joins[join])

@@ -1,13 +1,12 @@
-//! The left side of a later join, which is the result of the joins before it.
+//! The left side of a later join, which is the result of the joins before it. It is held as row numbers.
 
 use joinlens_core::{Code, Error, Result, Table};
 use joinlens_document::Sheet;
 use joinlens_frame::Lowering;
+use joinlens_plan::Gatherer;
 use joinlens_query::Query;
 
-use crate::{Dataset, Session};
-
-const MAX_CELLS: usize = 30_000_000;
+use crate::{Dataset, Session, WORK};
 
 /// What the last two such sides were made from: the one on show, and that of a fix.
 #[derive(Default)]
@@ -44,20 +43,12 @@ impl Session {
 }
 
 fn compute(query: &Query, tables: &[(String, Table)], labels: Vec<String>) -> Result<Table> {
-    let lowering = Lowering::new(tables, joinlens_lang::read_sql)?;
-    let frame = lowering.query(query)?;
+    let frame = Lowering::new(tables, joinlens_lang::read_sql)?.query(query)?;
     let column = |(position, label): (usize, String)| {
         let field = frame.fields.get(position).or_else(|| frame.hidden.iter().find(|field| field.full_name() == label));
         let missing = || Error::new(Code::UnresolvedColumn, format!("The rows so far have no column “{label}”."));
         Ok((label.clone(), field.ok_or_else(missing)?.slot))
     };
     let columns = labels.into_iter().enumerate().map(column).collect::<Result<Vec<_>>>()?;
-    let executor = &lowering.catalog.executor;
-    let rows = executor.count(&frame.plan).map_err(Error::unplaced)?.unsigned_abs();
-    if rows.saturating_mul(columns.len() as u64) > MAX_CELLS as u64 {
-        let rows = joinlens_core::counted(rows, "row");
-        let message = format!("The earlier joins give {rows}, too many to draw: the limit is 30 million cells.");
-        return Err(Error::new(Code::LimitExceeded, message));
-    }
-    executor.table(&frame.plan, &columns, usize::MAX).map_err(Error::unplaced)
+    Gatherer::new(WORK).table(&frame.plan, &columns).map_err(Error::unplaced)
 }

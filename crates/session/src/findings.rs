@@ -1,16 +1,29 @@
 //! Findings, verdicts and previews of fixes.
 
 use joinlens_core::{Join, Result, Side, Table};
-use joinlens_diagnose::{Finding, Fix, Setup, Verdict};
+use joinlens_diagnose::{CHECKS, Finding, Fix, Setup, Severity, Verdict, rank};
 use joinlens_query::{JoinEdit, Scope};
 
 use crate::joiner::Joined;
+use crate::named::FindingReport;
 use crate::report::Preview;
 use crate::{Origin, Scene, Session};
 
 /// The join, or the error that it gave.
 pub(crate) fn core_join(joined: &Result<Joined>) -> Result<&Join> {
     joined.as_ref().map(|joined| joined.view.join()).map_err(Clone::clone)
+}
+
+/// The findings of all checks, as the JS API gives them.
+pub(crate) fn reports(setup: Setup<'_>, join: Result<&Join>) -> Result<Vec<FindingReport>> {
+    let mut findings = Vec::new();
+    for number in 0..CHECKS {
+        findings.extend(joinlens_diagnose::check(setup, join.clone(), number)?);
+    }
+    findings.retain(|finding| finding.severity != Severity::Fact);
+    rank(&mut findings);
+    let report = |Finding { kind, severity, message, .. }| FindingReport { kind, severity, message };
+    Ok(findings.into_iter().map(report).collect())
 }
 
 impl Session {

@@ -3,6 +3,7 @@
 //! The page's requests carry all that they are about, so what is kept for them is only a cache. The JS API's tables
 //! are [loaded by name](named). Both count through one joiner.
 
+pub mod audit;
 mod build;
 #[cfg(feature = "full")]
 mod drawing;
@@ -35,6 +36,10 @@ pub use scene::{Dataset, Origin, Scene};
 use serde::{Deserialize, Serialize};
 pub use store::OPEN_FILES;
 use store::TableStore;
+
+/// What one request may spend on the joins of a query or a program, in the executor's units.
+#[cfg(feature = "full")]
+const WORK: u64 = 1_000_000_000;
 
 #[derive(Default)]
 pub struct Session {

@@ -70,8 +70,13 @@ impl Report {
         let key =
             |count| KeyReport::new(ledger.key_values(count).into_iter().map(Scalar::from).collect(), count, view.how());
         let keys = ledger.largest_keys(view.how(), SHOWN_KEYS).into_iter().map(key).collect();
-        let [left, right] = Side::BOTH.map(|side| SideReport::new(ledger.side(side), side, view.how()));
-        Self { rows: view.rows(), relationship: ledger.relationship(), left, right, keys }
+        Self { keys, ..Self::of_counts(view.rows(), Side::BOTH.map(|side| ledger.side(side)), view.how()) }
+    }
+
+    /// With no keys.
+    pub(crate) fn of_counts(rows: u64, sides: [SideCounts; 2], how: JoinType) -> Self {
+        let [left, right] = Side::BOTH.map(|side| SideReport::new(sides[side], side, how));
+        Self { rows, relationship: Relationship::of(sides), left, right, keys: Vec::new() }
     }
 
     /// The same from a picture, whose keys are text.
@@ -85,9 +90,8 @@ impl Report {
         let key = |line: &KeyLine| {
             KeyReport::new(line.values.iter().zip(&outcome.key_types).map(scalar).collect(), line.count, how)
         };
-        let [left, right] = Side::BOTH.map(|side| SideReport::new(outcome.sides[side], side, how));
         let keys = outcome.keys.iter().map(key).collect();
-        Self { rows: outcome.row_count, relationship: outcome.relationship, left, right, keys }
+        Self { keys, ..Self::of_counts(outcome.row_count, outcome.sides, how) }
     }
 }
 

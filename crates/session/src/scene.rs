@@ -8,7 +8,7 @@ use joinlens_document::{Document, Sheet};
 use joinlens_query::{ColumnRef, Input, Join, Query, Scope, Step, Switches};
 use serde::{Deserialize, Serialize};
 
-use crate::runs::StageRef;
+use crate::runs::JoinRef;
 
 /// The name of the left side of a later join.
 const ROWS_SO_FAR: &str = "the result so far";
@@ -39,8 +39,8 @@ pub enum Origin {
     Tables,
     /// The left side is the result of earlier joins.
     Earlier(Dataset),
-    /// Both sides are steps of the last run of code.
-    Run(StageRef),
+    /// Both sides are steps of a program.
+    Run(JoinRef),
 }
 
 impl Dataset {
@@ -149,7 +149,7 @@ impl Scene {
         match &self.origin {
             Origin::Tables => self.sheets.to_vec(),
             Origin::Earlier(earlier) => [&earlier.tables[..], &self.sheets[1..]].concat(),
-            Origin::Run(_) => Vec::new(),
+            Origin::Run(join) => join.program.tables.clone(),
         }
     }
 

@@ -24,7 +24,7 @@ impl Session {
                 Ok([BuiltSheet::computed(self.earlier_rows(earlier, left)?), self.build(right)?])
             }
             #[cfg(feature = "full")]
-            Origin::Run(stage) => Ok(self.runner.inputs(stage)?.tables.clone().map(BuiltSheet::computed)),
+            Origin::Run(join) => Ok(self.join_inputs(join)?.tables.clone().map(BuiltSheet::computed)),
             #[cfg(not(feature = "full"))]
             _ => Err(crate::preparer::needs_full_engine()),
         }

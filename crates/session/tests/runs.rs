@@ -7,7 +7,7 @@ use common::of_tables;
 use joinlens_core::{Code, JoinType, Side};
 use joinlens_query::Language;
 use joinlens_session::picture::PictureRequest;
-use joinlens_session::runs::{Program, RunRequest, StageRef};
+use joinlens_session::runs::{JoinRef, Program};
 use joinlens_session::{ExportRequest, Scene, Session};
 
 /// Each score with the bands whose floor it reaches.
@@ -15,9 +15,9 @@ fn band_join(session: &mut Session, how: &str) -> Scene {
     let document = of_tables(&[("scores", "score,who\n5,a\n15,b\n25,c\n,d"), ("bands", "least\n10\n20\n30")]);
     let code = format!("scores.join(bands, scores.score >= bands.least, '{how}').show()");
     let program = Program::in_document(&document, code.into(), Language::PySpark);
-    assert_eq!(session.run(RunRequest { id: "run".into(), program }).unwrap().error, None);
-    let position = session.stages("run").unwrap().stages.iter().position(|stage| stage.is_join).unwrap();
-    session.stage_scene(StageRef { run: "run".into(), position: position as u32 }).unwrap()
+    assert_eq!(session.run(&program).unwrap().error, None);
+    let position = session.stages(&program).unwrap().stages.iter().find_map(|stage| stage.join).unwrap();
+    session.join_scene(JoinRef { program, position }).unwrap()
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_join_on_an_inequality_downloads_the_rows_that_it_shows() {
 }
 
 #[test]
-fn another_session_says_that_it_lacks_the_run() {
+fn another_session_runs_the_program_again() {
     let request = PictureRequest::of(band_join(&mut Session::default(), "inner"));
-    assert_eq!(Session::default().picture(&request).unwrap_err().code, Code::RunForgotten);
+    assert_eq!(Session::default().picture(&request).unwrap().outcome.unwrap().row_count, 3);
 }

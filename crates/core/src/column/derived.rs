@@ -24,6 +24,22 @@ impl Column {
         self.take(rows)
     }
 
+    /// Like [`Column::take`], but no value is copied until many are read at once.
+    ///
+    /// ```
+    /// use joinlens_core::{Column, Value};
+    ///
+    /// let gathered = Column::gathered(Column::bigints([7, 8]).into(), [1, Column::NO_ROW].into());
+    /// assert_eq!(gathered.iter().collect::<Vec<_>>(), [Value::BigInt(8), Value::Null]);
+    /// ```
+    pub fn gathered(source: Arc<Self>, rows: Arc<[u32]>) -> Self {
+        #[cfg(feature = "large")]
+        if !source.is_deferred() {
+            return super::gathered::Gathered::column(source, rows);
+        }
+        source.selected(&rows)
+    }
+
     /// These runs of rows, end to end.
     ///
     /// # Panics

@@ -52,7 +52,7 @@ impl Column {
                 write_run(out, text.as_bytes());
             }
             #[cfg(feature = "large")]
-            Data::Deferred(_) => self.slice(0..self.len()).write_bytes(out),
+            Data::Deferred(_) | Data::Gathered(_) => self.slice(0..self.len()).write_bytes(out),
         }
     }
 

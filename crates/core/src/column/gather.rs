@@ -30,6 +30,8 @@ impl Column {
         match &self.data {
             #[cfg(feature = "large")]
             Data::Deferred(deferred) => deferred.whole(),
+            #[cfg(feature = "large")]
+            Data::Gathered(gathered) => Ok(gathered.whole()),
             _ => Ok(self.clone()),
         }
     }
@@ -48,6 +50,8 @@ impl Column {
         match &self.data {
             #[cfg(feature = "large")]
             Data::Deferred(deferred) => deferred.scan_pages(rows, visit),
+            #[cfg(feature = "large")]
+            Data::Gathered(gathered) => gathered.scan_pages(rows, visit),
             _ => visit(0, self, rows),
         }
     }
@@ -80,6 +84,8 @@ impl Column {
             Data::Text { ends, text } => take_texts(ends, text, rows),
             #[cfg(feature = "large")]
             Data::Deferred(deferred) => return deferred.take(rows),
+            #[cfg(feature = "large")]
+            Data::Gathered(gathered) => return gathered.take(rows),
         };
         let mut taken = Self { data, bounds: self.bounds, ..Self::new(self.data_type) };
         if self.has_nulls() || rows.contains(&Self::NO_ROW) {

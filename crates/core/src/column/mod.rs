@@ -5,6 +5,8 @@ mod derived;
 mod flat;
 mod gather;
 #[cfg(feature = "large")]
+mod gathered;
+#[cfg(feature = "large")]
 mod page_cache;
 #[cfg(all(test, feature = "large"))]
 mod tests;
@@ -24,7 +26,8 @@ use crate::{DataType, Value};
 /// Values of one type, any of which may be NULL, in flat arrays.
 ///
 /// A **deferred** column's values are still in a file. It answers as any other does, but [`Column::scan`],
-/// [`Column::take`] and [`Column::whole`] read many of its rows in less time and memory than [`Column::get`].
+/// [`Column::take`] and [`Column::whole`] read many of its rows in less time and memory than [`Column::get`]. So
+/// it is for a [gathered](Column::gathered) column, whose values are in another.
 ///
 /// ```
 /// use joinlens_core::{Column, DataType, Value};
@@ -58,6 +61,8 @@ pub(crate) enum Data {
     },
     #[cfg(feature = "large")]
     Deferred(Arc<deferred::Deferred>),
+    #[cfg(feature = "large")]
+    Gathered(Arc<gathered::Gathered>),
 }
 
 impl Column {
@@ -111,6 +116,8 @@ impl Column {
             Data::Text { ends, .. } => ends.len(),
             #[cfg(feature = "large")]
             Data::Deferred(deferred) => deferred.rows,
+            #[cfg(feature = "large")]
+            Data::Gathered(gathered) => gathered.rows.len(),
         }
     }
 
@@ -126,7 +133,7 @@ impl Column {
             Data::Decimals(decimals) => size_of_val(&decimals[..]),
             Data::Text { ends, text } => size_of_val(&ends[..]) + text.len(),
             #[cfg(feature = "large")]
-            Data::Deferred(_) => 0,
+            Data::Deferred(_) | Data::Gathered(_) => 0,
         }
     }
 
@@ -135,6 +142,8 @@ impl Column {
         match &self.data {
             #[cfg(feature = "large")]
             Data::Deferred(deferred) => deferred.has_nulls(),
+            #[cfg(feature = "large")]
+            Data::Gathered(gathered) => gathered.has_nulls(),
             _ => !self.nulls.is_empty(),
         }
     }
@@ -145,6 +154,8 @@ impl Column {
         match &self.data {
             #[cfg(feature = "large")]
             Data::Deferred(deferred) => deferred.get(row) == Value::Null,
+            #[cfg(feature = "large")]
+            Data::Gathered(gathered) => gathered.get(row) == Value::Null,
             _ => self.has_null_bit(row),
         }
     }
@@ -176,6 +187,8 @@ impl Column {
             (Data::Text { ends, text }, _) => Value::String(&text[span(ends, row)]),
             #[cfg(feature = "large")]
             (Data::Deferred(deferred), _) => deferred.get(row),
+            #[cfg(feature = "large")]
+            (Data::Gathered(gathered), _) => gathered.get(row),
         }
     }
 
@@ -227,7 +240,7 @@ impl Column {
             Data::Decimals(decimals) => decimals.reserve_exact(rows),
             Data::Text { ends, .. } => ends.reserve_exact(rows),
             #[cfg(feature = "large")]
-            Data::Deferred(_) => {}
+            Data::Deferred(_) | Data::Gathered(_) => {}
         }
     }
 
@@ -239,7 +252,7 @@ impl Column {
             Data::Decimals(decimals) => decimals.capacity() * size_of::<i128>(),
             Data::Text { ends, text } => ends.capacity() * size_of::<usize>() + text.capacity(),
             #[cfg(feature = "large")]
-            Data::Deferred(_) => 0,
+            Data::Deferred(_) | Data::Gathered(_) => 0,
         };
         if room - self.bytes() < room / 4 {
             return;
@@ -252,7 +265,7 @@ impl Column {
                 text.shrink_to_fit();
             }
             #[cfg(feature = "large")]
-            Data::Deferred(_) => {}
+            Data::Deferred(_) | Data::Gathered(_) => {}
         }
     }
 
@@ -266,7 +279,7 @@ impl Column {
     #[inline]
     fn stop_deferring(&mut self) {
         #[cfg(feature = "large")]
-        if let Data::Deferred(_) = self.data {
+        if let Data::Deferred(_) | Data::Gathered(_) = self.data {
             *self = self.slice(0..self.len());
         }
     }

@@ -40,7 +40,7 @@ pub(super) fn encode(columns: &[Arc<Column>], row: usize, blocks: &mut Vec<u32x4
             Data::Text { .. } if column.is_null(row) => push(cast([0xFE_u8; 16])),
             _ if column.is_null(row) => push(cast(i128::MIN)),
             #[cfg(feature = "large")]
-            Data::Deferred(_) => unreachable!("keys are read whole"),
+            Data::Deferred(_) | Data::Gathered(_) => unreachable!("keys are read whole"),
             Data::Words(words) => push(cast([key_word(column, words.get(row)), 0])),
             Data::Decimals(decimals) => push(cast(decimals[row])),
             Data::Text { ends, text } => {

@@ -112,7 +112,7 @@ impl<const N: usize> PackedKeys<N> {
                     words.zip(rows.clone(), &mut self.words, |key, word| key[part] = key_word(column, word))
                 }
                 #[cfg(feature = "large")]
-                Data::Deferred(_) => unreachable!("keys are read whole"),
+                Data::Deferred(_) | Data::Gathered(_) => unreachable!("keys are read whole"),
                 Data::Decimals(decimals) => {
                     for (at, &decimal) in decimals[rows.clone()].iter().enumerate() {
                         i64::try_from(decimal)

@@ -6,6 +6,7 @@ mod output;
 mod pairing;
 mod products;
 mod selection;
+mod source_rows;
 mod view;
 
 use std::sync::Arc;

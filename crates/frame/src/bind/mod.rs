@@ -194,7 +194,7 @@ impl<'a> Binder<'a> {
             Kind::Order(_) => Err(unsupported(place, "asc or desc outside a sort")),
             &Kind::Over(keys) => self.bind_window(&col.args[0], &col.args[1..=keys], &col.args[keys + 1..]),
             Kind::Exists(_) | Kind::InQuery(_) => self.bind_membership(col, false),
-            Kind::Scalar(query) => self.bind_scalar(&**query, place),
+            Kind::Scalar(query) => self.bind_scalar(query, place),
         }
     }
 

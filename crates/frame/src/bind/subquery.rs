@@ -1,5 +1,7 @@
 //! Subqueries. IN and EXISTS are joins: semi and anti joins where they filter, else joins that mark each row.
 
+use std::rc::Rc;
+
 use joinlens_core::{Code, DataType, Error, JoinType, Result};
 use joinlens_plan::{Datum, Expr, JoinKind, Op, Place, Plan};
 
@@ -135,6 +137,9 @@ impl Binder<'_> {
             return if negated { call("not", false, vec![found], test.place) } else { Ok(found) };
         }
         let membership = self.membership(test)?;
+        if let Kind::Exists(query) | Kind::InQuery(query) = &test.kind {
+            self.catalog.note_subquery(query, &membership.rows);
+        }
         let mut plan = self.plan()?;
         let found = membership.mark(&mut plan, negated, test.place)?;
         self.plan = Some(plan);
@@ -149,6 +154,7 @@ impl Binder<'_> {
             || unsupported(test.place, "a subquery in ON or HAVING, except of one column and at most 10,000 values");
         let (Kind::Exists(query) | Kind::InQuery(query)) = &test.kind else { return Err(refusal()) };
         let frame = self.inside(|| query.frame(self.catalog))?.distinct(test.place)?;
+        self.catalog.note_subquery(query, &frame);
         let expr = match (&test.args[..], &frame.fields[..]) {
             ([], _) => Expr::boolean(self.catalog.executor.count(&frame.plan.limit(0, 1)?)? > 0, test.place),
             ([value], [field]) => {
@@ -168,8 +174,9 @@ impl Binder<'_> {
         Ok(Bound::new(expr, UNNAMED.to_owned()))
     }
 
-    pub(super) fn bind_scalar(&self, query: &dyn Subquery, place: Place) -> Result<Bound> {
+    pub(super) fn bind_scalar(&self, query: &Rc<dyn Subquery>, place: Place) -> Result<Bound> {
         let frame = self.inside(|| query.frame(self.catalog))?;
+        self.catalog.note_subquery(query, &frame);
         let [field] = &frame.fields[..] else {
             let code = Code::ScalarSubqueryTooManyColumns;
             return Err(place.error(code, "A subquery that is used as a value must have one column."));

@@ -1,5 +1,6 @@
 //! A DataFrame: a plan, the names that its slots go by, and the steps that made it.
 
+mod filter_keys;
 mod group;
 mod join;
 mod operation;
@@ -78,6 +79,8 @@ pub struct Shape {
     pub hidden: Vec<Field>,
     pub operation: Operation,
     pub inputs: Vec<Frame>,
+    /// The subqueries that its SELECT reads as values or as tests. Those that filter it are inputs of joins.
+    pub subqueries: Vec<Frame>,
     pub place: Place,
     /// Whether a filter or a sort may use the input's columns that this step dropped.
     pub sees_input: bool,
@@ -94,12 +97,23 @@ impl Deref for Frame {
 
 impl Shape {
     fn new(plan: Plan, fields: Vec<Field>, operation: Operation, inputs: Vec<Frame>, place: Place) -> Self {
-        Self { plan, fields, hidden: Vec::new(), operation, inputs, place, sees_input: false, groups: None }
+        Self {
+            plan,
+            fields,
+            hidden: Vec::new(),
+            operation,
+            inputs,
+            subqueries: Vec::new(),
+            place,
+            sees_input: false,
+            groups: None,
+        }
     }
 
     fn done(self) -> Result<Frame> {
-        let depth = 1 + self.inputs.iter().map(|input| input.0.depth).max().unwrap_or(0);
-        let steps = 1 + self.inputs.iter().map(|input| input.0.steps).sum::<usize>();
+        let parts = self.inputs.iter().chain(&self.subqueries);
+        let depth = 1 + parts.clone().map(|input| input.0.depth).max().unwrap_or(0);
+        let steps = 1 + parts.map(|input| input.0.steps).sum::<usize>();
         if depth > MAX_DEPTH || steps > MAX_STEPS {
             let limits = format!("{MAX_DEPTH} calls in a row and {MAX_STEPS} in all");
             return Err(too_much(self.place, format!("The DataFrame has too many steps. The limits are {limits}.")));
@@ -169,6 +183,10 @@ impl Frame {
     /// The same columns, with no way back to those that were dropped or hidden.
     pub fn sealed(&self) -> Result<Self> {
         Shape::new(self.plan.clone(), self.fields.clone(), Operation::Internal, vec![self.clone()], self.place).done()
+    }
+
+    pub(crate) fn with_subqueries(self, subqueries: Vec<Self>) -> Result<Self> {
+        if subqueries.is_empty() { Ok(self) } else { Shape { subqueries, ..Shape::clone(&self) }.done() }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {

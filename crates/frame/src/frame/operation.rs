@@ -83,6 +83,11 @@ pub enum Hint {
 }
 
 impl Operation {
+    /// Whether it only passes its input's rows on.
+    pub fn changes_no_row(&self) -> bool {
+        matches!(self, Self::Alias(_) | Self::Internal | Self::Strategy(_) | Self::Analysed(_))
+    }
+
     /// What people call it.
     pub fn name(&self) -> &'static str {
         match self {

@@ -3,13 +3,12 @@
 use joinlens_core::{JoinType, Result, Side};
 use joinlens_frame::column::Col;
 use joinlens_frame::frame::{Frame, Joined, Operation};
-use joinlens_plan::{Equality, Expr, Place};
+use joinlens_plan::{Equality, Expr, Place, equal_keys};
 use joinlens_query::{ColumnRef, Join, Key, Step};
 
 use super::columns::{Columns, Naming, shared_name};
 use super::walk::{Rows, Walk};
 use super::{expr, no_control};
-use crate::join_inputs::equal_keys;
 
 /// A join's condition, in the parts that a query has a place for.
 #[derive(Default)]

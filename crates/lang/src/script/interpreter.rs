@@ -128,6 +128,10 @@ impl<'a> Interpreter<'a> {
     fn block(&mut self, statements: &[Node]) -> Result<Val> {
         statements.iter().try_fold(Val::NULL, |_, statement| match self.evaluate(statement)? {
             Val::Function(function) => Err(kept_function(function.place)),
+            Val::Frame(frame) => {
+                self.session.last_made.replace(Some(frame.clone()));
+                Ok(Val::Frame(frame))
+            }
             value => Ok(value),
         })
     }

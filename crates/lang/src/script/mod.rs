@@ -17,14 +17,17 @@ pub use arithmetic::{binary, order};
 pub use format::{printf, shown, str_format};
 pub use interpreter::Interpreter;
 use joinlens_core::Result;
-pub use tree::{Node, TypeName};
+pub use tree::{Form, Node, TypeName};
 pub use value::{Items, Shape, Val};
 
 use crate::Language;
 use crate::session::Session;
 
-pub fn run(session: &Session, source: &str, language: Language) -> Result<()> {
+pub fn parse(source: &str, language: Language) -> Result<Node> {
     let tokens = lexer::tokens(source, language)?;
-    let program = if language == Language::Scala { scala::parse(tokens) } else { python::parse(tokens) }?;
-    Interpreter::new(session, language).evaluate(&program).map(drop)
+    if language == Language::Scala { scala::parse(tokens) } else { python::parse(tokens) }
+}
+
+pub fn run(session: &Session, source: &str, language: Language) -> Result<()> {
+    Interpreter::new(session, language).evaluate(&parse(source, language)?).map(drop)
 }

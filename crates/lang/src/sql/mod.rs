@@ -5,6 +5,7 @@ mod expr;
 mod from;
 mod literal;
 mod query;
+mod table_names;
 mod tokens;
 
 use std::rc::Rc;
@@ -21,6 +22,7 @@ use sqlparser::ast::Spanned;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{IsOptional, Parser, ParserError};
 use sqlparser::tokenizer::Token;
+pub(crate) use table_names::find_tables;
 pub use tokens::Origin;
 use tokens::{Spark, place_of};
 

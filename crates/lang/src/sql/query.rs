@@ -93,7 +93,7 @@ impl Context {
 
     fn body(&self, catalog: &Catalog, body: &SetExpr) -> Result<Frame> {
         match body {
-            SetExpr::Select(select) => self.select(catalog, select),
+            SetExpr::Select(select) => catalog.with_subqueries(|| self.select(catalog, select)),
             SetExpr::Query(query) => self.query(catalog, query),
             SetExpr::Values(values) => self.values(catalog, values),
             SetExpr::SetOperation { left, op, set_quantifier, right } => {

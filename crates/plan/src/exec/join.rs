@@ -7,7 +7,7 @@ use joinlens_core::{Column, Condition, DataType, Join, JoinType, KeyPair, Result
 
 use super::batch::too_many;
 use super::{BATCH_ROWS, Batch, Demand, Executor, NO_ROW, Sink};
-use crate::plan::{JoinNode, rebased, side_of, take_for};
+use crate::plan::{JoinNode, side_of, take_for};
 use crate::{Equality, Expr, JoinKind, split_equalities};
 
 const MAX_WAITING_BYTES: usize = 32 << 20;
@@ -27,18 +27,32 @@ impl Tests {
         let mut conditions = join.conditions.clone();
         let left_only = take_for(&mut conditions, Side::Left, split);
         let (equalities, on_pairs) = split_equalities(&conditions, |side, slot| side == side_of(slot, split));
-        let keys = Side::BOTH.map(|side| {
-            equalities.iter().map(|equality| rebased(equality.operands[side].clone(), side, split)).collect()
-        });
-        // The columns of a key table are named by their positions.
-        let pair = |(position, equality): (usize, &Equality)| KeyPair {
-            left: position.to_string(),
-            right: position.to_string(),
-            null_safe: equality.null_safe,
-        };
-        let pairs = equalities.iter().enumerate().map(pair).collect();
-        Self { keys, equalities: Condition::On(pairs), left_only, on_pairs }
+        let keys = Side::BOTH.map(|side| operands(&equalities, side, split));
+        Self { keys, equalities: by_position(&equalities), left_only, on_pairs }
     }
+}
+
+pub(super) fn operands(equalities: &[Equality], side: Side, split: usize) -> Vec<Expr> {
+    equalities.iter().map(|equality| equality.operand_in(side, split)).collect()
+}
+
+/// A table whose columns are named by their positions.
+pub(super) fn key_table(mut columns: Vec<Arc<Column>>, rows: usize) -> Result<Table> {
+    if columns.is_empty() {
+        // A table takes its length from a column.
+        columns.push(Arc::new(Column::nulls(DataType::Void, rows)));
+    }
+    Table::new(columns.into_iter().enumerate().map(|(position, column)| (position.to_string(), column)))
+}
+
+/// The condition between two [key tables](key_table).
+pub(super) fn by_position(equalities: &[Equality]) -> Condition {
+    let pair = |(position, equality): (usize, &Equality)| KeyPair {
+        left: position.to_string(),
+        right: position.to_string(),
+        null_safe: equality.null_safe,
+    };
+    Condition::On(equalities.iter().enumerate().map(pair).collect())
 }
 
 struct Joining<'a> {
@@ -102,12 +116,7 @@ impl Executor {
 
     fn key_table(&self, batch: &Batch, keys: &[Expr]) -> Result<Table> {
         self.spend_on(batch.rows, keys)?;
-        let mut columns = batch.compute_all(keys)?;
-        if columns.is_empty() {
-            // A table takes its length from a column.
-            columns.push(Arc::new(Column::from_values(DataType::Void, (0..batch.rows).map(|_| Value::Null))));
-        }
-        Table::new(columns.into_iter().enumerate().map(|(position, column)| (position.to_string(), column)))
+        key_table(batch.compute_all(keys)?, batch.rows)
     }
 }
 

@@ -5,15 +5,19 @@
 
 mod aggregate;
 mod batch;
+mod gatherer;
 mod join;
 mod order;
+mod tally;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 pub(crate) use batch::{Batch, NO_ROW};
 use batch::{too_large, too_many};
+pub use gatherer::Gatherer;
 use joinlens_core::{Code, Column, Error, Result, Table};
+pub use tally::{Followed, Tally, WrittenJoin};
 
 use crate::plan::Node;
 use crate::{Expr, Note, Plan};

@@ -127,21 +127,14 @@ impl Session {
     /// What looks wrong with a join, by the rows affected.
     #[cfg(feature = "full")]
     pub fn diagnose(&mut self, spec: &JoinSpec) -> Result<Vec<FindingReport>> {
-        use joinlens_diagnose::{CHECKS, Finding, Setup, Severity, check, rank};
+        use joinlens_diagnose::Setup;
 
         let query = spec.query()?;
         let join = &query.joins[0];
         let inputs = self.named_inputs(&query)?;
         let joined = self.joiner.join(inputs.clone(), &spec.condition(), join.how);
         let setup = Setup { names: [&spec.left, &spec.right], tables: inputs.each_ref().map(JoinInput::table), join };
-        let mut findings = Vec::new();
-        for number in 0..CHECKS {
-            findings.extend(check(setup, crate::findings::core_join(&joined), number)?);
-        }
-        findings.retain(|finding| finding.severity != Severity::Fact);
-        rank(&mut findings);
-        let report = |Finding { kind, severity, message, .. }| FindingReport { kind, severity, message };
-        Ok(findings.into_iter().map(report).collect())
+        crate::findings::reports(setup, crate::findings::core_join(&joined))
     }
 
     fn named_inputs(&mut self, query: &Query) -> Result<[JoinInput; 2]> {

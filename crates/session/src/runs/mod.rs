@@ -9,8 +9,10 @@ use joinlens_core::Error;
 use joinlens_document::{Document, Sheet};
 use joinlens_query::{Language, Query};
 #[cfg(feature = "full")]
-pub(crate) use runner::Runner;
+pub(crate) use runner::{Runner, missing_tables, shortened};
 use serde::{Deserialize, Serialize};
+
+use crate::audit::JoinCounts;
 
 /// Code, and the tables that it can read.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,11 +37,7 @@ impl Program {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct RunRequest {
-    /// By which later requests name this run.
-    pub id: String,
-    pub program: Program,
-}
+pub struct RunRequest(pub Program);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunReport {
@@ -47,6 +45,10 @@ pub struct RunReport {
     pub output: String,
     pub notes: Vec<String>,
     pub error: Option<Error>,
+    /// How many are behind its last result.
+    pub joins: u32,
+    /// The tables that it names and lacks.
+    pub missing: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,12 +69,15 @@ pub struct Stage {
     pub input: Option<u32>,
     /// `None` where counting failed or needed too much work.
     pub rows: Option<u64>,
-    pub is_join: bool,
+    /// For a join, its position for a [`JoinRef`].
+    pub join: Option<u32>,
+    pub joined: Option<JoinCounts>,
     pub is_result: bool,
 }
 
+/// One of a program's joins.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct StageRef {
-    pub run: String,
+pub struct JoinRef {
+    pub program: Program,
     pub position: u32,
 }

@@ -13,9 +13,8 @@ use std::rc::Rc;
 pub use editor::Editor;
 use joinlens_codegen::{Ending, Subject, program, standalone, with_data};
 use joinlens_document::{Action, Document, Edit};
-use joinlens_engine::protocol::StageScene;
 use joinlens_query::Language;
-use joinlens_session::runs::{Program, StageRef};
+use joinlens_session::runs::{JoinRef, Program};
 pub use output::output;
 use ownership::Ownership;
 pub use pasted::audit_of_paste;
@@ -94,7 +93,7 @@ fn DocumentCode(CodePanelProps { store, services, view }: &CodePanelProps) -> Ht
     let document = use_document(store);
     let (usual, remember) = use_language(&services.shell);
     let chosen = use_state_eq(|| None);
-    let selected = use_state_eq(|| None::<StageRef>);
+    let selected = use_state_eq(|| None::<JoinRef>);
     let edited = usual.into_iter().chain(Language::ALL).find(|&language| document.code(language).is_some());
     let language = chosen.or(edited).or(usual).unwrap_or(Language::PySpark);
     let ending = if *view == View::Lab { Ending::Explain } else { Ending::Show };
@@ -103,8 +102,8 @@ fn DocumentCode(CodePanelProps { store, services, view }: &CodePanelProps) -> Ht
     let runner = use_runner(&services.client, &program, on(&source, |source, ()| source.program()));
 
     let run = runner.run.as_ref();
-    let selection = (*selected).clone().filter(|stage| run.is_some_and(|run| run.request.id == stage.run));
-    let stage = use_latest(&services.client, selection.clone().map(StageScene));
+    let selection = (*selected).clone().filter(|join| run.is_some_and(|run| *run.program == join.program));
+    let stage = use_latest(&services.client, selection.clone());
     let onselect = Callback::from(move |stage| selected.set(stage));
 
     // Typing, or giving the code up, must not move the tab to another language.
@@ -157,7 +156,7 @@ fn DocumentCode(CodePanelProps { store, services, view }: &CodePanelProps) -> Ht
                     <div class="outcome">
                         { output(&runner) }
                         if let Some((run, stages)) = run.and_then(|run| Some((run, run.stages.as_ref()?))) {
-                            { pipeline(&run.request.id, stages, selection.as_ref(), &onselect) }
+                            { pipeline(&run.program, stages, selection.as_ref(), &onselect) }
                         }
                     </div>
                 </div>

@@ -14,7 +14,7 @@ use crate::widgets::icon;
 
 #[derive(Clone)]
 pub struct Execution {
-    pub request: Rc<RunRequest>,
+    pub program: Rc<Program>,
     /// It fails if the engine does; the program's own error is in the report.
     pub report: Rc<Result<RunReport>>,
     pub stages: Option<Rc<Stages>>,
@@ -42,7 +42,7 @@ impl Runner {
     /// The last run's error, if that run was of this very code.
     pub fn error_in(&self, program: &Program) -> Option<Error> {
         let run = self.run.as_ref()?;
-        let ran = &run.request.program;
+        let ran = &run.program;
         run.error().filter(|_| ran.code == program.code && ran.language == program.language).cloned()
     }
 
@@ -69,16 +69,16 @@ struct Launcher {
 
 impl Launcher {
     fn start(self: Rc<Self>, program: Program) {
-        let request = Rc::new(RunRequest { id: unique_id(), program });
-        self.running.replace(Some(request.id.clone()));
+        let id = unique_id();
+        self.running.replace(Some(id.clone()));
         self.is_busy.set(true);
         spawn_local(async move {
-            let is_newest = || self.running.borrow().as_ref() == Some(&request.id);
-            let report = Rc::new(self.client.ask_once(&*request).await);
-            let mut done = Execution { request: request.clone(), report, stages: None };
+            let is_newest = || self.running.borrow().as_ref() == Some(&id);
+            let report = Rc::new(self.client.ask_once(&RunRequest(program.clone())).await);
+            let mut done = Execution { program: Rc::new(program.clone()), report, stages: None };
             if is_newest() && done.report.is_ok() {
                 self.run.set(Some(done.clone()));
-                done.stages = self.client.ask_once(&CountStages(request.id.clone())).await.ok().map(Rc::new);
+                done.stages = self.client.ask_once(&CountStages(program)).await.ok().map(Rc::new);
             }
             if is_newest() {
                 self.running.take();
@@ -113,7 +113,7 @@ pub fn use_runner(client: &Rc<Client>, shown: &Program, current: Callback<(), Pr
 
     let stopping = launcher.clone();
     Runner {
-        is_stale: run.as_ref().is_some_and(|run| run.request.program != *shown),
+        is_stale: run.as_ref().is_some_and(|run| *run.program != *shown),
         run: (*run).clone(),
         is_busy: *is_busy,
         start: Callback::from(move |()| launcher.clone().start(current.emit(()))),

@@ -106,8 +106,8 @@ pub fn ExerciseView(ExerciseViewProps { lesson, record, store, services }: &Exer
     let ran = runner.run.as_ref().filter(|run| run.report.is_ok() && run.error().is_none());
     let attempt = ran.map(|run| Attempt {
         exercise: step.exercise.clone(),
-        code: run.request.program.code.clone(),
-        language: run.request.program.language,
+        code: run.program.code.clone(),
+        language: run.program.language,
     });
     let checked = use_latest(&services.client, attempt);
     let solved = record.clone();

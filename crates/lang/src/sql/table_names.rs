@@ -1,0 +1,83 @@
+//! Finds the names of tables among SQL's tokens.
+
+use joinlens_plan::Place;
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::Token;
+
+use super::{Origin, tokens};
+use crate::named_tables::Names;
+
+/// Where the reading is, within one pair of brackets.
+#[derive(Clone, Copy, PartialEq)]
+enum Clause {
+    /// No query has begun, so FROM belongs to a function such as `trim`.
+    Expression,
+    With,
+    From,
+    Other,
+}
+
+pub fn find_tables(text: &str, names: &mut Names) {
+    let Ok((tokens, _)) = tokens::tokens(text, Origin::Computed(Place::START)) else { return };
+    // Scala's margins.
+    let tokens: Vec<Token> =
+        tokens.into_iter().map(|token| token.token).filter(|token| *token != Token::Pipe).collect();
+    let mut outer = Vec::new();
+    let mut clause = Clause::Expression;
+    let mut starts_item = false;
+    for (at, token) in tokens.iter().enumerate() {
+        let before = at.checked_sub(1).map(|before| &tokens[before]);
+        let is_first = std::mem::take(&mut starts_item);
+        match (token, keyword(token)) {
+            (Token::LParen, _) => {
+                outer.push(clause);
+                starts_item = is_first && clause == Clause::From;
+                clause = if starts_item { Clause::From } else { Clause::Expression };
+            }
+            (Token::RParen, _) => clause = outer.pop().unwrap_or(Clause::Expression),
+            (Token::SemiColon, _) => clause = Clause::Expression,
+            (Token::Comma, _) => starts_item = true,
+            _ if before == Some(&Token::Period) => {}
+            (_, Keyword::FROM) if clause == Clause::Expression || before.map(keyword) == Some(Keyword::DISTINCT) => {}
+            (_, Keyword::FROM | Keyword::JOIN) => {
+                clause = Clause::From;
+                starts_item = true;
+            }
+            (_, Keyword::WITH) => {
+                clause = Clause::With;
+                starts_item = true;
+            }
+            (_, Keyword::VIEW) => names.defined.extend(dotted_name(&tokens[at + 1..]).map(|(name, _)| name)),
+            (_, Keyword::RECURSIVE | Keyword::LATERAL) => starts_item = is_first,
+            (_, word) if ENDS_FROM.contains(&word) => clause = Clause::Other,
+            _ if is_first => match (clause, dotted_name(&tokens[at..])) {
+                (Clause::With, Some((name, _))) => names.defined.push(name),
+                (Clause::From, Some((name, next))) if next != Some(&Token::LParen) => names.read.push(name),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+}
+
+const ENDS_FROM: [Keyword; 9] = {
+    use Keyword::*;
+    [SELECT, VALUES, WHERE, BY, HAVING, LIMIT, WINDOW, QUALIFY, UNION]
+};
+
+fn keyword(token: &Token) -> Keyword {
+    if let Token::Word(word) = token { word.keyword } else { Keyword::NoKeyword }
+}
+
+/// The name that the tokens start with, and the token after it.
+fn dotted_name(mut tokens: &[Token]) -> Option<(String, Option<&Token>)> {
+    let mut parts = Vec::new();
+    loop {
+        let [Token::Word(word), rest @ ..] = tokens else { return None };
+        parts.push(word.value.as_str());
+        match rest {
+            [Token::Period, more @ ..] => tokens = more,
+            _ => return Some((parts.join("."), rest.first())),
+        }
+    }
+}

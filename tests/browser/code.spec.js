@@ -1,4 +1,4 @@
-import { expect, largeCsv, openCode, test } from "./fixtures.js";
+import { expect, installClock, largeCsv, openCode, test } from "./fixtures.js";
 
 test("the controls write code in three languages, which runs and copies", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -21,8 +21,7 @@ test("the controls write code in three languages, which runs and copies", async 
 });
 
 test("a run straight after a keystroke has that keystroke", async ({ app, page }) => {
-  await page.clock.install();
-  await page.reload();
+  await installClock(page);
   const code = await openCode(page);
   await page.clock.pauseAt(Date.now() + 3_600_000);
   await app.cell("left", "status", 1).fill("just typed");

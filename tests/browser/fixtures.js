@@ -79,6 +79,8 @@ export async function paste(page, context, text) {
 export const inLink = (link) => inflateSync(Buffer.from(link.split("#/s/1/")[1], "base64url")).toString();
 
 export async function expectFinished(page, state) {
+  // What is being counted is dimmed.
+  await expect(page.locator("[aria-busy=true]:visible")).toHaveCount(0);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());
   expect(
@@ -88,6 +90,15 @@ export async function expectFinished(page, state) {
   expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} fits the width`).toBe(
     true,
   );
+}
+
+/** Playwright's clock is the whole context's, and cannot cancel a timer that a page set before it came. */
+export async function installClock(page) {
+  const address = page.url();
+  await page.goto("about:blank");
+  await page.clock.install();
+  await page.goto(address);
+  await ready(page);
 }
 
 export const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });

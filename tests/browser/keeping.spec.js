@@ -1,6 +1,6 @@
 // Nothing that replaces work is without a way back.
 import { readFile } from "node:fs/promises";
-import { csv, expect, largeCsv, openCode, openLab, paste, playground, ready, test } from "./fixtures.js";
+import { csv, expect, installClock, largeCsv, openCode, openLab, paste, playground, ready, test } from "./fixtures.js";
 
 const name = (app) => app.cell("right", "customer_name", 1);
 const yourWork = (page) => page.locator("#examples ul").nth(1).getByRole("listitem");
@@ -63,6 +63,7 @@ for (const how of ["a file", "a paste"]) {
 }
 
 test("a tab keeps its large file and edits when another tab replaces them", async ({ app, page, context, site }) => {
+  await installClock(page);
   await app.open("left", largeCsv);
   await expect(app.count).toHaveText("20,000");
   await app.cell("left", "customer_id", 1).fill("7");
@@ -70,7 +71,6 @@ test("a tab keeps its large file and edits when another tab replaces them", asyn
   await expect.poll(() => storedFiles(page)).toBe(1);
 
   const second = await context.newPage();
-  await second.clock.install();
   await second.goto(site);
   await expect(playground(second).count).toHaveText("19,999");
   await playground(second).open("left", csv("small.csv", "customer_id\n102\n"));

@@ -1,4 +1,5 @@
 /** Where the files that the user has opened stay. The engine reads them again whenever it has been restarted. */
+import { type Listed, listFiles } from "./dropped.js";
 import { folderOf } from "./folder.js";
 
 /** An element's: they last as long as it does. */
@@ -8,6 +9,10 @@ export class FileStore {
   /** Several files, each with its path, as the one Blob of a table. */
   folder(paths: string[], files: Blob[]): Blob {
     return folderOf(Object.fromEntries(paths.map((path, at) => [path, files[at]!])));
+  }
+
+  list(source: DataTransfer | HTMLInputElement): Promise<Listed[]> {
+    return listFiles(source);
   }
 
   /** Keeps a file until the page closes. */

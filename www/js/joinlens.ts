@@ -56,6 +56,10 @@ export async function createEngine(): Promise<Engine> {
       return call("diagnose", checked(spec));
     },
 
+    async suggestKeys(left, right) {
+      return (await call<[string, string][][]>("suggestKeys", [left, right])).map((on) => ({ on }));
+    },
+
     async run(code, options) {
       return call("run", { code, language: only(options, "options", ["language"]).language });
     },

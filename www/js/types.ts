@@ -115,6 +115,8 @@ export interface Engine {
   rows(spec: JoinSpec, window: { offset: number | bigint; limit: number }): Promise<Rows>;
   /** By the rows affected. A healthy join has none. */
   diagnose(spec: JoinSpec): Promise<Finding[]>;
+  /** Likely keys, best first; empty where none is likely. */
+  suggestKeys(left: string, right: string): Promise<{ on: [left: string, right: string][] }[]>;
   /** Loaded tables are variables, and are visible to `spark.table` and to SQL. Each run starts clean. */
   run(code: string, options: { language: Language }): Promise<Printed>;
   /** Every order that gives the same rows without a cross product, by the least sum of its steps. */

@@ -60,6 +60,7 @@ impl Engine {
                 let raised = session.raise(&request.program, request.switches, request.only_joins);
                 raised.map(|raised| (raised.query, raised.switches))
             }),
+            AnyRequest::Connect(request) => reply(*request, |request| session.connect(&request)),
             AnyRequest::ReadFilter(request) => {
                 reply(*request, |filter| Session::read_filter(&filter.text, &filter.input, &filter.schema))
             }

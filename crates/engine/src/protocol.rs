@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use joinlens_core::Connection;
 use joinlens_diagnose::{Finding, Verdict};
 use joinlens_document::Sheet;
 use joinlens_lesson::{Attempt, Feedback};
@@ -11,7 +12,7 @@ use joinlens_session::audit::{Audit, AuditRequest};
 use joinlens_session::picture::{Picture, PictureRequest};
 use joinlens_session::report::Preview;
 use joinlens_session::runs::{JoinRef, Program, RunReport, RunRequest, Stages};
-use joinlens_session::{Dataset, ExportBatch, ExportRequest, OpenFile, Scene};
+use joinlens_session::{Connect, Dataset, ExportBatch, ExportRequest, OpenFile, Scene};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +64,7 @@ requests! {
     AuditRequest -> Audit, |request| request.tables().to_vec();
     CompareOrders -> LabReport, |CompareOrders(dataset)| dataset.tables.clone();
     Raise -> (Query, Switches), |request| request.program.tables.clone();
+    Connect -> Vec<Connection>, |request| request.tables.clone();
     ReadFilter -> Expr, |_| Vec::new();
     Attempt -> Feedback, |_| Vec::new();
 }

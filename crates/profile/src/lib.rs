@@ -112,6 +112,11 @@ fn csv_cell(text: &str) -> Option<String> {
 }
 
 impl Profile {
+    /// Whether a text claims to be a profile, however damaged.
+    pub fn is_in(text: &str) -> bool {
+        text.contains("joinlensProfile")
+    }
+
     pub fn read(text: &str) -> Result<Self> {
         let damaged =
             |why: &str| Error::new(Code::DamagedProfile, format!("The profile is damaged: {why}. Run the job again."));
@@ -120,7 +125,7 @@ impl Profile {
         let Some((_, after)) = text.split_once("\"joinlensProfile\"") else {
             return Err(Error::new(
                 Code::Unsupported,
-                "This is not a JoinLens profile. Tables open in the playground, from CSV, TSV, xlsx or Parquet.",
+                "This is not a JoinLens profile. Tables open in the playground.",
             ));
         };
         let version = after.trim_start_matches([':', ' ']).split(|character: char| !character.is_ascii_digit()).next();

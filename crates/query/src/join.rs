@@ -101,6 +101,11 @@ impl Key {
         Self { left, right: right.to_owned(), statistics: None }
     }
 
+    /// Stands where no key is likely, until the user picks its columns. No join runs with it.
+    pub fn unchosen() -> Self {
+        Self::new(ColumnRef::bare(""), "")
+    }
+
     pub fn name(&self, side: Side) -> &String {
         match side {
             Side::Left => &self.left.name,

@@ -5,6 +5,7 @@
 
 pub mod audit;
 mod build;
+mod connect;
 #[cfg(feature = "full")]
 mod drawing;
 #[cfg(feature = "full")]
@@ -27,6 +28,7 @@ mod store;
 use std::rc::Rc;
 
 use build::Builder;
+pub use connect::Connect;
 pub use export::{ExportBatch, ExportRequest};
 use joiner::Joiner;
 use joinlens_core::{Result, Table};

@@ -61,6 +61,11 @@ pub(crate) fn require_rows(sheets: &[Rc<Sheet>]) -> Result<()> {
 /// The page knows the tables by name, so it can say more plainly than the core which one lacks a key.
 fn require_keys(scene: &Scene, tables: [&Table; 2]) -> Result<()> {
     for key in &scene.join().on {
+        if key.names().contains(&String::new()) {
+            let [left, right] = scene.sheets.each_ref().map(|sheet| &sheet.name);
+            let message = format!("No key is likely between {left} and {right}. Choose the columns to join on.");
+            return Err(Error::new(Code::UnresolvedUsingColumnForJoin, message));
+        }
         for side in Side::BOTH {
             if !tables[side].names().iter().any(|name| same_name(name, key.name(side))) {
                 let table = &scene.sheets[side].name;

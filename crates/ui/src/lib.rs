@@ -9,6 +9,7 @@ pub mod element;
 mod findings;
 mod lab;
 mod learn;
+mod open;
 pub mod panels;
 pub mod playground;
 mod profile;

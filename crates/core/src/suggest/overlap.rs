@@ -50,8 +50,8 @@ fn wanted<'a>(sources: impl IntoIterator<Item = &'a [Option<u64>]>) -> Counts {
 }
 
 /// Counts a row of the target, and returns whether it is wanted.
-fn tally(counts: &mut Counts, value: u64) -> bool {
-    counts.get_mut(&value).map(|rows| *rows += 1).is_some()
+fn tally(counts: &mut Counts, value: Option<u64>) -> bool {
+    value.and_then(|value| counts.get_mut(&value)).map(|rows| *rows += 1).is_some()
 }
 
 /// The target is read once for all the sources.
@@ -60,9 +60,9 @@ pub(super) fn of_each(sources: &[&[Option<u64>]], target: &Column) -> Vec<Overla
         return Vec::new();
     }
     let mut counts = wanted(sources.iter().copied());
-    for value in target.iter().filter_map(fingerprint) {
-        tally(&mut counts, value);
-    }
+    target.scan(|_, value| {
+        tally(&mut counts, fingerprint(value));
+    });
     sources.iter().map(|source| Overlap::new(source, &counts)).collect()
 }
 
@@ -71,26 +71,40 @@ pub(super) struct Found {
     pub overlap: Overlap,
     /// The fingerprints of the columns so far, for each sampled row of the source.
     source: Vec<Option<u64>>,
-    /// The same for each row of the target that is found, with its number.
-    target: Vec<(u32, u64)>,
+    /// The rows of the target that are found, and the same fingerprints for those.
+    rows: Vec<u32>,
+    target: Vec<Option<u64>>,
 }
 
 impl Found {
     pub fn new(source: &SampledColumn<'_>, target: &Column) -> Self {
-        let rows = (0..).zip(target.iter()).filter_map(|(row, value)| Some((row, fingerprint(value)?)));
-        Self::among(source.fingerprints.clone(), rows)
+        Self::among(source.fingerprints.clone(), target, |row, value| (row as u32, value))
     }
 
     pub fn narrowed(&self, source: &SampledColumn<'_>, target: &Column) -> Self {
         let both = |so_far: Option<u64>, next: Option<u64>| Some(FixedState::default().hash_one((so_far?, next?)));
         let sampled = self.source.iter().zip(&source.fingerprints).map(|(&so_far, &next)| both(so_far, next));
-        let row = |&(row, so_far): &(u32, u64)| Some((row, both(Some(so_far), fingerprint(target.get(row as usize)))?));
-        Self::among(sampled.collect(), self.target.iter().filter_map(row))
+        Self::among(sampled.collect(), &target.take(&self.rows), |at, next| {
+            (self.rows[at], both(self.target[at], next))
+        })
     }
 
-    fn among(source: Vec<Option<u64>>, rows: impl Iterator<Item = (u32, u64)>) -> Self {
+    /// `key` gives the row's number in the target and its key's fingerprint, from its place in `column` and its own.
+    fn among(
+        source: Vec<Option<u64>>,
+        column: &Column,
+        key: impl Fn(usize, Option<u64>) -> (u32, Option<u64>),
+    ) -> Self {
         let mut counts = wanted([&source[..]]);
-        let target = rows.filter(|&(_, value)| tally(&mut counts, value)).collect();
-        Self { overlap: Overlap::new(&source, &counts), source, target }
+        let mut rows = Vec::new();
+        let mut target = Vec::new();
+        column.scan(|at, value| {
+            let (row, value) = key(at, fingerprint(value));
+            if tally(&mut counts, value) {
+                rows.push(row);
+                target.push(value);
+            }
+        });
+        Self { overlap: Overlap::new(&source, &counts), source, rows, target }
     }
 }

@@ -34,6 +34,38 @@ impl Document {
         }
     }
 
+    pub(super) fn start_with(&mut self, sheets: &[Rc<Sheet>; 2]) {
+        let old = std::mem::replace(self.query_mut(), Query::of("")).joins.remove(0);
+        self.tables.clear();
+        self.aside.clear();
+        let [left, right] = sheets.each_ref().map(|sheet| self.insert_table(sheet));
+        let pairs: Vec<[String; 2]> = old.on.iter().map(Key::names).collect();
+        let exists =
+            |pair: &[String; 2]| Side::BOTH.into_iter().all(|side| sheets[side].column_named(&pair[side]).is_some());
+        let mut query = Query::pair([&left, &right], old.how, &pairs);
+        query.joins[0].null_safe = old.null_safe;
+        if pairs.is_empty() || !pairs.iter().all(exists) {
+            query.joins[0].on = vec![Key::unchosen()];
+        }
+        self.query = Rc::new(query);
+    }
+
+    pub(super) fn add_join(&mut self, sheet: &Rc<Sheet>, key: Option<&(usize, Vec<[String; 2]>)>) {
+        let is_known = self.tables.iter().any(|own| Rc::ptr_eq(own, sheet));
+        let name = if is_known { sheet.name.clone() } else { self.insert_table(sheet) };
+        if let Some(aside) = self.aside.iter().position(|join| join.right.table == name) {
+            return self.bring_back(aside);
+        }
+        let on = match key {
+            Some((input, pairs)) => {
+                let earlier = self.query.input(*input).name();
+                pairs.iter().map(|[left, right]| Key::new(ColumnRef::of(earlier, left), right)).collect()
+            }
+            None => vec![Key::unchosen()],
+        };
+        self.query_mut().push(Join::new(&name, JoinType::Inner, on));
+    }
+
     /// It keeps those of its keys that the query can serve, or else gets a likely one.
     fn push_join(&mut self, join: Join) {
         let position = self.query.joins.len();

@@ -25,6 +25,10 @@ pub enum Edit {
     SetColumns(usize, Vec<(String, DataType)>),
     /// Each is inner-joined on a likely key.
     AddTables(Vec<Rc<Sheet>>),
+    /// Two tables in place of all. The first join keeps its type, and its keys if both tables have them.
+    StartWith([Rc<Sheet>; 2]),
+    /// Inner-joins a table, which may be one of the document's, on pairs of an earlier input's column and its own.
+    AddJoin(Rc<Sheet>, Option<(usize, Vec<[String; 2]>)>),
     RemoveInput(usize),
     /// One of [`Document::aside`].
     BringBack(usize),
@@ -80,6 +84,8 @@ impl Document {
             Edit::SetSize(input, size) => next.sheet_mut(input).size = Some(size),
             Edit::SetColumns(input, ref columns) => next.set_columns(input, columns)?,
             Edit::AddTables(ref sheets) => next.add_tables(sheets),
+            Edit::StartWith(ref sheets) => next.start_with(sheets),
+            Edit::AddJoin(ref sheet, ref key) => next.add_join(sheet, key.as_ref()),
             Edit::RemoveInput(input) => next.remove_input(input),
             Edit::BringBack(aside) => next.bring_back(aside),
             Edit::Discard(aside) => next.discard(aside),
@@ -123,6 +129,9 @@ impl Document {
             Edit::ReplaceTable(input, _) | Edit::RemoveInput(input) => {
                 let has_fixes = self.query.input(input).steps.iter().any(|step| *step != Step::Distinct);
                 self.sheet(input).modified || (has_fixes && self.sheet(input).left_out.is_none())
+            }
+            Edit::StartWith(_) => {
+                self.query.steps().any(|step| *step != Step::Distinct) || self.tables.iter().any(|sheet| sheet.modified)
             }
             Edit::Reread(input, _) => self.sheet(input).modified,
             Edit::Discard(aside) => {
@@ -184,7 +193,9 @@ impl Edit {
             Self::SetKeyStatistics { join, key, .. } => joins.get(join).is_some_and(|join| key < join.on.len()),
             Self::RemoveLaterStep { join, step } => joins.get(join).is_some_and(|join| step < join.then.len()),
             Self::SetSelfJoin(_) => joins.len() == 1,
+            Self::AddJoin(_, ref key) => key.as_ref().is_none_or(|(input, _)| *input <= joins.len()),
             Self::AddTables(_)
+            | Self::StartWith(_)
             | Self::Swap
             | Self::SetQuery(_)
             | Self::SetSwitches(_)

@@ -16,6 +16,7 @@ use crate::Session;
 use crate::joiner::{JoinInput, Joiner};
 use crate::report::{Report, Scalar};
 
+const MAX_SUGGESTIONS: usize = 10;
 const MAX_WINDOW_CELLS: u64 = 10_000_000;
 
 impl Session {
@@ -135,6 +136,13 @@ impl Session {
         let joined = self.joiner.join(inputs.clone(), &spec.condition(), join.how);
         let setup = Setup { names: [&spec.left, &spec.right], tables: inputs.each_ref().map(JoinInput::table), join };
         crate::findings::reports(setup, crate::findings::core_join(&joined))
+    }
+
+    /// Each likely key as pairs of names, best first.
+    pub fn suggest_keys(&mut self, [left, right]: &[String; 2]) -> Result<Vec<Vec<[String; 2]>>> {
+        let tables = [self.store.named(left)?.clone(), self.store.named(right)?.clone()];
+        let keys = joinlens_core::suggest_keys([(left, &tables[0]), (right, &tables[1])], MAX_SUGGESTIONS);
+        Ok(keys.into_iter().map(|key| key.on).collect())
     }
 
     fn named_inputs(&mut self, query: &Query) -> Result<[JoinInput; 2]> {

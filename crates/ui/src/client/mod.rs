@@ -13,7 +13,7 @@ use joinlens_engine::protocol::{ClosedFiles, Request};
 use joinlens_files::ImportOptions;
 use joinlens_session::picture::{Picture, PictureRequest};
 use joinlens_session::{ExportBatch, ExportRequest, OPEN_FILES, OpenFile, Session};
-use js_sys::{JSON, Promise};
+use js_sys::{Array, JSON, Promise};
 pub use latest::{Answered, Latest, use_latest};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -38,6 +38,8 @@ extern "C" {
     pub type FileStore;
     #[wasm_bindgen(method)]
     fn folder(this: &FileStore, paths: Vec<String>, files: Vec<File>) -> Blob;
+    #[wasm_bindgen(method)]
+    fn list(this: &FileStore, source: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
     fn hold(this: &FileStore, id: &str, blob: &Blob);
     #[wasm_bindgen(method)]
@@ -158,6 +160,19 @@ impl Client {
     pub fn folder(&self, files: &[(String, File)]) -> Blob {
         let (paths, files) = files.iter().cloned().unzip();
         self.files.folder(paths, files)
+    }
+
+    /// The files of a drop or of a file input, each with its path. They are noted at once, while the event lasts.
+    pub fn files_in(&self, source: &JsValue) -> impl Future<Output = Result<Vec<(String, File)>>> + use<> {
+        let listing = JsFuture::from(self.files.list(source));
+        async {
+            let unreadable = |_| Error::new(Code::FileUnreadable, "The folder could not be read.");
+            let entry = |pair: JsValue| {
+                let pair: Array = pair.unchecked_into();
+                (pair.get(0).as_string().unwrap_or_default(), pair.get(1).unchecked_into())
+            };
+            Ok(listing.await.map_err(unreadable)?.unchecked_into::<Array>().iter().map(entry).collect())
+        }
     }
 
     /// Keeps a file until the page closes.

@@ -20,10 +20,12 @@ pub struct ControlsProps {
     pub join: usize,
     pub shown: Option<Shown>,
     pub has_undo: bool,
+    /// After the options.
+    pub more: Html,
 }
 
 #[component]
-pub fn Controls(ControlsProps { store, join: position, shown, has_undo }: &ControlsProps) -> Html {
+pub fn Controls(ControlsProps { store, join: position, shown, has_undo, more }: &ControlsProps) -> Html {
     let document = use_document(store);
     let query = document.query();
     let position = *position;
@@ -82,9 +84,13 @@ pub fn Controls(ControlsProps { store, join: position, shown, has_undo }: &Contr
                         { "Swap sides" }
                     </button>
                 }
-                if *has_undo {
-                    { undo_buttons(store) }
+                if query.joins.len() > 1 {
+                    <button class="quiet" onclick={store.on_edit(move |_| Edit::RemoveInput(position + 1))}>
+                        { "Remove this join" }
+                    </button>
                 }
+                { more.clone() }
+                if *has_undo { { undo_buttons(store) } }
             </div>
         </div>
     }

@@ -1,11 +1,11 @@
 //! The playground: one join of the document, with its controls and the picture of what it does.
 
+mod add_join;
 mod controls;
 mod download;
 mod keys;
 mod light;
 mod lines;
-mod open_files;
 mod per_key;
 mod result;
 mod selector;
@@ -19,11 +19,11 @@ mod viewer;
 
 use std::rc::Rc;
 
+use add_join::AddJoin;
 use controls::Controls;
 pub use download::{DownloadSelected, Listed};
 use joinlens_document::Action;
 use joinlens_session::Scene;
-pub use open_files::files_of;
 pub use selector::{Selector, use_selector};
 pub use shown::Shown;
 use stage::{Purpose, Stage, use_stage};
@@ -34,6 +34,7 @@ pub use viewer::Viewer;
 use yew::prelude::*;
 
 use crate::client::Client;
+use crate::open::{Opener, OpenerNotices, Target, use_opener};
 use crate::store::{Store, use_document};
 use crate::widgets::{Notice, ProgressBar};
 
@@ -50,6 +51,12 @@ pub struct PlaygroundProps {
     /// For panels that filter its tables. Without one it makes its own.
     #[prop_or_default]
     pub selector: Option<Selector>,
+    /// For a page that opens tables itself. Without one it makes its own.
+    #[prop_or_default]
+    pub opener: Option<Opener>,
+    /// Stands between the summary and the tables.
+    #[prop_or_default]
+    pub findings: Html,
     /// For each new count.
     #[prop_or_default]
     pub onshown: Callback<Shown>,
@@ -67,10 +74,10 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
     let onselect = props.onselect.clone();
     use_effect_with(join, move |&join| onselect.emit(join));
 
-    let opener = open_files::use_opener(client, store);
+    let opener = use_opener(props.opener.as_ref(), client, store);
     let purpose = match readonly {
         true => Purpose::Reading,
-        false => Purpose::Editing { store: store.clone(), join, onopen: opener.open.clone() },
+        false => Purpose::Editing { store: store.clone(), join, opener: opener.clone() },
     };
     let Stage { answer, classes, html } = use_stage(client, Scene::of(&document, join), purpose);
     let shown = answer.shown.as_ref();
@@ -83,28 +90,45 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
     });
 
     // Between the two files of a pair, the keys need not exist.
-    let is_opening = opener.progress.is_some();
+    let is_opening = opener.is_busy();
     let summarised = shown.filter(|shown| !is_opening || shown.outcome().is_some());
     let cancel = client.clone();
     let keys = store.clone();
+    let dropped = opener.clone();
+    let target = if *is_in_lab { Target::NewJoin } else { Target::Anywhere };
+    let ondrop = (!readonly).then_some(move |event: DragEvent| dropped.take_drop(target, &event));
+    let add_join = html! { if !readonly && !is_in_lab { <AddJoin store={store.clone()} opener={opener.clone()} /> } };
+    let has_strip = document.query().joins.len() > 1;
     html! {
         <div
             class={classes!(classes, store.history().is_typing().then_some("typing"))}
             onkeydown={move |event: KeyboardEvent| keys.handle_undo_keys(&event)}
-            ondrop={(!readonly).then(|| opener.ondrop.clone())}
+            {ondrop}
         >
-            <Strip store={store.clone()} selected={join} onselect={move |join| selected.set(join)} />
-            <Controls store={store.clone()} {join} shown={shown.cloned()} has_undo={!is_in_lab} />
+            <Strip
+                store={store.clone()}
+                selected={join}
+                onselect={move |join| selected.set(join)}
+                end={add_join.clone()}
+            />
+            <Controls
+                store={store.clone()}
+                {join}
+                shown={shown.cloned()}
+                has_undo={!is_in_lab}
+                more={if has_strip { Html::default() } else { add_join }}
+            />
             <Summary shown={summarised.cloned()} busy={answer.is_busy || is_opening} />
             { later_steps(store, &document, join, 0) }
+            { props.findings.clone() }
             <div class="toasts">
-                if let Some(progress) = opener.progress.clone().or(answer.progress.clone()) {
+                if let Some(progress) = answer.progress.clone().filter(|_| !is_opening) {
                     <ProgressBar {progress} oncancel={move |()| cancel.cancel()} />
                 }
                 if !is_in_lab {
                     { refusal(store) }
                 }
-                if let Some(message) = opener.message.clone() { <Notice {message} ondismiss={&opener.dismiss} /> }
+                <OpenerNotices {opener} />
                 if let Some(message) = answer.failure.clone() {
                     <Notice {message}><button onclick={answer.retry.reform(|_| ())}>{ "Try again" }</button></Notice>
                 }

@@ -10,19 +10,19 @@ use yew::prelude::*;
 use super::download::Download;
 use super::light::{Light, Pointer, Spot};
 use super::lines;
-use super::open_files::Incoming;
 use super::per_key::PerKey;
 use super::result::ResultTable;
 use super::shown::{Answer, request_for, use_answer};
 use super::source::{Editing, SourceTable};
 use crate::client::Client;
+use crate::open::Opener;
 use crate::store::Store;
 use crate::widgets::RowWindow;
 
 #[derive(PartialEq)]
 pub enum Purpose {
     /// The join at this position of the store's document.
-    Editing { store: Store, join: usize, onopen: Callback<(Option<usize>, Vec<Incoming>)> },
+    Editing { store: Store, join: usize, opener: Opener },
     /// The document's join, with tables that cannot be changed.
     Reading,
     /// A step of a run or of an order.
@@ -39,12 +39,12 @@ pub struct Stage {
 impl Purpose {
     /// The rows so far cannot be edited.
     fn editing(&self, side: Side) -> Option<Editing> {
-        let Self::Editing { store, join, onopen } = self else { return None };
+        let Self::Editing { store, join, opener } = self else { return None };
         Some(Editing {
             store: store.clone(),
             join: *join,
             input: Query::input_at(*join, side)?,
-            onopen: onopen.clone(),
+            opener: opener.clone(),
         })
     }
 }

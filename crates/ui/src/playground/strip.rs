@@ -23,7 +23,10 @@ pub fn Strip(StripProps { store, selected, onselect, end }: &StripProps) -> Html
     let item = |(position, join): (usize, &Join)| {
         html! {
             <li>
-                <button aria-pressed={(position == *selected).to_string()} onclick={onselect.reform(move |_| position)}>
+                <button
+                    aria-pressed={(position == *selected).to_string()}
+                    onclick={onselect.reform(move |_| position)}
+                >
                     <span class="word">{ format!("{} join ", join_name(join.how)) }</span>
                     <b>{ join.right.name() }</b>
                 </button>

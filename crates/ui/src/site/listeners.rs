@@ -5,24 +5,32 @@ use std::rc::Rc;
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use gloo::timers::future::TimeoutFuture;
 use gloo::utils::window;
+use joinlens_files::find_tables;
+use joinlens_profile::Profile;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{BeforeUnloadEvent, DragEvent, Event, File, HtmlInputElement, KeyboardEvent};
-use yew::TargetCast;
+use web_sys::{BeforeUnloadEvent, DragEvent, Element, Event, File, HtmlInputElement, KeyboardEvent};
 use yew::platform::spawn_local;
+use yew::{Callback, TargetCast};
 
 use super::address::Screen;
 use super::drafts::{Home, Opening};
 use super::menu;
 use super::workspace::Workspace;
+use crate::code::audit_of_paste;
+use crate::open::{Opener, Target};
 use crate::share::archive;
+use crate::widgets::pasted_text;
 
 /// More than any profile has.
 const PROFILE_BYTES: f64 = 4_194_304.0;
+/// What takes a paste itself.
+const FIELDS: &str = "input:not([type=radio], [type=checkbox], [type=file]), textarea, .editor";
 /// Reading all saved work must not delay the first result.
 const TIDY_AFTER_MILLIS: u32 = 2000;
 
-pub fn listen(workspace: &Rc<Workspace>) {
+/// Returns what opens the tables that are dropped or pasted anywhere.
+pub fn listen(workspace: &Rc<Workspace>) -> Opener {
     let on = |name: &'static str, phase, handle: fn(&Rc<Workspace>, &Event)| {
         let workspace = workspace.clone();
         let options = EventListenerOptions { phase, passive: false };
@@ -37,10 +45,52 @@ pub fn listen(workspace: &Rc<Workspace>) {
     on("beforeunload", EventListenerPhase::Bubble, ask_before_losing_work);
     on("drop", EventListenerPhase::Capture, take_own_file);
     on("change", EventListenerPhase::Capture, take_own_file);
-    // A file dropped beside the tables would otherwise replace the page.
+    let opener = listen_for_tables(workspace);
+    // A file that nothing takes would otherwise replace the page.
     on("dragover", EventListenerPhase::Bubble, |_, event| event.prevent_default());
     on("drop", EventListenerPhase::Bubble, |_, event| event.prevent_default());
     spawn_local(delete_unused_files(workspace.clone()));
+    opener
+}
+
+fn listen_for_tables(workspace: &Rc<Workspace>) -> Opener {
+    let showing = workspace.clone();
+    let claim_profile = Callback::from(move |text: String| {
+        let is_profile = Profile::is_in(&text);
+        if is_profile {
+            showing.show_profile(text.into());
+        }
+        is_profile
+    });
+    let opener = Opener::new(workspace.client.clone(), workspace.store.clone(), Some(claim_profile));
+    let on = |name: &'static str, handle: fn(&Workspace, &Opener, &Event)| {
+        let workspace = workspace.clone();
+        let opener = opener.clone();
+        let listener = move |event: &Event| {
+            if workspace.screen() == Screen::Playground {
+                handle(&workspace, &opener, event);
+            }
+        };
+        EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), listener)
+            .forget();
+    };
+    on("drop", |_, opener, event| opener.take_drop(Target::Anywhere, event.unchecked_ref()));
+    on("paste", take_paste);
+    opener
+}
+
+/// A paste that no field takes is a table, or else a program.
+fn take_paste(workspace: &Workspace, opener: &Opener, event: &Event) {
+    let is_in_field =
+        event.target_dyn_into::<Element>().is_some_and(|target| matches!(target.closest(FIELDS), Ok(Some(_))));
+    let Some(text) = pasted_text(event.unchecked_ref()).filter(|_| !is_in_field && !event.default_prevented()) else {
+        return;
+    };
+    event.prevent_default();
+    match audit_of_paste(&text).filter(|_| find_tables(&text).is_empty()) {
+        Some(edit) => workspace.store.edit(edit),
+        None => opener.open_text(Target::Anywhere, &text),
+    }
 }
 
 fn on_key(workspace: &Rc<Workspace>, event: &Event) {
@@ -67,7 +117,9 @@ fn take_own_file(workspace: &Rc<Workspace>, event: &Event) {
     let name = file.name().to_lowercase();
     if name.ends_with(archive::EXTENSION) || input.as_ref().is_some_and(|input| input.accept() == archive::EXTENSION) {
         spawn_local(open_archive(workspace.clone(), file));
-    } else if name.ends_with(".json") || workspace.screen() == Screen::Cluster {
+    } else if workspace.screen() == Screen::Cluster
+        || (name.ends_with(".json") && workspace.screen() != Screen::Playground)
+    {
         spawn_local(open_profile(workspace.clone(), file));
     } else {
         return;

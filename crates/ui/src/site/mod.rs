@@ -33,10 +33,13 @@ impl Site {
     pub fn mount(root: Element, client: Client, parts: Parts) -> Self {
         let client = Rc::new(client);
         let workspace = Workspace::start(client.clone());
-        listeners::listen(&workspace);
+        let opener = listeners::listen(&workspace);
         let services = Services { client, shell: workspace.clone(), parts };
-        Renderer::<SiteView>::with_root_and_props(root, SiteViewProps { workspace: workspace.clone(), services })
-            .render();
+        Renderer::<SiteView>::with_root_and_props(
+            root,
+            SiteViewProps { workspace: workspace.clone(), services, opener },
+        )
+        .render();
         Self(workspace)
     }
 

@@ -19,11 +19,11 @@ use crate::store::Store;
 fn Opening() -> Html {
     let store = Store::new("".into(), Document::opening().into());
     let tools = html! { <>{ menu_button(None) }{ share_button() }{ theme_button(Theme::System, None) }</> };
+    let client = Rc::new(Client::without_engine());
     html! {
         <fieldset class="opening" disabled=true>
             { header(&Screen::Playground, tools) }
-            <main><Playground {store} client={Rc::new(Client::without_engine())} /></main>
-            <section id="panels" aria-label="More on this join">{ panels_button(None) }</section>
+            <main><Playground {store} {client} findings={panels_button(None)} /></main>
         </fieldset>
     }
 }

@@ -16,6 +16,7 @@ use crate::code::CodePanel;
 use crate::findings::Findings;
 use crate::lab::Lab;
 use crate::learn::Learn;
+use crate::open::Opener;
 use crate::playground::{About, Playground, use_selector};
 use crate::profile::ProfileScreen;
 use crate::services::{Services, View};
@@ -33,11 +34,12 @@ const NOT_SAVED: &str = "Your work is not being saved: this browser's storage is
 pub struct SiteViewProps {
     pub workspace: Rc<Workspace>,
     pub services: Services,
+    pub opener: Opener,
 }
 
 #[component]
 pub fn SiteView(props: &SiteViewProps) -> Html {
-    let SiteViewProps { workspace, services } = props;
+    let SiteViewProps { workspace, services, opener } = props;
     use_signal(&workspace.changed);
     let join = use_state_eq(|| 0);
     let onselect = use_callback(join.setter(), |position, join| join.set(position));
@@ -54,11 +56,26 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
     let store = workspace.store.clone();
     let services = services.clone();
     let client = services.client.clone();
+    let show_panels = wants_panels.setter();
+    let findings = html! {
+        if *wants_panels {
+            <Findings store={store.clone()} client={client.clone()} join={*join} selector={selector.clone()} />
+        } else {
+            { panels_button(Some(Callback::from(move |_| show_panels.set(true)))) }
+        }
+    };
     let content = match screen.clone() {
         Screen::Playground => html! {
             <>
                 <About store={store.clone()} />
-                <Playground store={store.clone()} client={client.clone()} selector={selector.clone()} {onselect} />
+                <Playground
+                    store={store.clone()}
+                    client={client.clone()}
+                    {selector}
+                    opener={opener.clone()}
+                    {findings}
+                    {onselect}
+                />
             </>
         },
         Screen::Lab => {
@@ -107,14 +124,9 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
                 }
                 { content }
             </main>
-            if screen == Screen::Playground {
+            if screen == Screen::Playground && *wants_panels {
                 <section id="panels" aria-label="More on this join">
-                    if *wants_panels {
-                        <Findings store={store.clone()} {client} join={*join} {selector} />
-                        <CodePanel {store} {services} view={View::Playground} />
-                    } else {
-                        { panels_button(Some(Callback::from(move |_| wants_panels.set(true)))) }
-                    }
+                    <CodePanel {store} {services} view={View::Playground} />
                 </section>
             }
         </>
@@ -133,7 +145,11 @@ pub fn header(screen: &Screen, tools: Html) -> Html {
                 { tab("#/order", "Join order", *screen == Screen::Lab) }
                 { tab("#/learn", "Learn", matches!(screen, Screen::Learn(_))) }
                 { tab("#/profile", "Cluster", *screen == Screen::Cluster) }
+                <a href="docs/index.html">{ "Docs" }</a>
             </nav>
+            <p class="purpose">
+                { "See which rows a join multiplies or drops, and why. Drop your own files anywhere." }
+            </p>
             { tools }
         </header>
     }
@@ -180,7 +196,7 @@ fn ShareDialog(ShareDialogProps { workspace, view, join }: &ShareDialogProps) ->
 }
 
 #[component]
-fn LabTabs(SiteViewProps { workspace, services }: &SiteViewProps) -> Html {
+fn LabTabs(SiteViewProps { workspace, services, .. }: &SiteViewProps) -> Html {
     let document = use_document(&workspace.store);
     let current = workspace.lab_route();
     let tab = |name: &str, title: &str| {

@@ -1,7 +1,7 @@
 //! What stands under an input table: its buttons, the fate of its rows, and its problems.
 
 use joinlens_core::{DataType, Side};
-use joinlens_document::{Edit, SheetEdit};
+use joinlens_document::{Edit, Sheet, SheetEdit};
 use joinlens_query::JoinEdit;
 use joinlens_session::picture::InvalidCells;
 use yew::prelude::*;
@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::cursor::{Cursor, NAME_ROW, Position};
 use super::grid::text_of;
 use super::{Editing, SourceTableProps};
+use crate::open::{PasteButton, Target};
 use crate::playground::step_buttons;
 use crate::widgets::Notice;
 use crate::words::{counted, number};
@@ -43,11 +44,25 @@ pub fn tools(props: &SourceTableProps, cursor: &Cursor) -> Html {
         <footer class="tools">
             { button("+ Row", "Add row", add_row) }
             { button("+ Column", "Add column", add_column) }
+            { props.editing.as_ref().map(paste_and_clear) }
             { button("Duplicate row", "Duplicate row", duplicate_row) }
             { button("Delete row", "Delete row", cell.map(|(row, at)| (SheetEdit::DeleteRow(row), at))) }
             { button(set_label, set_label, set_cell) }
             { button("Delete column", "Delete column", column.map(|at| (SheetEdit::DeleteColumn(at.column), at))) }
         </footer>
+    }
+}
+
+fn paste_and_clear(Editing { store, opener, input, .. }: &Editing) -> Html {
+    let input = *input;
+    let source = store.clone();
+    let clear = store
+        .on_edit(move |_| Edit::ReplaceTable(input, Sheet::of_schema(&source.document().sheet(input).schema()).into()));
+    html! {
+        <>
+            <PasteButton opener={opener.clone()} target={Target::Input(input)} />
+            <button class="quiet" title="Remove all rows. Undo brings them back." onclick={clear}>{ "Clear" }</button>
+        </>
     }
 }
 

@@ -2,16 +2,16 @@
 
 use joinlens_core::{DataType, Side};
 use joinlens_document::{Cell, Row, SheetColumn, SheetEdit};
-use joinlens_files::{block_as_text, is_missing, read_cell, read_pasted};
+use joinlens_files::{is_missing, read_cell};
 use joinlens_session::picture::Part;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, HtmlInputElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::SourceTableProps;
 use super::cursor::{Cursor, NAME_ROW, Position, TYPE_ROW};
+use super::pasting::paste;
 use crate::playground::light::{Spot, only, row_classes};
-use crate::playground::open_files::Incoming;
 use crate::playground::shown::Shown;
 use crate::widgets::fields::typed_text;
 use crate::widgets::{NameInput, Select, cell_text};
@@ -46,15 +46,10 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
         let cursor = cursor.clone();
         move |event: KeyboardEvent| cursor.on_key(&event)
     };
-    let onpaste = {
-        let entry = cursor.entry;
-        let edit = props.edit();
-        let name = sheet.name.clone();
-        let replace = props.open().reform(|table| vec![table]);
-        move |event: Event| {
-            paste(event.unchecked_ref(), Position::of_event(&event).unwrap_or(entry), &name, &edit, &replace);
-        }
-    };
+    let entry = cursor.entry;
+    let onpaste = props.editing.clone().map(|editing| {
+        move |event: Event| paste(event.unchecked_ref(), Position::of_event(&event).unwrap_or(entry), &editing)
+    });
     let nobody = *side == Side::Right
         && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());
     let headings = sheet.columns.iter().enumerate().map(|(at, column)| heading(props, cursor, at, column));
@@ -265,24 +260,4 @@ pub fn badge(shown: &Shown, side: Side, row: u32) -> Html {
     };
     let class = classes!("badge", ["none", "once", "many"][copies.min(2) as usize]);
     html! { <span key={copies} {class} title={reason}>{ format!("×{}", number(copies)) }</span> }
-}
-
-/// Pastes a block of cells. One value is left to the input.
-fn paste(
-    event: &ClipboardEvent,
-    at: Position,
-    table: &str,
-    edit: &Callback<SheetEdit>,
-    replace: &Callback<Incoming>,
-) -> Option<()> {
-    let text = event.clipboard_data()?.get_data("text/plain").ok().filter(|text| text.contains(['\t', '\n', '\r']))?;
-    event.prevent_default();
-    let block = read_pasted(&text);
-    match (u32::try_from(at.row), &block[..]) {
-        (Ok(row), _) => edit.emit(SheetEdit::Paste { row, column: at.column, block }),
-        (_, [only]) if only.len() == 1 => edit.emit(SheetEdit::RenameColumn(at.column, only[0].clone()?)),
-        _ if text.contains('\t') => replace.emit(Incoming::Text(table.to_owned(), block_as_text(&block))),
-        _ => replace.emit(Incoming::Text(table.to_owned(), text)),
-    }
-    Some(())
 }

@@ -4,6 +4,7 @@ mod cursor;
 mod footer;
 mod grid;
 mod import;
+mod pasting;
 
 use std::rc::Rc;
 
@@ -12,12 +13,11 @@ pub use grid::badge;
 use joinlens_core::Side;
 use joinlens_document::{Action, Edit, Sheet, SheetEdit, Source};
 use joinlens_query::{Join, Query};
-use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::light::{Light, Pointer};
-use super::open_files::{Incoming, files_of};
 use super::shown::Shown;
+use crate::open::{Incoming, Opener, Target, folder_button};
 use crate::store::Store;
 use crate::widgets::{NameInput, RowWindow, Scroller, icon};
 
@@ -41,7 +41,7 @@ pub struct Editing {
     pub store: Store,
     pub join: usize,
     pub input: usize,
-    pub onopen: Callback<(Option<usize>, Vec<Incoming>)>,
+    pub opener: Opener,
 }
 
 /// For a table that can only be read, each of these callbacks does nothing.
@@ -73,11 +73,6 @@ impl SourceTableProps {
             column.and_then(|column| sheet.columns.get(column)).map_or(&sheet.name, |column| &column.name).clone()
         })
     }
-
-    fn open(&self) -> Callback<Vec<Incoming>> {
-        let Some(Editing { onopen, input, .. }) = self.editing.clone() else { return Callback::noop() };
-        onopen.reform(move |tables| (Some(input), tables))
-    }
 }
 
 #[component]
@@ -99,31 +94,22 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
         }
     });
 
-    let open = props.open().reform(|list| files_of(list, Incoming::File));
-    let onpick = {
-        let open = open.clone();
-        move |event: Event| {
-            let input = event.target_unchecked_into::<HtmlInputElement>();
-            open.emit(input.files());
-            // So that picking the same file again is a change.
-            input.set_value("");
-        }
-    };
-    let drag = |over: bool, then: Callback<Option<FileList>>| {
+    let ondragover = hover(&dragging, true);
+    let ondragleave = hover(&dragging, false);
+    let ondrop = props.editing.clone().map(|Editing { opener, input, .. }| {
         let dragging = dragging.setter();
         move |event: DragEvent| {
-            if let Some(data) = event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0)) {
-                event.prevent_default();
-                dragging.set(over);
-                then.emit(data.files());
-            }
+            dragging.set(false);
+            opener.take_drop(Target::Input(input), &event);
         }
-    };
+    });
     let is_editable = props.editing.is_some();
     let title = if is_editable { ["Left table", "Right table"] } else { ["Left input", "Right input"] }[side];
     let import = |source: Source| {
         let read = source.clone();
-        let onchange = props.open().reform(move |options| vec![Incoming::Again(Box::new((read.clone(), options)))]);
+        let onchange = props.editing.clone().map_or_else(Callback::noop, |Editing { opener, input, .. }| {
+            Callback::from(move |options| opener.open(Target::Input(input), vec![Incoming::again(&read, options)]))
+        });
         html! { <import::Import {source} {onchange} /> }
     };
     html! {
@@ -132,9 +118,9 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
             class={classes!("source", "card", side.to_string(), (*dragging && is_editable).then_some("dragging"))}
             aria-label={title}
             ref={card}
-            ondragover={drag(true, Callback::noop())}
-            ondragleave={drag(false, Callback::noop())}
-            ondrop={drag(false, open)}
+            {ondragover}
+            {ondragleave}
+            {ondrop}
         >
             <header>
                 <h2>
@@ -145,21 +131,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
                         readonly={!is_editable}
                     />
                 </h2>
-                if is_editable {
-                    <label
-                        class="button quiet end"
-                        title="Pick a CSV, TSV, xlsx or Parquet file, or drop one on this table"
-                    >
-                        { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }
-                        { "Open file" }
-                        <input
-                            class="unseen"
-                            type="file"
-                            aria-label={format!("Open file as the {side} table")}
-                            onchange={onpick}
-                        />
-                    </label>
-                }
+                { props.editing.as_ref().map(|editing| open_buttons(editing, side)) }
             </header>
             <Scroller window={*window} onscroll={props.onscroll.clone()}>
                 { grid::grid(props, &cursor) }
@@ -175,5 +147,36 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
             { sheet.source.clone().map(import) }
             { footer::problems(props, &cursor) }
         </section>
+    }
+}
+
+/// For files that are dragged onto the table, or off it.
+fn hover(dragging: &UseStateHandle<bool>, is_over: bool) -> Callback<DragEvent> {
+    let dragging = dragging.setter();
+    Callback::from(move |event: DragEvent| {
+        if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+            dragging.set(is_over);
+        }
+    })
+}
+
+fn open_buttons(Editing { opener, input, .. }: &Editing, side: Side) -> Html {
+    let target = Target::Input(*input);
+    html! {
+        <span class="end open">
+            <label class="button quiet" title="Pick a CSV, Excel, Parquet or JSON file, or drop one on this table">
+                { icon("M8 10V2M5 5l3-3 3 3M3 13h10") }
+                { "Open file" }
+                <input
+                    class="unseen"
+                    type="file"
+                    multiple=true
+                    aria-label={format!("Open file as the {side} table")}
+                    onchange={opener.on_pick(target)}
+                />
+            </label>
+            { folder_button(opener, target, format!("Open folder as the {side} table"), "") }
+        </span>
     }
 }

@@ -1,7 +1,8 @@
 /** The way to the full engine, for the page and the API alike: a worker where one can run, else this thread. */
 import { ENGINE, READERS, WORKER } from "./assets.js";
+import { CHUNK_BYTES } from "./bytes.js";
 import { CRASHED, type Failure, JoinLensError } from "./error.js";
-import { type Answer, type Call, CHUNK_BYTES, Host, type Modules, type Progress } from "./host.js";
+import { type Answer, type Call, Host, type Modules, type Progress } from "./host.js";
 import type { Reply, Request } from "./worker.js";
 
 const MODULES: Modules = { engine: ENGINE, readers: READERS };

@@ -1,4 +1,5 @@
-import { type Answer, type Call, CHUNK_BYTES, Host, type Modules, type Source } from "./host.js";
+import { CHUNK_BYTES, type Content, ofChunks } from "./bytes.js";
+import { type Answer, type Call, Host, type Modules } from "./host.js";
 
 /** The modules come first. With `size`, a call's file is the bytes that follow in chunks. */
 export type Request = Modules | Uint8Array | { id: number; call: Call; reportsProgress: boolean; size?: number };
@@ -9,17 +10,12 @@ let host: Host;
 const takers: ((chunk: Uint8Array) => void)[] = [];
 const reply = (message: Reply): void => postMessage(message);
 
-function arriving(size: number): Source {
+function arriving(size: number): Content {
   const chunks = Array.from(
     { length: Math.ceil(size / CHUNK_BYTES) },
     () => new Promise<Uint8Array>((take) => takers.push(take)),
   );
-  async function whole(): Promise<Uint8Array> {
-    const bytes = new Uint8Array(size);
-    for (const [at, chunk] of chunks.entries()) bytes.set(await chunk, at * CHUNK_BYTES);
-    return bytes;
-  }
-  return { size, slice: (start, end) => (end - start === CHUNK_BYTES && chunks[start / CHUNK_BYTES]) || whole() };
+  return ofChunks(size, chunks);
 }
 
 addEventListener("message", async ({ data }: MessageEvent<Request>) => {

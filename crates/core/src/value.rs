@@ -6,6 +6,8 @@ use crate::double::write_double;
 
 pub(crate) const MICROS_PER_SECOND: i64 = 1_000_000;
 pub(crate) const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
+/// In 400 years.
+pub(crate) const CYCLE_DAYS: i32 = 146_097;
 
 /// One cell. It prints as Spark casts it to a string.
 ///
@@ -79,7 +81,6 @@ fn write_decimal(f: &mut fmt::Formatter<'_>, unscaled: i128, scale: usize) -> fm
 
 fn write_date(f: &mut fmt::Formatter<'_>, days: i32) -> fmt::Result {
     // The calendar repeats every 400 years, which brings any day into chrono's range.
-    const CYCLE_DAYS: i32 = 146_097;
     let date = NaiveDate::from_epoch_days(days.rem_euclid(CYCLE_DAYS)).unwrap_or_default();
     let year = date.year() + 400 * days.div_euclid(CYCLE_DAYS);
     let sign = match year {

@@ -4,10 +4,12 @@ use joinlens_core::{Code, Error, Result};
 use joinlens_session::named::orders::ChainSpec;
 use joinlens_session::named::{EditRow, JoinSpec, Load, LoadColumns, RowWindow, Script};
 use joinlens_session::report::{Report, Scalar};
-use js_sys::{BigInt64Array, BigUint64Array};
+use js_sys::{BigInt64Array, BigUint64Array, Function};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
+
+use crate::readers::{OpenedFile, Readers};
 
 /// A failure is thrown as a plain `{ code, message, line, column }`.
 type JsResult<T> = std::result::Result<T, JsValue>;
@@ -40,14 +42,32 @@ impl Engine {
         Self::default()
     }
 
-    /// Starts on the file that the next request takes. The options and the conversion are JSON.
+    /// Whether a file that starts so is surely no CSV, however large it is.
+    #[wasm_bindgen(js_name = isForReaders)]
+    pub fn is_for_readers(&self, head: &[u8]) -> bool {
+        joinlens_files::is_container(head)
+    }
+
+    /// Starts on the CSV file that the next request takes. The options are JSON.
     #[wasm_bindgen(js_name = startFile)]
-    pub fn start_file(&mut self, bytes: f64, options: &str, conversion: &str) -> JsResult<()> {
-        self.0.start_file(bytes as u64, options, conversion).map_err(thrown)
+    pub fn start_file(&mut self, bytes: f64, options: &str) -> JsResult<()> {
+        self.0.start_file(bytes as u64, options).map_err(thrown)
     }
 
     pub fn feed(&mut self, chunk: &[u8]) -> JsResult<()> {
         self.0.feed(chunk).map_err(thrown)
+    }
+
+    #[wasm_bindgen(js_name = endFile)]
+    pub fn end_file(&mut self) -> JsResult<()> {
+        self.0.end_file().map_err(thrown)
+    }
+
+    /// Reads the table that the next request takes from the readers. `progress` is given numbers from 0 to 1.
+    #[wasm_bindgen(js_name = readOpened)]
+    pub fn read_opened(&mut self, file: OpenedFile, options: &str, progress: &Function) -> JsResult<()> {
+        let progress = |fraction: f64| drop(progress.call1(&JsValue::NULL, &fraction.into()));
+        self.0.read(Readers(file), options, &progress).map_err(thrown)
     }
 
     /// Answers a request of the page.
@@ -60,7 +80,8 @@ impl Engine {
         let invalid = |error: serde_wasm_bindgen::Error| {
             Error::new(Code::InvalidArgument, error.to_string().trim_start_matches("Error: "))
         };
-        serde_wasm_bindgen::from_value(call).map_err(invalid).and_then(|call| self.answer(call)).map_err(thrown)
+        let answer = serde_wasm_bindgen::from_value(call).map_err(invalid).and_then(|call| self.answer(call));
+        self.0.checked(answer).map_err(thrown)
     }
 }
 
@@ -70,7 +91,7 @@ impl Engine {
         Ok(match call {
             ApiCall::Start(()) => JsValue::NULL,
             ApiCall::Load(request) => {
-                let file = self.0.finish_file()?;
+                let file = self.0.take_file()?;
                 to_js(&self.0.session.load(request, file)?)
             }
             ApiCall::LoadColumns(request) => to_js(&session.load_columns(request)?),

@@ -1,7 +1,9 @@
 //! Hands each request to the session.
 
-use joinlens_core::{Code, Error, Result};
-use joinlens_files::{CsvReader, Imported};
+use std::sync::Arc;
+
+use joinlens_core::{Code, Error, PageCache, Result};
+use joinlens_files::{CsvReader, Imported, Source, import};
 use joinlens_lesson::{Attempt, Feedback};
 use joinlens_session::Session;
 use serde::de::DeserializeOwned;
@@ -11,15 +13,19 @@ use crate::protocol::{AnyRequest, Request};
 #[derive(Default)]
 pub struct Engine {
     pub(crate) session: Session,
-    /// The file that is being fed, for the next request that takes one.
+    pages: Arc<PageCache>,
+    /// The CSV file that is being fed.
     reader: Option<CsvReader>,
+    /// For the next request that takes a file.
+    file: Option<Imported>,
 }
 
 impl Engine {
-    /// The options and the conversion are JSON.
-    pub fn start_file(&mut self, bytes: u64, options: &str, conversion: &str) -> Result<()> {
+    /// Starts on a file of UTF-8 CSV. The options are JSON.
+    pub fn start_file(&mut self, bytes: u64, options: &str) -> Result<()> {
         self.reader = None;
-        self.reader = Some(CsvReader::new(bytes, from_json(options)?, from_json(conversion)?)?);
+        self.file = None;
+        self.reader = Some(CsvReader::new(bytes, from_json(options)?, None)?);
         Ok(())
     }
 
@@ -30,16 +36,41 @@ impl Engine {
         Ok(())
     }
 
-    pub(crate) fn finish_file(&mut self) -> Result<Imported> {
-        self.reader.take().ok_or_else(no_file)?.finish()
+    pub fn end_file(&mut self) -> Result<()> {
+        self.file = Some(self.reader.take().ok_or_else(no_file)?.finish()?);
+        Ok(())
+    }
+
+    /// Reads any other file, or a folder. The options are JSON.
+    pub fn read(&mut self, source: impl Source + 'static, options: &str, progress: &dyn Fn(f64)) -> Result<()> {
+        self.file = None;
+        let file = import(source, from_json(options)?, &self.pages, progress);
+        self.file = Some(self.pages.end_request().and(file)?);
+        Ok(())
+    }
+
+    pub(crate) fn take_file(&mut self) -> Result<Imported> {
+        self.file.take().ok_or_else(no_file)
+    }
+
+    /// Every answer passes through here. If part of a file could not be read for it, NULLs stood in for that part, so
+    /// the answer is refused and nothing that was worked out is kept.
+    pub(crate) fn checked<T>(&mut self, answer: Result<T>) -> Result<T> {
+        self.pages.end_request().inspect_err(|_| self.session.forget_results())?;
+        answer
     }
 
     /// Answers the page, in JSON: it has that code for its stored formats anyway.
     pub fn ask(&mut self, request: &str) -> Result<String> {
+        let answer = self.answer(request);
+        self.checked(answer)
+    }
+
+    fn answer(&mut self, request: &str) -> Result<String> {
         let session = &mut self.session;
         match from_json(request)? {
             AnyRequest::OpenFile(request) => {
-                let file = self.finish_file()?;
+                let file = self.take_file()?;
                 reply(*request, |request| Ok(self.session.open_file(request, file)))
             }
             AnyRequest::ClosedFiles(request) => {
@@ -79,7 +110,7 @@ fn check_attempt(attempt: &Attempt) -> Result<Feedback> {
     joinlens_lesson::check::check(attempt, &[visible?, further?])
 }
 
-fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(|error| Error::new(Code::InvalidArgument, error.to_string()))
 }
 

@@ -7,6 +7,8 @@ pub mod bindings;
 #[cfg(feature = "full")]
 mod dispatch;
 pub mod protocol;
+#[cfg(feature = "full")]
+mod readers;
 
 #[cfg(feature = "full")]
 pub use dispatch::Engine;

@@ -12,8 +12,9 @@ fn call(engine: &mut Engine, method: &str, json: &str) -> Result<JsValue, JsValu
 }
 
 fn load(engine: &mut Engine, csv: &str) -> Result<JsValue, JsValue> {
-    engine.start_file(csv.len() as f64, "{}", "null")?;
+    engine.start_file(csv.len() as f64, "{}")?;
     engine.feed(csv.as_bytes())?;
+    engine.end_file()?;
     call(engine, "load", r#"{"name":"t","types":[]}"#)
 }
 

@@ -38,8 +38,9 @@ fn program(code: &str) -> Program {
 }
 
 fn open(engine: &mut Engine, csv: &str) -> Result<Sheet> {
-    engine.start_file(csv.len() as u64, "{}", "null")?;
+    engine.start_file(csv.len() as u64, "{}")?;
     engine.feed(csv.as_bytes())?;
+    engine.end_file()?;
     ask(engine, OpenFile { id: "1".into(), name: "large.csv".into() })
 }
 

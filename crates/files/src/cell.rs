@@ -40,6 +40,7 @@ pub fn read_column(name: &str, texts: Arc<Column>, data_type: DataType) -> Resul
     if texts.data_type() == data_type {
         return Ok(texts);
     }
+    let texts = texts.try_whole()?;
     if texts.data_type() != DataType::String {
         return read_column(name, Arc::new(as_texts(&texts)), data_type);
     }

@@ -14,6 +14,7 @@ mod growing;
 mod header;
 mod infer;
 mod layout;
+mod name;
 mod nulls;
 mod numbers;
 mod options;
@@ -23,6 +24,8 @@ mod printed;
 mod records;
 mod respell;
 mod sniff;
+#[cfg(feature = "large")]
+mod source;
 
 pub use cell::{is_missing, read_cell, read_column};
 pub use csv::{CsvReader, MAX_BYTES};
@@ -30,8 +33,11 @@ pub use dates::{Spelling, date_readings};
 pub use export::{write_csv_row, write_exact_field};
 pub use header::has_header;
 pub use infer::infer_type;
+pub use name::table_name;
 pub use options::{Choice, Conversion, DateOrder, DecimalMark, ImportOptions, ImportReport, Imported, Offer};
 pub use paste::{PastedTable, block_as_text, pasted_table, read_pasted};
 pub use printed::find_tables;
 pub use records::{MAX_CELLS, MAX_COLUMNS, too_many_cells, too_many_columns};
-pub use sniff::TextKind;
+pub use sniff::{TextKind, is_container};
+#[cfg(feature = "large")]
+pub use source::{Part, Schema, Source, check_rows, import, in_part};

@@ -140,7 +140,7 @@ pub fn too_many_columns() -> Error {
 }
 
 /// Header cells as names that can be told apart: trimmed, `_c2` for an empty one, `id_2` for a second `id`.
-fn column_names(header: &[Option<String>]) -> Vec<String> {
+pub fn column_names(header: &[Option<String>]) -> Vec<String> {
     let trimmed = header.iter().map(|cell| cell.as_deref().unwrap_or_default().trim());
     let written: HashSet<String> = trimmed.clone().map(str::to_lowercase).collect();
     let mut taken = HashSet::new();

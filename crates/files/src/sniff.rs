@@ -157,3 +157,9 @@ fn is_log_line(line: &str) -> bool {
         && words.by_ref().take(3).any(|word| is_time(word) && !word.ends_with(','))
         && words.any(is_level)
 }
+
+/// Whether a file starts as Parquet, a zip, gzip or zstd archive, or a folder. These are not held to CSV's size.
+pub fn is_container(head: &[u8]) -> bool {
+    let starts: [&[u8]; 5] = [b"PAR1\x15", b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\0JoinLens"];
+    starts.iter().any(|start| head.starts_with(start))
+}

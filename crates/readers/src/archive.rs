@@ -10,7 +10,7 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::file::{File, Stored};
-use crate::{check_unpacked, damaged, refusal, workbook};
+use crate::{check_unpacked, damaged, folder, refusal, workbook};
 
 const MAX_WRAPPINGS: usize = 4;
 const ZIP: &str = "zip archive or workbook";
@@ -61,7 +61,7 @@ fn entries(stored: &Stored, archive: &mut Zip) -> Result<Vec<(String, File)>> {
         let entry = archive.by_index_raw(index).map_err(|error| damaged(ZIP, error))?;
         let path = entry.name().map_err(|error| damaged(ZIP, error))?.replace('\\', "/");
         let is_hidden = |name: &str| name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..");
-        if entry.is_dir() || path.split('/').any(is_hidden) {
+        if entry.is_dir() || path.split('/').any(is_hidden) && folder::table_format(&path).is_none() {
             continue;
         }
         if entry.encrypted() {

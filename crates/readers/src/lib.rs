@@ -1,10 +1,13 @@
 //! Turns the files that need a heavy library into UTF-8 CSV, which `joinlens-files` then reads like any other.
+//! Parquet has types of its own, and goes straight into columns.
 //!
 //! It is a wasm module of its own. Most visitors never fetch it, and a damaged file that crashes one of its libraries
 //! takes no table with it.
 
 mod archive;
 mod file;
+mod folder;
+mod opened;
 mod parquet;
 mod text;
 mod workbook;
@@ -16,6 +19,7 @@ use joinlens_files::{Conversion, ImportOptions, MAX_BYTES};
 
 pub use archive::{Unpacked, unpack};
 pub use file::{File, Stored};
+pub use opened::Opened;
 use text::Text;
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
@@ -46,7 +50,7 @@ impl Iterator for Converted {
     }
 }
 
-/// Converts one file that [`unpack`] gave.
+/// Converts one file that [`unpack`] gave, unless it is Parquet.
 pub fn convert(file: File, options: &ImportOptions) -> Result<Converted> {
     let bytes = || {
         let mut bytes = Vec::new();
@@ -55,7 +59,6 @@ pub fn convert(file: File, options: &ImportOptions) -> Result<Converted> {
     };
     match file.head()?[..] {
         [b'P', b'K', 3, 4, ..] => workbook::convert(&bytes()?, options.sheet.as_deref()).map(Converted::whole),
-        [b'P', b'A', b'R', b'1', ..] => parquet::convert(bytes()?).map(Converted::whole),
         [b'P', b'A', b'R', b'E', ..] => Err(refusal("The Parquet file is encrypted.")),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(refusal(
             "This is an encrypted workbook, or one in the old .xls format. Save it as .xlsx with no password.",

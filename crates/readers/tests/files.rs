@@ -1,8 +1,8 @@
 //! The files that other programs wrote from one table. `tests/files/write.py` has its rows.
 
 use joinlens_core::{Code, DataType, Result};
-use joinlens_files::{CsvReader, ImportOptions, Imported};
-use joinlens_readers::Unpacked;
+use joinlens_files::{ImportOptions, Imported, import};
+use joinlens_readers::Opened;
 
 const PARQUET: [&str; 4] =
     ["spark-snappy.parquet", "pandas-gzip.parquet", "pandas-zstd-v2.parquet", "duckdb-zstd.parquet"];
@@ -12,13 +12,7 @@ fn saved(name: &str) -> Vec<u8> {
 }
 
 fn read(bytes: Vec<u8>, options: ImportOptions) -> Result<Imported> {
-    let Unpacked::File(file) = joinlens_readers::unpack(bytes.into())? else { panic!("a folder") };
-    let converted = joinlens_readers::convert(file, &options)?;
-    let mut reader = CsvReader::new(converted.size, options, Some(converted.conversion.clone()))?;
-    for chunk in converted {
-        reader.push(chunk?.as_bytes())?;
-    }
-    reader.finish()
+    import(Opened::new(bytes.into(), options.clone())?, options, &Default::default(), &|_| {})
 }
 
 fn open(name: &str) -> Imported {

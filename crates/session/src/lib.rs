@@ -33,7 +33,7 @@ pub use export::{ExportBatch, ExportRequest};
 use joiner::Joiner;
 use joinlens_core::{Result, Table};
 use joinlens_document::{FileRef, Sheet};
-use joinlens_files::Imported;
+use joinlens_files::{Imported, table_name};
 pub use scene::{Dataset, Origin, Scene};
 use serde::{Deserialize, Serialize};
 pub use store::OPEN_FILES;
@@ -67,8 +67,7 @@ pub struct OpenFile {
 impl Session {
     /// Keeps a large file's cells under its id, and describes any file as a sheet.
     pub fn open_file(&mut self, OpenFile { id, name }: OpenFile, file: Imported) -> Sheet {
-        let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).trim();
-        let table_name = if stem.is_empty() { "table" } else { stem }.to_owned();
+        let table_name = table_name(&name).to_owned();
         let reference = FileRef { id: id.clone(), name, options: file.report.options.clone() };
         let sheet = Sheet::from_file(table_name, reference, &file);
         if sheet.file.is_some() {
@@ -76,6 +75,12 @@ impl Session {
             self.builder.retain_files(|id| self.store.has_file(id));
         }
         sheet
+    }
+
+    /// Keeps only the tables as they were loaded.
+    #[cfg(feature = "full")]
+    pub fn forget_results(&mut self) {
+        *self = Self { store: std::mem::take(&mut self.store), ..Self::default() };
     }
 
     pub fn has_file(&self, id: &str) -> bool {

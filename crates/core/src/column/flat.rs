@@ -23,13 +23,14 @@ impl Column {
     /// # Ok::<(), joinlens_core::Error>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut out = Vec::with_capacity(self.bytes() + size_of_val(&self.nulls[..]) + 64);
+        let mut out = Vec::new();
         self.write_bytes(&mut out);
         out
     }
 
     /// Appends what [`Column::to_bytes`] gives.
     pub fn write_bytes(&self, out: &mut Vec<u8>) {
+        out.reserve(self.bytes() + size_of_val(&self.nulls[..]) + 64);
         let start = |out: &mut Vec<u8>| {
             write_run(out, self.data_type.to_string().as_bytes());
             write_array(out, &self.bounds, i64::to_le_bytes);
@@ -59,6 +60,22 @@ impl Column {
     /// The column that [`Column::to_bytes`] gave these bytes for.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         read_column(bytes).ok_or_else(|| Error::new(Code::InvalidArgument, "These bytes are not a column."))
+    }
+}
+
+#[cfg(feature = "large")]
+impl super::Page {
+    /// Its first row as a `u32`, and then its values.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut out = (self.first as u32).to_le_bytes().to_vec();
+        self.values.write_bytes(&mut out);
+        out
+    }
+
+    /// The page that [`Page::to_bytes`](Self::to_bytes) gave these bytes for.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (first, values) = bytes.split_first_chunk().unwrap_or((&[0; 4], &[]));
+        Ok(Self { first: u32::from_le_bytes(*first) as usize, values: Column::from_bytes(values)?.into() })
     }
 }
 

@@ -1,10 +1,10 @@
 use std::ops::RangeInclusive;
 
-use chrono::{Datelike, NaiveDate};
+use chrono::NaiveDate;
 
 use super::ParseFailure::{self, Invalid, Unsupported};
 use super::split_sign;
-use crate::value::{MICROS_PER_DAY, MICROS_PER_SECOND};
+use crate::value::{CYCLE_DAYS, MICROS_PER_DAY, MICROS_PER_SECOND};
 
 /// `yyyy[-m[-d[ anything]]]`, as days since 1970.
 pub(super) fn date(text: &str) -> Result<i32, ParseFailure> {
@@ -20,7 +20,8 @@ pub(super) fn timestamp(text: &str) -> Result<i64, ParseFailure> {
         return Err(Unsupported);
     }
     let (days, time) = split_day(text, 6)?;
-    Ok(i64::from(days) * MICROS_PER_DAY + time.map_or(Ok(0), time_of_day)?)
+    let micros = i128::from(days) * i128::from(MICROS_PER_DAY) + i128::from(time.map_or(Ok(0), time_of_day)?);
+    micros.try_into().map_err(|_| Invalid)
 }
 
 /// The day, and what follows it after a space or a T.
@@ -32,11 +33,11 @@ fn split_day(text: &str, max_year_digits: usize) -> Result<(i32, Option<&str>), 
     if rest.is_none() && !text.is_empty() {
         return Err(Invalid);
     }
-    if year > NaiveDate::MAX.year() {
-        return Err(Unsupported);
-    }
-    let date = NaiveDate::from_ymd_opt(if negative { -year } else { year }, month.unwrap_or(1), day.unwrap_or(1));
-    Ok((date.ok_or(Invalid)?.to_epoch_days(), rest))
+    // The calendar repeats every 400 years, which brings any year into chrono's range.
+    let year = if negative { -year } else { year };
+    let date = NaiveDate::from_ymd_opt(year.rem_euclid(400), month.unwrap_or(1), day.unwrap_or(1)).ok_or(Invalid)?;
+    let days = i64::from(date.to_epoch_days()) + i64::from(year.div_euclid(400)) * i64::from(CYCLE_DAYS);
+    Ok((days.try_into().map_err(|_| Invalid)?, rest))
 }
 
 /// Microseconds after midnight UTC; a zone can move them outside the day.

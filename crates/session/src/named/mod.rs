@@ -88,7 +88,10 @@ impl Session {
             let column = &mut columns[table.resolve(name)?];
             let data_type = column.data_type();
             let read = |text| read_cell(text, data_type).map_err(|failure| failure.error(text, data_type));
-            *column = Arc::new(column.with_value(row, text.as_deref().map_or(Ok(Value::Null), read)?));
+            let value = text.as_deref().map_or(Ok(Value::Null), read)?;
+            // A file that cannot be read must fail here, before its column is replaced.
+            let _in_memory = column.try_whole()?;
+            *column = Arc::new(column.with_value(row, value));
         }
         *table = Table::new(table.names().iter().zip(columns))?;
         Ok(())

@@ -1,6 +1,6 @@
 //! Checks for a pipeline, which fail with the keys that break what the user expects of a join.
 
-use joinlens_core::{JoinType, Side, free_name, same_name};
+use joinlens_core::{Side, free_name, same_name};
 use joinlens_query::{ColumnRef, Join, Language, Query, Schema};
 
 use crate::frames::{Dialect, Printer};
@@ -44,9 +44,11 @@ fn checks(join: &Join, names: [&str; 2]) -> Vec<Check> {
             message: format!("Keys repeat in {}: ", names[side]),
         });
     }
-    if join.expect.no_rows_lost && !matches!(join.how, JoinType::Left | JoinType::Full) {
-        let message = format!("Rows of {} would be lost, with the keys: ", names[Side::Left]);
-        checks.push(Check { side: Side::Left, repeated: false, matched: join.how == JoinType::Anti, message });
+    for side in Side::BOTH.into_iter().filter(|&side| join.expect.wants_all(side)) {
+        if let Some(matches) = [0, 1].into_iter().find(|&matches| join.loses(side, matches)) {
+            let message = format!("Rows of {} would be lost, with the keys: ", names[side]);
+            checks.push(Check { side, repeated: false, matched: matches > 0, message });
+        }
     }
     checks
 }
@@ -62,7 +64,10 @@ fn in_frames(mut printer: Printer, position: usize, join: &Join, checks: &[Check
     let frames = [left, printer.input(&join.right)];
     let keys = [left_keys, join.on.iter().map(|key| key.right.clone()).collect()];
     let mut pair = |key: usize| {
-        Side::BOTH.map(|side| printer.writer.col(&format!("{}.{}", ALIASES[side], column_name(&keys[side][key]))))
+        Side::BOTH.map(|side| {
+            let column = printer.writer.col(&format!("{}.{}", ALIASES[side], column_name(&keys[side][key])));
+            printer.writer.changed(&column, &join.on[key].changes[side])
+        })
     };
     let pairs: Vec<[String; 2]> = (0..join.on.len()).map(&mut pair).collect();
     let on = printer.writer.equalities(&pairs, join.null_safe);
@@ -72,9 +77,10 @@ fn in_frames(mut printer: Printer, position: usize, join: &Join, checks: &[Check
         let how = if *matched { "left_semi" } else { "left_anti" };
         let count = free_name("times_seen", |name| keys[*side].iter().any(|key| same_name(key, name)));
         let filter = if *repeated { format!(".filter(\"{count} > 1\")") } else { String::new() };
+        let groups =
+            if join.cleans_keys() { commas(&pairs, |pair| pair[*side].clone()) } else { printer.names(&keys[*side]) };
         let found = format!(
-            "{own}.join({other}, {on}, \"{how}\").groupBy({}).agg(F.count(\"*\").alias(\"{count}\")){filter}.take({SHOWN_KEYS})",
-            printer.names(&keys[*side])
+            "{own}.join({other}, {on}, \"{how}\").groupBy({groups}).agg(F.count(\"*\").alias(\"{count}\")){filter}.take({SHOWN_KEYS})"
         );
         let name = printer.new_variable(&if *repeated { format!("repeated_{side}") } else { "lost_keys".to_owned() });
         let writer = &mut printer.writer;

@@ -24,15 +24,15 @@ pub fn verdicts(setup: Setup<'_>, join: &Join) -> Vec<Verdict> {
         };
         Verdict { passes: repeated.is_empty(), message }
     };
-    let whole = || {
-        let is_lost = |key: &KeyCount| key.rows[0] > 0 && subject.how.copies(Side::Left, key.matches(Side::Left)) == 0;
+    let whole = |side: Side| {
+        let is_lost = |key: &KeyCount| key.rows[side] > 0 && setup.join.loses(side, key.matches(side));
         let lost: Vec<KeyCount> = subject.ledger.keys().filter(is_lost).collect();
-        let message = match lost.iter().map(|key| u64::from(key.rows[0])).sum::<u64>() {
-            0 => format!("Every row of {} is in the result.", setup.names[0]),
+        let message = match lost.iter().map(|key| u64::from(key.rows[side])).sum::<u64>() {
+            0 => format!("Every row of {} is in the result.", setup.names[side]),
             rows => format!(
                 "The join loses {} of {}, with the keys {}.",
                 counted(rows, "row"),
-                setup.names[0],
+                setup.names[side],
                 subject.keys_text(&lost)
             ),
         };
@@ -42,6 +42,6 @@ pub fn verdicts(setup: Setup<'_>, join: &Join) -> Vec<Verdict> {
         .into_iter()
         .filter(|&side| expect.wants_unique(side))
         .map(unique)
-        .chain(expect.no_rows_lost.then(whole))
+        .chain(Side::BOTH.into_iter().filter(|&side| expect.wants_all(side)).map(whole))
         .collect()
 }

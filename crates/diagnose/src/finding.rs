@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use joinlens_core::Side;
+use joinlens_core::{Selection, Side};
 use joinlens_query::{JoinEdit, Step};
 use serde::{Deserialize, Serialize};
 
@@ -41,9 +41,18 @@ pub struct Finding {
     pub affected: u64,
     /// Some of them on each side, and the columns that matter.
     pub evidence: [Evidence; 2],
+    /// All of them. A join that fails has none to show.
+    pub rows: Option<Rows>,
     pub fixes: Vec<Fix>,
     /// What is not offered as a fix, and why.
     pub caution: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rows {
+    pub selection: Selection,
+    /// How many keys they have.
+    pub keys: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -102,7 +111,16 @@ impl Fix {
 
 impl Finding {
     pub(crate) fn new(kind: Kind, severity: Severity, affected: u64, message: String) -> Self {
-        Self { kind, severity, message, affected, evidence: Default::default(), fixes: Vec::new(), caution: None }
+        Self {
+            kind,
+            severity,
+            message,
+            affected,
+            evidence: Default::default(),
+            rows: None,
+            fixes: Vec::new(),
+            caution: None,
+        }
     }
 }
 

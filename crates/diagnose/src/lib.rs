@@ -16,7 +16,7 @@ mod words;
 
 pub use columns::is_measure;
 pub use expect::{Verdict, verdicts};
-pub use finding::{Evidence, Finding, Fix, Kind, Severity, rank};
+pub use finding::{Evidence, Finding, Fix, Kind, Rows, Severity, rank};
 use joinlens_core::{Join, Result, Table};
 
 use subject::Subject;

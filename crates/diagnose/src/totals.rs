@@ -25,8 +25,12 @@ pub fn aggregate_first(subject: &Subject<'_>) -> Fix {
         .map(|at| subject.name(Side::Right, at).clone())
         .filter(is_free)
         .collect();
-    let step =
-        Step::Aggregate { keys: subject.key_names(Side::Right), count: format!("{}_rows", subject.names[1]), sums };
+    let step = Step::Aggregate {
+        keys: subject.key_names(Side::Right),
+        count: format!("{}_rows", subject.names[1]),
+        sums,
+        prefix: String::new(),
+    };
     Fix::on_right(format!("Aggregate {} to one row per key first", subject.names[1]), step)
 }
 

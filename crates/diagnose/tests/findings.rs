@@ -121,7 +121,12 @@ fn a_total_is_split_into_repeats_and_dropped_rows() {
         found.message,
         "The sum of amount goes from 15.5 to 25.0: +10.5 from repeats and -1.0 from dropped rows."
     );
-    let per_key = Step::Aggregate { keys: vec!["k".to_owned()], count: "shops_rows".to_owned(), sums: Vec::new() };
+    let per_key = Step::Aggregate {
+        keys: vec!["k".to_owned()],
+        count: "shops_rows".to_owned(),
+        sums: Vec::new(),
+        prefix: String::new(),
+    };
     assert_eq!(found.fixes[0].edits, [JoinEdit::AddStep(Right, per_key), JoinEdit::SetHow(JoinType::Left)]);
 }
 
@@ -160,7 +165,7 @@ fn a_placeholder_that_repeats_is_made_null() {
 #[test]
 fn each_expectation_gets_a_verdict() {
     let [left, right] = ["k/1/2/3", "k/1/1/2"].map(table);
-    let expect = Expect { relationship: Some(Relationship::OneToOne), no_rows_lost: true };
+    let expect = Expect { relationship: Some(Relationship::OneToOne), no_rows_lost: true, ..Expect::default() };
     let passes = |how| {
         let join = joinlens_query::Join { expect, ..on_k(how) };
         let paired = Join::new(&left, &right, &join.key_condition()).unwrap();

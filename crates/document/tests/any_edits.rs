@@ -39,7 +39,7 @@ fn step(rng: &mut Rng) -> Step {
         1 => Step::clean(&name(rng), Change::Trim),
         2 => Step::Rename { column: name(rng), to: name(rng) },
         3 => Step::Select(vec![ColumnRef::of(&name(rng), &name(rng))]),
-        _ => Step::Aggregate { keys: vec![name(rng)], count: name(rng), sums: Vec::new() },
+        _ => Step::Aggregate { keys: vec![name(rng)], count: name(rng), sums: Vec::new(), prefix: String::new() },
     }
 }
 

@@ -100,7 +100,8 @@ fn code_can_bring_back_a_table_that_it_left_out() {
 #[test]
 fn what_no_code_can_say_outlasts_a_query_from_code() {
     let plain = edited(&three_tables(), &[set_key(1, "x", "id")]);
-    let expect = Edit::Join(0, JoinEdit::SetExpect(Expect { relationship: None, no_rows_lost: true }));
+    let expect =
+        Edit::Join(0, JoinEdit::SetExpect(Expect { relationship: None, no_rows_lost: true, ..Expect::default() }));
     let marked = edited(&plain, &[expect, Edit::SetOnlyTests(1, true)]);
     assert_eq!(edited(&marked, &[Edit::SetQuery(plain.query().clone())]), marked);
 }

@@ -61,11 +61,16 @@ fn a_scenario_of_version_1_opens_whole() {
     join.right.steps = vec![
         Step::Filter(Expr::call("isnull", [Expr::column("built")])),
         Step::Latest { by: "built".into(), keys: vec!["tail".into()] },
-        Step::Aggregate { keys: vec!["tail".into()], count: "planes_rows".into(), sums: Vec::new() },
+        Step::Aggregate {
+            keys: vec!["tail".into()],
+            count: "planes_rows".into(),
+            sums: Vec::new(),
+            prefix: String::new(),
+        },
         Step::Distinct,
     ];
     join.null_safe = true;
-    join.expect = Expect { relationship: Some(Relationship::ManyToOne), no_rows_lost: true };
+    join.expect = Expect { relationship: Some(Relationship::ManyToOne), no_rows_lost: true, ..Expect::default() };
     assert_eq!(**document.query(), expected);
 
     assert_eq!(open(&document.to_json()), document);

@@ -87,8 +87,11 @@ fn a_finding_comes_with_a_fix_that_can_be_tried() {
 #[test]
 fn an_expectation_is_judged() {
     assert_eq!(answer(Judge(scene())).len(), 0);
-    let verdicts =
-        answer(Judge(scene_after(&[JoinEdit::SetExpect(Expect { relationship: None, no_rows_lost: true })])));
+    let verdicts = answer(Judge(scene_after(&[JoinEdit::SetExpect(Expect {
+        relationship: None,
+        no_rows_lost: true,
+        ..Expect::default()
+    })])));
     assert_eq!(verdicts.iter().map(|verdict| verdict.passes).collect::<Vec<_>>(), [false]);
 }
 

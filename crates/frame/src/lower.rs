@@ -1,8 +1,8 @@
 //! A query as a frame, through the same operations that code calls.
 
-use joinlens_core::{Code, Error, Result, Table, Value, free_name, parse, same_name};
+use joinlens_core::{Code, Error, Result, Side, Table, Value, free_name, parse, same_name};
 use joinlens_plan::{Place, SortOrder};
-use joinlens_query::{Analysed, ColumnRef, Expr, Input, Join, Query, Schema, Scope, Step};
+use joinlens_query::{Analysed, Change, ColumnRef, Expr, Input, Join, Query, Schema, Scope, Step};
 
 use crate::Catalog;
 use crate::bind::{Binder, Style, aggregate_kind, is_aggregate};
@@ -77,9 +77,17 @@ impl Lowering {
 
     /// An expression over these columns.
     pub fn column(&self, expr: &Expr, scope: &Scope) -> Result<Col> {
-        let args = expr.args().iter().map(|arg| self.column(arg, scope)).collect::<Result<Vec<_>>>()?;
+        self.expression(expr, &|column| named(&scope.shortest(column)))
+    }
+
+    fn changed(&self, value: Col, changes: &[Change]) -> Result<Col> {
+        self.expression(&Change::all_applied(changes, Expr::column("")), &|_| value.clone())
+    }
+
+    fn expression(&self, expr: &Expr, resolve: &dyn Fn(&ColumnRef) -> Col) -> Result<Col> {
+        let args = expr.args().iter().map(|arg| self.expression(arg, resolve)).collect::<Result<Vec<_>>>()?;
         match expr {
-            Expr::Column(column) => Ok(named(&scope.shortest(column))),
+            Expr::Column(column) => Ok(resolve(column)),
             Expr::Literal(None, data_type) => Ok(Col::literal(Value::Null, *data_type, NOWHERE)),
             Expr::Literal(Some(text), data_type) => {
                 let value = parse(text, *data_type).map_err(|failure| failure.error(text, *data_type))?;
@@ -124,7 +132,11 @@ impl Lowering {
                 let left_column = self.field(&left.frame, &left.scope.shortest(&key.left))?;
                 let right_column = named(&ColumnRef::of(join.right.name(), &key.right));
                 let sign = if join.null_safe { "<=>" } else { "=" };
-                equalities.push(Col::call(sign, vec![left_column, right_column], NOWHERE)?);
+                let compared = vec![
+                    self.changed(left_column, &key.changes[Side::Left])?,
+                    self.changed(right_column, &key.changes[Side::Right])?,
+                ];
+                equalities.push(Col::call(sign, compared, NOWHERE)?);
             }
             Col::all(equalities)?.map_or(On::Nothing, |all| On::Condition(all, Style::Sql))
         };
@@ -187,7 +199,7 @@ impl Lowering {
                 frame.select(catalog, &chosen, Style::Frame, NOWHERE)
             }
             Step::Latest { by, keys } => self.latest(frame, by, keys),
-            Step::Aggregate { keys, count, sums } => self.aggregate(frame, keys, count, sums),
+            Step::Aggregate { keys, count, sums, prefix } => self.aggregate(frame, keys, count, sums, prefix),
         }
     }
 
@@ -204,13 +216,13 @@ impl Lowering {
             .drop(&self.catalog, &[name], &[], NOWHERE)
     }
 
-    fn aggregate(&self, frame: &Frame, keys: &[String], count: &str, sums: &[String]) -> Result<Frame> {
+    fn aggregate(&self, frame: &Frame, keys: &[String], count: &str, sums: &[String], prefix: &str) -> Result<Frame> {
         let total = |function: &str, of: Col, name: &str| Col::call(function, vec![of], NOWHERE)?.aliased(name);
         let keys: Vec<Col> = keys.iter().map(|key| bare(key)).collect();
         let mut outputs = keys.clone();
         outputs.push(total("count", Col::int(1, NOWHERE), count)?);
         for name in sums {
-            outputs.push(total("sum", bare(name), name)?);
+            outputs.push(total("sum", bare(name), &format!("{prefix}{name}"))?);
         }
         if let Some(name) = &self.carried {
             outputs.push(total("min", bare(name), name)?);

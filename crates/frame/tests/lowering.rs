@@ -19,7 +19,7 @@ fn select(names: &[&str]) -> Step {
 }
 
 fn aggregate() -> Step {
-    Step::Aggregate { keys: vec!["k".to_owned()], count: "n".to_owned(), sums: Vec::new() }
+    Step::Aggregate { keys: vec!["k".to_owned()], count: "n".to_owned(), sums: Vec::new(), prefix: String::new() }
 }
 
 #[test]

@@ -148,7 +148,12 @@ fn broken_queries_print_and_are_refused() {
         Step::Filter(Expr::Sql("true); SELECT (1".to_owned())),
         Step::Compute { column: "n".to_owned(), value: Expr::call("lpad", [Expr::Case(Vec::new())]) },
         Step::Latest { by: "missing".to_owned(), keys: Vec::new() },
-        Step::Aggregate { keys: vec!["missing".to_owned()], count: "n".to_owned(), sums: Vec::new() },
+        Step::Aggregate {
+            keys: vec!["missing".to_owned()],
+            count: "n".to_owned(),
+            sums: Vec::new(),
+            prefix: String::new(),
+        },
     ];
     for (mut query, step) in queries().take(70).zip(broken.iter().cycle()) {
         query.from.steps.insert(0, step.clone());

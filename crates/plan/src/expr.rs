@@ -66,6 +66,11 @@ pub enum Op {
     PadLeft,
     /// Text, what to find in it, and what to put there.
     Replace,
+    /// The same, but only at the text's start.
+    ReplacePrefix,
+    ReplaceSuffix,
+    Translate,
+    SubstringIndex,
     Like,
     /// A `lenient` one gives NULL where the other fails.
     ParseDate {
@@ -75,6 +80,7 @@ pub enum Op {
     AddDays {
         backwards: bool,
     },
+    AddHours(i32),
     /// Only in [`Plan::aggregate`](crate::Plan::aggregate).
     Aggregate {
         kind: AggregateKind,

@@ -3,18 +3,24 @@
 use joinlens_core::{JoinType, Side, same_name};
 use serde::{Deserialize, Serialize};
 
-use crate::{ColumnRef, Expect, Join, Key, Query, Scope, Step};
+use crate::{Change, ColumnRef, Expect, Join, Key, Query, Scope, Step};
 
 /// A change to one join. A control makes one, and a fix is a list of them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum JoinEdit {
     SetHow(JoinType),
-    /// The left columns go by their [labels](Scope::labels).
+    /// The left columns go by their [labels](Scope::labels). A step that groups by the join's key follows it.
     SetKeys(Vec<[String; 2]>),
+    /// One side of the key at this position.
+    SetChanges(usize, Side, Vec<Change>),
+    /// Gives both columns of the key at this position the type `string`. Their tables change and the query does not,
+    /// so this is left to the document.
+    ReadKeyAsText(usize),
     SetNullSafe(bool),
     SetDistinct(Side, bool),
     /// It comes last, but before the side's distinct.
     AddStep(Side, Step),
+    SetStep(Side, usize, Step),
     RemoveStep(Side, usize),
     SetExpect(Expect),
 }
@@ -33,6 +39,25 @@ impl Query {
                     kept.cloned().unwrap_or_else(|| Key::new(left.labelled(label), right))
                 };
                 self.joins[join].on = pairs.iter().map(key).collect();
+                for side in Side::BOTH {
+                    let before: Vec<String> = old.iter().map(|key| key.name(side).clone()).collect();
+                    let now: Vec<String> = self.joins[join].on.iter().map(|key| key.name(side).clone()).collect();
+                    // A step cannot name a column by its table.
+                    if pairs.iter().zip(&now).all(|(labels, name)| labels[side] == *name) {
+                        follow_key(self.steps_before_mut(join, side), &before, &now);
+                    }
+                }
+            }
+            JoinEdit::SetChanges(key, side, ref changes) => {
+                if let Some(key) = self.joins[join].on.get_mut(key) {
+                    key.changes[side].clone_from(changes);
+                }
+            }
+            JoinEdit::ReadKeyAsText(_) => {}
+            JoinEdit::SetStep(side, position, ref step) => {
+                if let Some(own) = self.steps_before_mut(join, side).get_mut(position) {
+                    own.clone_from(step);
+                }
             }
             JoinEdit::SetDistinct(side, on) => {
                 let steps = self.steps_before_mut(join, side);
@@ -86,6 +111,27 @@ impl Join {
     pub fn columns_mut(&mut self) -> impl Iterator<Item = &mut ColumnRef> {
         let in_steps = self.right.steps.iter_mut().chain(&mut self.then).flat_map(Step::columns_mut);
         self.on.iter_mut().map(|key| &mut key.left).chain(in_steps)
+    }
+}
+
+/// Makes the steps that group by the columns `before` group by those of `now`, where they can read them.
+fn follow_key(steps: &mut [Step], before: &[String], now: &[String]) {
+    let has = |names: &[String], name: &String| names.iter().any(|own| same_name(own, name));
+    for step in steps.iter_mut().rev() {
+        if step.makes().iter().any(|made| has(now, made) && !has(before, made)) {
+            return;
+        }
+        if let Step::Latest { keys, .. } | Step::Aggregate { keys, .. } = step
+            && keys.iter().all(|key| has(before, key))
+            && before.iter().all(|name| has(keys, name))
+        {
+            keys.clear();
+            for name in now {
+                if !has(keys, name) {
+                    keys.push(name.clone());
+                }
+            }
+        }
     }
 }
 

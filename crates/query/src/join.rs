@@ -1,7 +1,7 @@
-use joinlens_core::{Condition, JoinType, Relationship, Side, same_name};
+use joinlens_core::{Condition, DataType, JoinType, Relationship, Side, same_name};
 use serde::{Deserialize, Serialize};
 
-use crate::{ColumnRef, Input, Step, is_default};
+use crate::{Change, ColumnRef, Input, Step, is_default};
 
 /// Joins one more input to the rows so far.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,9 @@ pub struct Join {
 pub struct Key {
     pub left: ColumnRef,
     pub right: String,
+    /// What each side's value goes through before they are compared. The result keeps both as they were.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changes: [Vec<Change>; 2],
     /// For tables that have statistics in place of rows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub statistics: Option<KeyStatistics>,
@@ -53,6 +56,9 @@ pub struct Expect {
     pub relationship: Option<Relationship>,
     /// Every left row is in the result.
     pub no_rows_lost: bool,
+    /// The same of the right side, as after the sides were exchanged.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_right_rows_lost: bool,
 }
 
 impl Join {
@@ -74,6 +80,20 @@ impl Join {
         self.how != JoinType::Cross && !self.on.is_empty()
     }
 
+    /// Whether a row of this side with so many matches is lost. A semi or anti join shows no right row, so there those
+    /// count that nothing matches.
+    pub fn loses(&self, side: Side, matches: u32) -> bool {
+        match side {
+            Side::Left => self.how.copies(side, matches) == 0,
+            Side::Right => matches == 0 && !self.how.keeps_unmatched(side),
+        }
+    }
+
+    /// Whether it compares any key after a change.
+    pub fn cleans_keys(&self) -> bool {
+        self.on.iter().flat_map(|key| &key.changes).any(|changes| !changes.is_empty())
+    }
+
     /// Whether its keys alone allow a join by name. [`Scope::joins_by_name`](crate::Scope::joins_by_name) decides.
     pub(crate) fn allows_names(&self) -> bool {
         let is_plain = |(at, key): (usize, &Key)| {
@@ -81,10 +101,10 @@ impl Join {
             same_name(&key.left.name, &key.right) && !is_repeated
         };
         // Spark has no null-safe join by name.
-        !self.null_safe && !self.keeps_both_keys && self.on.iter().enumerate().all(is_plain)
+        !self.null_safe && !self.keeps_both_keys && !self.cleans_keys() && self.on.iter().enumerate().all(is_plain)
     }
 
-    /// The condition of its keys over two plain tables, whatever its type.
+    /// The condition of its keys over two plain tables, whatever its type. It leaves out the keys' changes.
     pub fn key_condition(&self) -> Condition {
         if self.on.is_empty() {
             Condition::Always
@@ -98,7 +118,12 @@ impl Join {
 
 impl Key {
     pub fn new(left: ColumnRef, right: &str) -> Self {
-        Self { left, right: right.to_owned(), statistics: None }
+        Self { left, right: right.to_owned(), changes: Default::default(), statistics: None }
+    }
+
+    /// The type in which a side whose column has this type comes to the comparison.
+    pub fn cleaned_type(&self, side: Side, column: DataType) -> DataType {
+        self.changes[side].iter().fold(column, |before, change| change.result_type(before))
     }
 
     /// Stands where no key is likely, until the user picks its columns. No join runs with it.
@@ -132,6 +157,28 @@ impl KeyStatistics {
 }
 
 impl Expect {
+    /// The same, of the join with its sides exchanged.
+    pub fn reversed(self) -> Self {
+        let reversed = |relationship| match relationship {
+            Relationship::OneToMany => Relationship::ManyToOne,
+            Relationship::ManyToOne => Relationship::OneToMany,
+            Relationship::OneToOne | Relationship::ManyToMany => relationship,
+        };
+        Self {
+            relationship: self.relationship.map(reversed),
+            no_rows_lost: self.no_right_rows_lost,
+            no_right_rows_lost: self.no_rows_lost,
+        }
+    }
+
+    /// Whether no row of this side may be lost.
+    pub fn wants_all(self, side: Side) -> bool {
+        match side {
+            Side::Left => self.no_rows_lost,
+            Side::Right => self.no_right_rows_lost,
+        }
+    }
+
     /// Whether no matching key may repeat on this side. "Many" allows one.
     pub fn wants_unique(self, side: Side) -> bool {
         use Relationship::{ManyToOne, OneToMany, OneToOne};

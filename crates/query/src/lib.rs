@@ -10,6 +10,7 @@
 //! Each table with its own steps is an **input**. Input 0 is `from`, and input `n + 1` is the right side of join `n`.
 //! Users store queries, so their JSON form is a promise.
 
+mod change;
 mod edit;
 mod expr;
 mod filter;
@@ -19,6 +20,7 @@ mod scope;
 mod settings;
 mod step;
 
+pub use change::Change;
 pub use edit::JoinEdit;
 pub use expr::{ColumnRef, Expr};
 pub use filter::{InputFilter, Timing};
@@ -26,7 +28,7 @@ pub use join::{Expect, Join, Key, KeyStatistics};
 pub use query::{Input, MAX_INPUTS, MAX_LAB_INPUTS, MAX_STEPS, Query};
 pub use scope::{Schema, Scope, ScopeColumn};
 pub use settings::{Analysed, Language, PerLanguage, Switches, TableSize};
-pub use step::{Change, Step};
+pub use step::Step;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -1,7 +1,7 @@
 use joinlens_core::{Code, Error, JoinType, Result, Side, same_name};
 use serde::{Deserialize, Serialize};
 
-use crate::{ColumnRef, Expr, Join, Key, Step, is_default};
+use crate::{Change, ColumnRef, Expr, Join, Key, Step, is_default};
 
 pub const MAX_INPUTS: usize = 20;
 /// The order lab tries every order of a query's inputs, so it takes fewer.
@@ -155,6 +155,10 @@ impl Query {
         }
         if self.joins.iter().any(|join| join.on.len() > MAX_KEYS) {
             return too_much(format!("A join has at most {MAX_KEYS} keys."));
+        }
+        let keys = self.joins.iter().flat_map(|join| &join.on);
+        if !keys.flat_map(|key| &key.changes).all(|changes| Change::fit_together(changes)) {
+            return too_much("A key is cleaned in too many ways. Clean the column in its table instead.".to_owned());
         }
         let mut lists = self.inputs().map(|input| &input.steps).chain(self.joins.iter().map(|join| &join.then));
         if lists.any(|steps| steps.len() > MAX_STEPS) {

@@ -108,9 +108,9 @@ impl Scope {
                     *column = ScopeColumn::made(to, column.data_type);
                 }
             }
-            Step::Aggregate { keys, count, sums } => {
+            Step::Aggregate { keys, .. } => {
                 let keys = keys.iter().map(|key| self.picked(&ColumnRef::bare(key)));
-                let totals = [count].into_iter().chain(sums).map(|name| ScopeColumn::made(name, None));
+                let totals = step.makes().into_iter().map(|name| ScopeColumn::made(&name, None));
                 return Self { columns: keys.chain(totals).collect(), hidden: Vec::new() };
             }
             Step::Select(columns) => {

@@ -1,7 +1,6 @@
-use joinlens_core::DataType;
 use serde::{Deserialize, Serialize};
 
-use crate::{ColumnRef, Expr};
+use crate::{Change, ColumnRef, Expr};
 
 /// What rows go through before or after a join. The table itself stays as it is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,7 +13,7 @@ pub enum Step {
         column: String,
         value: Expr,
     },
-    /// A computed column that the findings offer, and that has a name of its own in the page.
+    /// Changes a column's values in the result too. A [`Key`](crate::Key) has changes that serve only for matching.
     Clean {
         column: String,
         change: Change,
@@ -33,29 +32,36 @@ pub enum Step {
         keys: Vec<String>,
         count: String,
         sums: Vec<String>,
+        /// A sum is named by this and its column's name.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        prefix: String,
     },
     Select(Vec<ColumnRef>),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub enum Change {
-    Trim,
-    Lower,
-    Replace(String, String),
-    /// With zeros, if it is shorter.
-    Pad(u8),
-    Round(u8),
-    /// What does not fit becomes NULL.
-    Cast(DataType),
-    /// Text that one of Spark's patterns reads becomes `yyyy-MM-dd`.
-    Dates(Vec<String>),
-    NullIf(String),
-}
-
 impl Step {
+    pub const SUM_PREFIX: &str = "sum_";
+
     pub fn clean(column: &str, change: Change) -> Self {
         Self::Clean { column: column.to_owned(), change }
+    }
+
+    /// An aggregate whose columns say that they are sums.
+    pub fn aggregate(keys: Vec<String>, count: String, sums: Vec<String>) -> Self {
+        Self::Aggregate { keys, count, sums, prefix: Self::SUM_PREFIX.to_owned() }
+    }
+
+    /// The names of the columns that it adds or replaces.
+    pub fn makes(&self) -> Vec<String> {
+        match self {
+            Self::Compute { column: name, .. } | Self::Clean { column: name, .. } | Self::Rename { to: name, .. } => {
+                vec![name.clone()]
+            }
+            Self::Aggregate { count, sums, prefix, .. } => {
+                [count.clone()].into_iter().chain(sums.iter().map(|name| format!("{prefix}{name}"))).collect()
+            }
+            Self::Filter(_) | Self::Distinct | Self::Latest { .. } | Self::Select(_) => Vec::new(),
+        }
     }
 
     /// The columns that it needs. Those in SQL text are not known.
@@ -103,36 +109,6 @@ impl Step {
             | Self::Rename { .. }
             | Self::Latest { .. }
             | Self::Aggregate { .. } => Vec::new(),
-        }
-    }
-}
-
-impl Change {
-    /// The value after the change.
-    pub fn applied(&self, value: Expr) -> Expr {
-        match self {
-            Self::Trim => Expr::call("trim", [value]),
-            Self::Lower => Expr::call("lower", [value]),
-            Self::Replace(old, new) => Expr::call("replace", [value, Expr::text(old), Expr::text(new)]),
-            Self::Round(places) => Expr::call("round", [value, Expr::int((*places).into())]),
-            Self::Cast(DataType::String) => Expr::Cast(Box::new(value), DataType::String),
-            Self::Cast(to) => Expr::TryCast(Box::new(value), *to),
-            Self::NullIf(text) => Expr::call("nullif", [value, Expr::text(text)]),
-            // `lpad` alone would cut longer codes short, and make a code of the empty text.
-            Self::Pad(width) => {
-                let width = Expr::int((*width).into());
-                let length = Expr::call("length", [value.clone()]);
-                let is_short = Expr::call("between", [length, Expr::int(1), width.clone()]);
-                let padded = Expr::call("lpad", [value.clone(), width, Expr::text("0")]);
-                Expr::Case(vec![is_short, padded, value])
-            }
-            Self::Dates(patterns) => {
-                let read = |pattern: &String| {
-                    let date = Expr::call("try_to_date", [value.clone(), Expr::text(pattern)]);
-                    Expr::Cast(Box::new(date), DataType::String)
-                };
-                Expr::call("coalesce", patterns.iter().map(read).chain([value.clone()]).collect::<Vec<_>>())
-            }
         }
     }
 }

@@ -60,3 +60,43 @@ fn a_renamed_column_is_followed_only_in_its_own_input() {
     let read: Vec<ColumnRef> = query.steps().flat_map(Step::reads).collect();
     assert_eq!(read, [ColumnRef::of("a", "k"), ColumnRef::of("b", "id")]);
 }
+
+#[test]
+fn a_step_that_groups_by_the_key_follows_it() {
+    let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
+    let latest = |keys: &[&str]| Step::Latest { by: "day".to_owned(), keys: names(keys) };
+    let totals = |keys: &[&str]| Step::aggregate(names(keys), "rows".to_owned(), Vec::new());
+    let mut query = pair("b");
+    let left = Scope::of_input(&query.from, &schemas());
+    query.joins[0].right.steps = vec![latest(&["other"]), latest(&["k"]), totals(&["k"])];
+    let mut steps_on = |keys: &[&str]| {
+        query.edit_join(0, &JoinEdit::SetKeys(keys.iter().map(|&key| [key; 2].map(str::to_owned)).collect()), &left);
+        query.joins[0].right.steps.clone()
+    };
+    for keys in [&["k", "status"][..], &["status"], &[], &["k"]] {
+        assert_eq!(steps_on(keys), [latest(&["other"]), latest(keys), totals(keys)]);
+    }
+    assert_eq!(steps_on(&["rows"]), [latest(&["other"]), latest(&["k"]), totals(&["k"])]);
+}
+
+#[test]
+fn changes_are_read_back_from_their_expression() {
+    let changes = vec![
+        Change::StripPrefix("^a\\.".to_owned()),
+        Change::StripSuffix("\\z".to_owned()),
+        Change::Dates(vec!["d/M/yy".to_owned()]),
+        Change::Serials,
+        Change::Pad(4),
+        Change::Cast(DataType::Timestamp),
+        Change::AddHours(-5),
+    ];
+    let value = Expr::call("upper", [Expr::column("k")]);
+    assert_eq!(Change::all_in(&Change::all_applied(&changes, value.clone())), (&value, changes));
+}
+
+#[test]
+fn changes_that_would_make_a_huge_expression_are_refused() {
+    let mut query = pair("b");
+    query.joins[0].on[0].changes[Side::Left] = vec![Change::Pad(9); 5];
+    assert_eq!(query.check().unwrap_err().code, joinlens_core::Code::LimitExceeded);
+}

@@ -9,6 +9,8 @@ use crate::preparer::{Prepared, Preparer};
 #[derive(Default)]
 pub(crate) struct Joiner {
     preparer: Preparer,
+    #[cfg(feature = "full")]
+    pub cleaner: crate::cleaner::Cleaner,
     groups: GroupCache,
     distinct: [Option<(Table, Rc<Distinct>)>; 2],
     /// The newest last. A cross join in the page needs two: its own, and the keyed one for the other sizes.

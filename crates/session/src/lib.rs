@@ -7,6 +7,8 @@ pub mod audit;
 mod build;
 mod connect;
 #[cfg(feature = "full")]
+mod cleaner;
+#[cfg(feature = "full")]
 mod drawing;
 #[cfg(feature = "full")]
 mod earlier;

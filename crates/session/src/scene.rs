@@ -160,6 +160,7 @@ impl Scene {
     pub fn needs_full_engine(&self) -> bool {
         self.origin != Origin::Tables
             || self.has_large_file()
+            || self.join().cleans_keys()
             || Side::BOTH.into_iter().any(|side| self.has_steps(side))
     }
 }

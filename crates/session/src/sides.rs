@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use joinlens_core::{Code, Condition, Error, JoinType, Result, Side, Table, same_name};
 use joinlens_document::Sheet;
+use joinlens_query::Join;
 
 use crate::build::BuiltSheet;
-use crate::joiner::{Joined, Joiner};
+use crate::joiner::{JoinInput, Joined, Joiner};
 use crate::{Origin, Scene, Session};
 
 impl Session {
@@ -48,7 +49,20 @@ impl Joiner {
         }
         require_unambiguous_keys(scene)?;
         require_keys(scene, inputs.each_ref().map(|input| input.table()))?;
+        if scene.join().cleans_keys() {
+            return self.join_cleaned(inputs, &Join { how, ..scene.join().clone() });
+        }
         self.join(inputs, &scene.join().key_condition(), how)
+    }
+
+    #[cfg(feature = "full")]
+    fn join_cleaned(&mut self, inputs: [JoinInput; 2], join: &Join) -> Result<Joined> {
+        Ok(Joined { view: self.cleaner.join(inputs.each_ref().map(JoinInput::table), join)?, inputs })
+    }
+
+    #[cfg(not(feature = "full"))]
+    fn join_cleaned(&mut self, _: [JoinInput; 2], _: &Join) -> Result<Joined> {
+        Err(crate::preparer::needs_full_engine())
     }
 }
 

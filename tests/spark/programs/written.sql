@@ -340,3 +340,9 @@ SELECT -k AS n FROM VALUES (1),(1),(99) t(k) ORDER BY `all`
 SELECT k FROM VALUES (1),(1),(99) t(k) ORDER BY all, k
 ====
 SELECT k, count(*) AS n FROM VALUES (1),(1),(99) t(k) GROUP BY ALL ORDER BY ALL DESC
+====
+SELECT s, substring_index(s, '::', 1), substring_index(s, '::', 2), substring_index(s, '::', -1), substring_index(s, '::', -2), substring_index(s, '', 1), substring_index(s, ':', 0), translate(s, 'a:a', 'é') FROM VALUES ('a:::b'), ('::'), (''), ('aé::b::c'), (NULL) t(s)
+====
+SELECT s, regexp_replace(s, '^a', 'x'), regexp_replace(s, 'a\\z', 'x'), regexp_replace(s, '\\\\z', 'x') FROM VALUES ('aa'), ('ba\n'), ('a\\z'), (''), (NULL) t(s)
+====
+SELECT from_utc_timestamp(TIMESTAMP '2025-03-01 23:30:00', '+14:00'), from_utc_timestamp(TIMESTAMP '1500-01-01 00:00:00', '-03:00'), from_utc_timestamp(CAST(NULL AS TIMESTAMP), '+00:00')

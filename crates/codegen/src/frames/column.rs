@@ -1,15 +1,16 @@
 //! An expression as a Column. What the API cannot say exactly is left to SQL text.
 
 use joinlens_core::{DataType, Value, parse};
-use joinlens_query::{ColumnRef, Expr};
+use joinlens_query::{Change, ColumnRef, Expr};
 
 use super::{Dialect, Writer};
 
 /// The functions that take a Column for every argument, each with how many it may have.
-const OF_COLUMNS: [(&str, std::ops::RangeInclusive<usize>); 14] = [
+const OF_COLUMNS: [(&str, std::ops::RangeInclusive<usize>); 15] = [
     ("abs", 1..=1),
     ("coalesce", 1..=usize::MAX),
     ("concat", 1..=usize::MAX),
+    ("date_add", 2..=2),
     ("ifnull", 2..=2),
     ("length", 1..=1),
     ("lower", 1..=1),
@@ -24,14 +25,17 @@ const OF_COLUMNS: [(&str, std::ops::RangeInclusive<usize>); 14] = [
 ];
 
 /// The functions that take one Column, and then plain values of these types.
-const OF_VALUES: [(&str, &[DataType]); 8] = [
+const OF_VALUES: [(&str, &[DataType]); 11] = [
     ("date_add", &[DataType::Int]),
     ("date_sub", &[DataType::Int]),
+    ("from_utc_timestamp", &[DataType::String]),
     ("lpad", &[DataType::Int, DataType::String]),
     ("regexp_replace", &[DataType::String, DataType::String]),
     ("round", &[]),
     ("round", &[DataType::Int]),
+    ("substring_index", &[DataType::String, DataType::Int]),
     ("to_date", &[DataType::String]),
+    ("translate", &[DataType::String, DataType::String]),
     ("try_to_date", &[DataType::String]),
 ];
 
@@ -54,8 +58,17 @@ impl Term {
 
 pub struct ColumnPrinter<'a> {
     pub writer: &'a mut Writer,
-    /// Gives a column's name as `col` takes it.
-    pub name: &'a dyn Fn(&ColumnRef) -> String,
+    /// Gives the code for a column of the table.
+    pub leaf: &'a dyn Fn(&mut Writer, &ColumnRef) -> String,
+}
+
+impl Writer {
+    /// The code for a key's column after its changes.
+    pub fn changed(&mut self, column: &str, changes: &[Change]) -> String {
+        let value = Change::all_applied(changes, Expr::column(""));
+        let code = ColumnPrinter { writer: self, leaf: &|_, _| column.to_owned() }.column(&value);
+        code.expect("every change is made of functions that the API has")
+    }
 }
 
 impl ColumnPrinter<'_> {
@@ -67,7 +80,7 @@ impl ColumnPrinter<'_> {
         let code = match expr {
             Expr::Call(name, args) => return self.operator(name, args),
             Expr::Sql(_) => return None,
-            Expr::Column(column) => self.writer.col(&(self.name)(column)),
+            Expr::Column(column) => (self.leaf)(self.writer, column),
             Expr::Literal(None, DataType::Void) => self.writer.call("lit", self.writer.pick("None", "null")),
             Expr::Literal(..) => {
                 let value = self.plain_value(expr)?;

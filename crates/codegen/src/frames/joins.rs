@@ -3,7 +3,7 @@
 //! A key is written `orders["id"]` where that is safe. Spark refuses it as ambiguous when both sides of a join come from
 //! one DataFrame, so a table that is read twice has aliases, and its keys are written `F.col("orders.id")`.
 
-use joinlens_core::{JoinType, same_name};
+use joinlens_core::{JoinType, Side, same_name};
 use joinlens_query::{ColumnRef, Input, Join, Key, Scope};
 
 use super::steps::needs_aliases;
@@ -44,7 +44,8 @@ impl Printer<'_> {
                 let mut pairs = Vec::new();
                 for key in &join.on {
                     let left_key = self.left_key(key, &mut rows, &right_scope, &variables);
-                    pairs.push([left_key, self.key_of(&join.right, variable, &key.right)]);
+                    let columns = [left_key, self.key_of(&join.right, variable, &key.right)];
+                    pairs.push(Side::BOTH.map(|side| self.writer.changed(&columns[side], &key.changes[side])));
                 }
                 format!("join({right}, {}, \"{how}\")", self.writer.equalities(&pairs, join.null_safe))
             };

@@ -50,7 +50,7 @@ impl Printer<'_> {
                 format!("select({})", commas(columns, name))
             }
             Step::Latest { by, keys } => return self.latest(by, keys, scope),
-            Step::Aggregate { keys, count, sums } => return self.aggregate(keys, count, sums),
+            Step::Aggregate { keys, count, sums, prefix } => return self.aggregate(keys, count, sums, prefix),
         };
         vec![call]
     }
@@ -64,10 +64,11 @@ impl Printer<'_> {
     }
 
     fn column(&mut self, expr: &Expr, scope: &Scope) -> Option<String> {
-        let name = |column: &ColumnRef| self.aliases.column_name(&scope.shortest(column));
+        let leaf =
+            |writer: &mut Writer, column: &ColumnRef| writer.col(&self.aliases.column_name(&scope.shortest(column)));
         // A trial first, since an attempt that fails would leave its imports behind.
-        ColumnPrinter { writer: &mut Writer::new(self.writer.dialect), name: &name }.column(expr)?;
-        ColumnPrinter { writer: &mut self.writer, name: &name }.column(expr)
+        ColumnPrinter { writer: &mut Writer::new(self.writer.dialect), leaf: &leaf }.column(expr)?;
+        ColumnPrinter { writer: &mut self.writer, leaf: &leaf }.column(expr)
     }
 
     /// The expression as SQL in a string literal.
@@ -98,12 +99,12 @@ impl Printer<'_> {
         ]
     }
 
-    fn aggregate(&mut self, keys: &[String], count: &str, sums: &[String]) -> Vec<String> {
+    fn aggregate(&mut self, keys: &[String], count: &str, sums: &[String], prefix: &str) -> Vec<String> {
         let mut total = |function: &str, of: &str, name: &str| {
             format!("{}.alias({})", self.writer.call(function, &self.writer.text(of)), self.writer.text(name))
         };
         let mut totals = vec![total("count", "*", count)];
-        totals.extend(sums.iter().map(|name| total("sum", &column_name(name), name)));
+        totals.extend(sums.iter().map(|name| total("sum", &column_name(name), &format!("{prefix}{name}"))));
         vec![format!("groupBy({})", self.names(keys)), format!("agg({})", totals.join(", "))]
     }
 }

@@ -1,9 +1,9 @@
 //! A query as a row of SELECTs, of which all but the last are WITH queries.
 
 use joinlens_core::{JoinType, Side, free_name, same_name};
-use joinlens_query::{ColumnRef, Input, Join, Key, Query, Schema, Scope, Step};
+use joinlens_query::{Change, ColumnRef, Expr, Input, Join, Key, Query, Schema, Scope, Step};
 
-use super::expr::qualified;
+use super::expr::{expression, qualified};
 use super::select::{Item, Output, Select};
 use crate::names::{self, Aliases};
 use crate::quote::{commas, identifier};
@@ -164,13 +164,7 @@ impl<'a> Statement<'a> {
     /// Whether a column has this name anywhere in the query.
     pub(super) fn is_column(&self, name: &str) -> bool {
         let stored = self.schemas.iter().flat_map(|schema| &schema.columns).map(|(name, _)| name);
-        let made = self.query.steps().filter_map(|step| match step {
-            Step::Compute { column: name, .. }
-            | Step::Rename { to: name, .. }
-            | Step::Aggregate { count: name, .. } => Some(name),
-            Step::Filter(_) | Step::Distinct | Step::Clean { .. } | Step::Latest { .. } | Step::Select(_) => None,
-        });
-        stored.chain(made).any(|known| same_name(known, name))
+        stored.cloned().chain(self.query.steps().flat_map(Step::makes)).any(|known| same_name(&known, name))
     }
 
     fn join(&mut self, mut left: Select, mut right: Select, join: &Join) -> Select {
@@ -244,15 +238,17 @@ pub fn equalities(left: &Select, right: &Select, join: &Join) -> String {
     join.on.iter().map(equality).collect::<Vec<_>>().join(" AND ")
 }
 
+/// One side of a key, after its changes.
 pub fn key_column(select: &Select, key: &Key, side: Side) -> String {
     let column = match side {
         Side::Left => key.left.clone(),
         Side::Right => ColumnRef::bare(&key.right),
     };
-    match select.item_of(&column) {
+    let spelt = |column: &ColumnRef| match select.item_of(column) {
         Some(Item::Stored { table, name }) => qualified(table, name),
-        _ => select.column(&column),
-    }
+        _ => select.column(column),
+    };
+    expression(&Change::all_applied(&key.changes[side], Expr::Column(column)), &spelt)
 }
 
 fn columns_read(joins: &[Join]) -> Vec<ColumnRef> {

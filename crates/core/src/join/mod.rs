@@ -74,6 +74,15 @@ impl Join {
         Ok(Self { tables, keys, merges_keys: matches!(condition, Condition::Using(_)), ledger: Arc::new(ledger) })
     }
 
+    /// The same matches between the rows of two other tables, of which these hold only the keys.
+    ///
+    /// # Panics
+    /// If a table has another number of rows.
+    pub fn over(self, tables: [&Table; 2]) -> Self {
+        assert!(tables.map(Table::rows) == self.tables.each_ref().map(Table::rows), "the tables differ in length");
+        Self { tables: tables.map(Table::clone), keys: Vec::new(), merges_keys: false, ledger: self.ledger }
+    }
+
     /// One of the two inputs.
     pub fn table(&self, side: Side) -> &Table {
         &self.tables[side]

@@ -201,6 +201,7 @@ impl Document {
         for key in &mut joins[0].on {
             *key = reversed(key, from.name());
         }
+        joins[0].expect = joins[0].expect.reversed();
     }
 }
 
@@ -209,6 +210,7 @@ fn reversed(key: &Key, right_input: &str) -> Key {
     Key {
         left: ColumnRef::of(right_input, &key.right),
         right: key.left.name.clone(),
+        changes: Side::BOTH.map(|side| key.changes[side.other()].clone()),
         statistics: key.statistics.map(KeyStatistics::reversed),
     }
 }

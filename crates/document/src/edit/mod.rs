@@ -49,9 +49,14 @@ pub enum Edit {
         join: usize,
         step: usize,
     },
+    SetLaterStep {
+        join: usize,
+        position: usize,
+        step: Step,
+    },
     /// Of the first join. The right table waits meanwhile, with its keys and steps.
     SetSelfJoin(bool),
-    /// Exchanges the sides of the first join, with their keys and steps. The join type stays.
+    /// Exchanges the sides of the first join, with their keys, steps and expectation. The join type stays.
     Swap,
     /// Another query over the same tables. A table that it lacks is set aside.
     SetQuery(Rc<Query>),
@@ -91,12 +96,16 @@ impl Document {
             Edit::Discard(aside) => next.discard(aside),
             Edit::SetFilter(input, ref filter) => next.query_mut().set_filter(input, filter.clone()),
             Edit::SetBroadcast(input, on) => next.query_mut().input_mut(input).broadcast = on,
+            Edit::Join(join, JoinEdit::ReadKeyAsText(key)) => next.read_key_as_text(join, key)?,
             Edit::Join(join, ref edit) => next.query_mut().edit_join(join, edit, &self.left_scope(join)),
             Edit::SetOnlyTests(join, on) => next.query_mut().joins[join].only_tests = on,
             Edit::SetKeyStatistics { join, key, statistics } => {
                 next.query_mut().joins[join].on[key].statistics = Some(statistics);
             }
             Edit::RemoveLaterStep { join, step } => drop(next.query_mut().joins[join].then.remove(step)),
+            Edit::SetLaterStep { join, position, ref step } => {
+                next.query_mut().joins[join].then[position].clone_from(step)
+            }
             Edit::SetSelfJoin(on) if on == self.is_self_join() => {}
             Edit::SetSelfJoin(true) => next.start_self_join(),
             Edit::SetSelfJoin(false) => next.end_self_join(),
@@ -127,7 +136,8 @@ impl Document {
         match *edit {
             _ if !edit.points_into(self) => false,
             Edit::ReplaceTable(input, _) | Edit::RemoveInput(input) => {
-                let has_fixes = self.query.input(input).steps.iter().any(|step| *step != Step::Distinct);
+                let has_steps = self.query.input(input).steps.iter().any(|step| *step != Step::Distinct);
+                let has_fixes = has_steps || self.query.joins[Query::place_of(input).0].cleans_keys();
                 self.sheet(input).modified || (has_fixes && self.sheet(input).left_out.is_none())
             }
             Edit::StartWith(_) => {
@@ -189,9 +199,12 @@ impl Edit {
             Self::Join(join, JoinEdit::RemoveStep(side, step)) => {
                 join < joins.len() && step < document.query.steps_before(join, side).len()
             }
+            Self::Join(join, JoinEdit::ReadKeyAsText(key)) => joins.get(join).is_some_and(|join| key < join.on.len()),
             Self::Join(join, _) | Self::SetOnlyTests(join, _) => join < joins.len(),
             Self::SetKeyStatistics { join, key, .. } => joins.get(join).is_some_and(|join| key < join.on.len()),
-            Self::RemoveLaterStep { join, step } => joins.get(join).is_some_and(|join| step < join.then.len()),
+            Self::RemoveLaterStep { join, step } | Self::SetLaterStep { join, position: step, .. } => {
+                joins.get(join).is_some_and(|join| step < join.then.len())
+            }
             Self::SetSelfJoin(_) => joins.len() == 1,
             Self::AddJoin(_, ref key) => key.as_ref().is_none_or(|(input, _)| *input <= joins.len()),
             Self::AddTables(_)

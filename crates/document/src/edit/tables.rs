@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use joinlens_core::{Code, DataType, Error, Result, free_name, same_name};
-use joinlens_query::{Input, Scope, Step};
+use joinlens_query::{Input, Query, Scope, Step};
 
 use crate::sheet_edit::check_name;
 use crate::{Document, Sheet, SheetEdit};
@@ -27,6 +27,20 @@ impl Document {
             && let Some(old) = before.columns.get(*column)
         {
             self.follow_column(&before.name, &old.name, new);
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_key_as_text(&mut self, join: usize, key: usize) -> Result<()> {
+        let key = self.query.joins[join].on[key].clone();
+        let owner =
+            self.left_scope(join).find(&key.left).and_then(|column| self.query.position(column.input.as_ref()?));
+        for (input, name) in [(owner, &key.left.name), (Some(join + 1), &key.right)] {
+            if let Some(input) = input
+                && let Some(column) = self.sheet(input).column_named(name)
+            {
+                self.edit_sheet(input, &SheetEdit::RetypeColumn(column, DataType::String))?;
+            }
         }
         Ok(())
     }
@@ -88,6 +102,12 @@ impl Document {
         let is_same_table = old.left_out.is_some() || same_name(&old.name, &sheet.name);
         let keeps_steps = is_same_table && can_run_on(&old_input, sheet);
         let is_kept = |step: &Step| keeps_steps || *step == Step::Distinct;
+        if !is_same_table {
+            // How the keys were cleaned suited the old table's values.
+            for key in &mut self.query_mut().joins[Query::place_of(input).0].on {
+                key.changes = Default::default();
+            }
+        }
 
         self.query_mut().input_mut(input).table.clear();
         self.query_mut().input_mut(input).alias = None;

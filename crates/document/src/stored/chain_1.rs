@@ -72,6 +72,7 @@ impl Member {
         let name = free_name(&self.sheet.name, |name| document.table_named(name).is_some());
         document.tables.push(migrated_sheet(Sheet { name: name.clone(), size: self.size, ..self.sheet }));
         let key = |Tie { table, columns: [left, right], keys }| Key {
+            changes: Default::default(),
             left: ColumnRef::of(&table, &left),
             right,
             statistics: keys,

@@ -61,7 +61,7 @@ impl From<Prepare> for Step {
             Prepare::Clean(column, change) => Self::Clean { column, change },
             Prepare::Keep(column, text) => Self::Filter(Expr::column_is(&column, text.as_deref())),
             Prepare::Latest(by, keys) => Self::Latest { by, keys },
-            Prepare::Aggregate(count, keys, sums) => Self::Aggregate { keys, count, sums },
+            Prepare::Aggregate(count, keys, sums) => Self::Aggregate { keys, count, sums, prefix: String::new() },
             Prepare::Rename(column, to) => Self::Rename { column, to },
         }
     }

@@ -161,6 +161,9 @@ impl Call<'_> {
             "lpad" => self.or_default(3, Value::String(" "), TEXT).plain(Op::PadLeft, &[TEXT, Int, TEXT], TEXT),
             "replace" => self.or_default(3, Value::String(""), TEXT).plain(Op::Replace, &[TEXT; 3], TEXT),
             "regexp_replace" => self.replace_plain_text(),
+            "translate" => self.plain(Op::Translate, &[TEXT; 3], TEXT),
+            "substring_index" => self.plain(Op::SubstringIndex, &[TEXT, TEXT, Int], TEXT),
+            "from_utc_timestamp" => self.add_offset(),
             "concat" => self.plain(Op::Concat, &vec![TEXT; self.args.len()], TEXT),
             "round" => self.or_default(2, Value::Int(0), Int).round(),
             "date_add" | "date_sub" if self.args.get(1).is_some_and(|days| days.expr.data_type != Int) => {
@@ -246,16 +249,35 @@ impl Call<'_> {
         Ok(self.named(Expr::new(op, vec![self.args[0].expr.clone()], Date, self.place).with_nullable(true)))
     }
 
+    fn add_offset(self) -> Result<Bound> {
+        let args = self.counted(2)?;
+        let hours = self.constant_text(1).and_then(|zone| {
+            let hours: i32 = zone.strip_suffix(":00")?.parse().ok()?;
+            (hours.abs() <= 18 && zone == format!("{hours:+03}:00")).then_some(hours)
+        });
+        let refusal =
+            || unsupported(self.place, "from_utc_timestamp, except of a timestamp to an offset such as +05:00");
+        let hours = hours.filter(|_| args[0].expr.data_type == Timestamp).ok_or_else(refusal)?;
+        Ok(self.named(Expr::new(Op::AddHours(hours), vec![args[0].expr.clone()], Timestamp, self.place)))
+    }
+
     fn replace_plain_text(self) -> Result<Bound> {
         let refusal = || unsupported(self.place, "regexp_replace, except of one fixed text by another");
-        let constant =
-            |at: usize| evaluate_constant(&self.args.get(at)?.expr).ok()?.value().as_str().map(str::to_owned);
-        let pattern = constant(1).and_then(|pattern| plain_text_of(&pattern)).filter(|text| !text.is_empty());
-        let plain_replacement = self.args.len() == 3 && constant(2).is_some_and(|text| !text.contains(['$', '\\']));
-        let pattern = pattern.filter(|_| plain_replacement).ok_or_else(refusal)?;
-        let mut expr = self.plain(Op::Replace, &[TEXT; 3], TEXT)?.expr;
-        expr.args[1] = Expr::literal(Datum::Text(pattern.into()), TEXT, self.place);
+        let regex = self.constant_text(1).ok_or_else(refusal)?;
+        let (op, regex) = match (regex.strip_prefix('^'), regex.strip_suffix("\\z")) {
+            (Some(prefix), _) => (Op::ReplacePrefix, prefix),
+            (None, Some(suffix)) if plain_text_of(suffix).is_some() => (Op::ReplaceSuffix, suffix),
+            (None, _) => (Op::Replace, regex.as_str()),
+        };
+        let is_plain = self.args.len() == 3 && self.constant_text(2).is_some_and(|text| !text.contains(['$', '\\']));
+        let text = plain_text_of(regex).filter(|text| is_plain && !text.is_empty()).ok_or_else(refusal)?;
+        let mut expr = self.plain(op, &[TEXT; 3], TEXT)?.expr;
+        expr.args[1] = Expr::literal(Datum::Text(text.into()), TEXT, self.place);
         Ok(Bound::new(expr, format!("regexp_replace({}, 1)", listed(&self.args))))
+    }
+
+    fn constant_text(&self, at: usize) -> Option<String> {
+        evaluate_constant(&self.args.get(at)?.expr).ok()?.value().as_str().map(str::to_owned)
     }
 }
 

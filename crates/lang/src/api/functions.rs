@@ -61,6 +61,11 @@ pub fn call(script: &Interpreter<'_>, args: Args) -> Result<Val> {
         "round" => (&*name, constants(&args.take(["col e", "scale?"])?)?),
         "lpad" => (&*name, constants(&args.take(["col str", "len", "pad"])?)?),
         "regexp_replace" => (&*name, constants(&args.take(["string e", "pattern", "replacement"])?)?),
+        "translate" => {
+            (&*name, constants(&args.take(["srcCol src", "matching matchingString", "replace replaceString"])?)?)
+        }
+        "substring_index" => (&*name, constants(&args.take(["str", "delim", "count"])?)?),
+        "from_utc_timestamp" => (&*name, constants(&args.take(["timestamp ts", "tz"])?)?),
         "date_add" | "date_sub" => {
             let [start, days] = args.take(["start", "days"])?;
             (&*name, vec![column(&start)?, if days.is_text() { column(&days) } else { days.literal() }?])

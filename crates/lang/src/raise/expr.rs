@@ -44,3 +44,22 @@ pub fn conjuncts(condition: Expr) -> Vec<Expr> {
         other => vec![other],
     }
 }
+
+/// A Column's `between` is two comparisons. This makes them one call again, as it is in SQL.
+pub fn with_between(expr: Expr) -> Expr {
+    let all = |args: Vec<Expr>| args.into_iter().map(with_between).collect::<Vec<_>>();
+    match expr {
+        Expr::Call(name, args) => match (name.as_str(), &all(args)[..]) {
+            ("and", [Expr::Call(from, low), Expr::Call(to, high)])
+                if from == ">=" && to == "<=" && low.first() == high.first() =>
+            {
+                Expr::call("between", [&low[..], &high[1..]].concat())
+            }
+            (name, args) => Expr::call(name, args),
+        },
+        Expr::Case(args) => Expr::Case(all(args)),
+        Expr::Cast(inner, to) => Expr::Cast(Box::new(with_between(*inner)), to),
+        Expr::TryCast(inner, to) => Expr::TryCast(Box::new(with_between(*inner)), to),
+        Expr::Column(_) | Expr::Literal(..) | Expr::Sql(_) => expr,
+    }
+}

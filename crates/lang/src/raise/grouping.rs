@@ -132,7 +132,12 @@ impl Rows {
         let count_name = free_name(count.map_or("count", |field| &field.name), is_taken);
         let sum_names = key_names.split_off(keys.len());
         self.rank = None;
-        self.columns.push(Step::Aggregate { keys: key_names, count: count_name, sums: sum_names });
+        self.columns.push(Step::Aggregate {
+            keys: key_names,
+            count: count_name,
+            sums: sum_names,
+            prefix: String::new(),
+        });
 
         let sum_tags = sums.iter().map(|(_, field)| Some(field.slot));
         let tags = key_tags.into_iter().chain([count.map(|field| field.slot)]).chain(sum_tags);

@@ -1,10 +1,11 @@
 //! A frame's join as a query's.
 
 use joinlens_core::{JoinType, Result, Side};
+use joinlens_frame::bind::Binder;
 use joinlens_frame::column::Col;
 use joinlens_frame::frame::{Frame, Joined, Operation};
 use joinlens_plan::{Equality, Expr, Place, equal_keys};
-use joinlens_query::{ColumnRef, Join, Key, Step};
+use joinlens_query::{Change, ColumnRef, Join, Key, Step};
 
 use super::columns::{Columns, Naming, shared_name};
 use super::walk::{Rows, Walk};
@@ -13,12 +14,46 @@ use super::{expr, no_control};
 /// A join's condition, in the parts that a query has a place for.
 #[derive(Default)]
 struct Parts {
-    /// Equal columns.
-    keys: Vec<Equality>,
+    keys: Vec<SlotKey>,
     /// What can filter the right side before the join.
     on_right: Vec<Col>,
     /// What can filter the joined rows.
     on_result: Vec<Col>,
+}
+
+/// Two columns that are equal, perhaps after some changes.
+struct SlotKey {
+    slots: [usize; 2],
+    changes: [Vec<Change>; 2],
+    null_safe: bool,
+}
+
+impl SlotKey {
+    fn plain(equality: &Equality) -> Option<Self> {
+        let [left, right] = equality.operands.each_ref().map(Expr::slot);
+        Some(Self { slots: [left?, right?], changes: Default::default(), null_safe: equality.null_safe })
+    }
+
+    /// A part of a condition that cleans a column of each side as the controls would, and compares them.
+    fn cleaned(part: &Col, binder: &mut Binder<'_>, split: usize) -> Option<Self> {
+        // The slot stands in for the name.
+        let mut by_slot = |column: &Col| {
+            let field = binder.bind(column)?.field.ok_or_else(|| no_control(column.place, "this column"))?;
+            Ok(ColumnRef::bare(&field.slot.to_string()))
+        };
+        let raised = expr::with_between(expr::raise(part, &mut by_slot).ok()?);
+        let joinlens_query::Expr::Call(sign, operands) = &raised else { return None };
+        let ("=" | "<=>", [first, second]) = (sign.as_str(), &operands[..]) else { return None };
+        let operand = |written| match Change::all_in(written) {
+            (joinlens_query::Expr::Column(column), changes) => Some((column.name.parse::<usize>().ok()?, changes)),
+            _ => None,
+        };
+        let mut sides = [operand(first)?, operand(second)?];
+        sides.sort_by_key(|(slot, _)| *slot);
+        let slots = sides.each_ref().map(|(slot, _)| *slot);
+        let key = Self { slots, changes: sides.map(|(_, changes)| changes), null_safe: sign == "<=>" };
+        (slots[Side::Left] < split && slots[Side::Right] >= split).then_some(key)
+    }
 }
 
 impl Walk<'_> {
@@ -52,13 +87,15 @@ impl Walk<'_> {
             // Of several columns with one value, a join by name means the one that comes first in its result.
             let name = frame.fields.get(position).filter(|_| joined.by_name).map_or("", |field| &field.name);
             let column = |columns: &Columns, side: Side, offset: usize| {
-                let slot = key.operands[side].slot().ok_or_else(|| no_control(place, "a computed key"))?;
+                let slot = key.slots[side];
                 match columns.scope.find(&ColumnRef::bare(name)).filter(|_| joined.by_name) {
                     Some(first) if first.tag == Some(slot - offset) => Ok(first.reference()),
                     _ => columns.in_slot(slot - offset, name, place),
                 }
             };
-            on.push(Key::new(column(&rows.columns, Side::Left, 0)?, &column(&right.columns, Side::Right, split)?.name));
+            let plain =
+                Key::new(column(&rows.columns, Side::Left, 0)?, &column(&right.columns, Side::Right, split)?.name);
+            on.push(Key { changes: key.changes.clone(), ..plain });
         }
         let null_safe = parts.keys.iter().any(|key| key.null_safe);
         let mut join = Join { right: input, null_safe, ..Join::new("", joined.how, on) };
@@ -84,9 +121,7 @@ impl Walk<'_> {
         let refusal = |place| no_control(place, "a join condition that is more than equal columns");
         let plain_keys = |conditions: &[Expr]| {
             let (keys, others) = equal_keys(conditions, split);
-            let is_plain =
-                others.is_empty() && keys.iter().flat_map(|key| &key.operands).all(|key| key.slot().is_some());
-            is_plain.then_some(keys)
+            if others.is_empty() { keys.iter().map(SlotKey::plain).collect::<Option<Vec<_>>>() } else { None }
         };
         let mut parts = Parts::default();
         match &joined.written {
@@ -97,7 +132,8 @@ impl Walk<'_> {
                 for part in written.condition.conjuncts() {
                     let bound = written.binder(self.catalog).bind(&part)?.expr;
                     let reads_left = bound.reads(|slot| slot < split);
-                    match plain_keys(&[bound]) {
+                    let cleaned = SlotKey::cleaned(&part, &mut written.binder(self.catalog), split);
+                    match cleaned.map(|key| vec![key]).or_else(|| plain_keys(&[bound])) {
                         Some(keys) => parts.keys.extend(keys),
                         None if !reads_left && !joined.how.keeps_unmatched(Side::Right) => parts.on_right.push(part),
                         None if joined.how == JoinType::Inner => parts.on_result.push(part),

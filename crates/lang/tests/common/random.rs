@@ -33,12 +33,14 @@ pub fn tables() -> Tables {
 
 pub struct Generator {
     random: Rng,
+    /// Draws what leaves a query's shape as it is: the changes to its keys, and the names of its sums.
+    details: Rng,
     tables: Tables,
 }
 
 impl Generator {
     pub fn new(seed: u64) -> Self {
-        Self { random: Rng::with_seed(seed), tables: tables() }
+        Self { random: Rng::with_seed(seed), details: Rng::with_seed(!seed), tables: tables() }
     }
 
     pub fn query(&mut self) -> Query {
@@ -109,7 +111,16 @@ impl Generator {
     fn key(&mut self, left: &Scope, right: &Scope) -> Key {
         let left = self.column(left);
         let namesake = right.find(&ColumnRef::bare(&left.name)).filter(|_| !self.one_in(4));
-        Key::new(left.reference(), &namesake.cloned().unwrap_or_else(|| self.column(right)).name)
+        let mut key = Key::new(left.reference(), &namesake.cloned().unwrap_or_else(|| self.column(right)).name);
+        if self.details.u32(..5) == 0 {
+            let changes = changes();
+            for own in &mut key.changes {
+                for _ in 0..self.details.u32(..3) {
+                    own.push(changes[self.details.u32(..changes.len() as u32) as usize].clone());
+                }
+            }
+        }
+        key
     }
 
     fn step(&mut self, scope: &Scope) -> Step {
@@ -124,7 +135,12 @@ impl Generator {
             5 | 6 => Step::Clean { column, change: self.pick(&changes()) },
             7 => Step::Rename { column, to: name },
             8 => Step::Latest { by: column, keys },
-            9 => Step::Aggregate { keys, count: "rows".to_owned(), sums: vec![column] },
+            9 => Step::Aggregate {
+                keys,
+                count: "rows".to_owned(),
+                sums: vec![column],
+                prefix: if self.details.bool() { "sum_" } else { "" }.to_owned(),
+            },
             _ => Step::Select((0..self.random.u64(1..4)).map(|_| self.column(scope).reference()).collect()),
         }
     }
@@ -185,6 +201,11 @@ pub fn changes() -> Vec<Change> {
         Change::Trim,
         Change::Lower,
         Change::Replace("q".to_owned(), "'\\".to_owned()),
+        Change::Translate("qP ".to_owned(), "7".to_owned()),
+        Change::StripPrefix(" ".to_owned()),
+        Change::StripSuffix(".0".to_owned()),
+        Change::Parts("/".to_owned(), -2),
+        Change::Serials,
         Change::Pad(5),
         Change::Round(1),
         Change::Cast(DataType::BigInt),

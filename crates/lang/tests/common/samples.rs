@@ -1,7 +1,7 @@
 //! Queries whose generated code is run on real Spark: every control, every type, and names and texts that need care.
 
 use joinlens_codegen::{program, standalone, with_data};
-use joinlens_core::{JoinType, Relationship, Table};
+use joinlens_core::{DataType, JoinType, Relationship, Table};
 use joinlens_lang::{Language, raise_filter};
 use joinlens_query::{Change, ColumnRef, Expect, Expr, Input, Join, Key, Query, Step};
 
@@ -33,7 +33,7 @@ impl Sample {
 }
 
 pub fn all() -> Vec<Sample> {
-    [controls(), types(), names(), steps(), chains(), own_code()].into_iter().flatten().collect()
+    [controls(), types(), names(), steps(), cleaned_keys(), chains(), own_code()].into_iter().flatten().collect()
 }
 
 fn pair(tables: [&str; 2], how: JoinType, on: &[[&str; 2]]) -> Query {
@@ -157,7 +157,12 @@ fn steps() -> Vec<Sample> {
         [Change::Trim, Change::Lower, Change::Pad(3), Change::NullIf("007".to_owned())].map(clean).into(),
         vec![Step::Filter(Expr::column_is("code", Some("7"))), Step::Distinct],
         vec![Step::Latest { by: "cost".to_owned(), keys: vec![code()] }],
-        vec![Step::Aggregate { keys: vec![code()], count: "rows".to_owned(), sums: vec!["cost".to_owned()] }],
+        vec![Step::Aggregate {
+            keys: vec![code()],
+            count: "rows".to_owned(),
+            sums: vec!["cost".to_owned()],
+            prefix: String::new(),
+        }],
         vec![
             Step::Rename { column: "cost".to_owned(), to: "price".to_owned() },
             Step::Select(vec![ColumnRef::bare("price")]),
@@ -181,6 +186,51 @@ fn steps() -> Vec<Sample> {
     });
     queries.push(single("typed", computed.collect()));
     queries.into_iter().map(|query| Sample::new(query, tables.clone())).collect()
+}
+
+/// Every kind of change to a key.
+fn cleaned_keys() -> Vec<Sample> {
+    let codes = ["'7", "C.7", "7.0", "7.0\n", "7.1.2", "a:b:7", "É-𝄞7", "45678", "2025-01-21", "007", "21/01/2025"];
+    let written: Vec<_> =
+        codes.map(|code| [Some(code), Some("2025-03-01 23:30:00")]).into_iter().chain([[None; 2]]).collect();
+    let plain = [["7", "2025-03-01 18:30:00"], ["2025-01-21", "2025-03-02 04:30:00"], ["Ex7", "2025-03-02 00:00:00"]];
+    let columns = [("k", "string"), ("at", "timestamp")];
+    let tables = vec![table("written", &columns, &written), table("plain", &columns, &plain.map(|row| row.map(Some)))];
+    let cleaned = |how, column, changes| {
+        with(pair(["written", "plain"], how, &[[column; 2]]), |query| query.joins[0].on[0].changes = changes)
+    };
+    let text = |text: &str| text.to_owned();
+    let of_left = [
+        vec![Change::StripPrefix(text("'")), Change::StripPrefix(text("C."))],
+        vec![Change::StripSuffix(text(".0"))],
+        vec![Change::Parts(text("."), 1)],
+        vec![Change::Parts(text(":"), -1)],
+        vec![Change::Translate(text("É𝄞-É"), text("Ex"))],
+        vec![Change::Dates(vec![text("dd/MM/yyyy")]), Change::Serials],
+        vec![
+            Change::NullIf(text("007")),
+            Change::Cast(DataType::Double),
+            Change::Round(0),
+            Change::Cast(DataType::Int),
+            Change::Cast(DataType::String),
+        ],
+    ];
+    let mut queries: Vec<Query> = of_left.map(|changes| cleaned(JoinType::Left, "k", [changes, Vec::new()])).into();
+    let on_both = vec![Change::Trim, Change::Lower, Change::Replace(text("c."), text("")), Change::Pad(3)];
+    queries.extend([JoinType::Full, JoinType::Anti].map(|how| cleaned(how, "k", [on_both.clone(), on_both.clone()])));
+    queries.extend([5, -5].map(|hours| cleaned(JoinType::Inner, "at", [vec![Change::AddHours(hours)], Vec::new()])));
+    queries.push(with(cleaned(JoinType::Left, "k", [on_both.clone(), on_both]), |query| {
+        query.joins[0].null_safe = true;
+        query.joins[0].right.steps.push(Step::aggregate(vec![text("k")], text("rows"), Vec::new()));
+    }));
+    queries.push(with(pair(["customers", "orders"], JoinType::Left, &[["customer_id"; 2]]), |query| {
+        query.joins[0].right.steps.push(Step::aggregate(
+            vec![text("customer_id")],
+            text("rows"),
+            vec![text("item_count")],
+        ));
+    }));
+    queries.into_iter().map(|query| Sample::new(query, [tables.clone(), super::tables()].concat())).collect()
 }
 
 /// Queries with several joins, or with steps after one.
@@ -267,12 +317,20 @@ pub fn guarded() -> Vec<Query> {
         (with(orders(JoinType::Semi), |query| query.from.steps.push(cancelled)), Some(OneToMany), true),
         (distinct(pairs(JoinType::Full), 0), Some(OneToOne), false),
         (pairs(JoinType::Right), None, true),
+        (
+            with(orders(JoinType::Left), |query| {
+                query.joins[0].on[0].changes = [(); 2].map(|()| vec![Change::Cast(DataType::String), Change::Trim])
+            }),
+            Some(ManyToOne),
+            false,
+        ),
         (second(JoinType::Left), Some(OneToMany), false),
         (with(second(JoinType::Inner), |query| query.joins[0].how = JoinType::Inner), None, true),
     ];
     let expecting = |(mut query, relationship, no_rows_lost): (Query, _, _)| {
-        query.joins.last_mut().unwrap().expect = Expect { relationship, no_rows_lost };
+        query.joins.last_mut().unwrap().expect = Expect { relationship, no_rows_lost, ..Expect::default() };
         query
     };
-    cases.map(expecting).into()
+    let swapped = with(orders(JoinType::Left), |query| query.joins[0].expect.no_right_rows_lost = true);
+    cases.map(expecting).into_iter().chain([swapped]).collect()
 }

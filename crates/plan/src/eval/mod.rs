@@ -143,6 +143,12 @@ fn apply(expr: &Expr, values: [Value<'_>; 3]) -> Result<Datum<'static>> {
             (Value::Date(date), Value::Int(days)) => Value::Date(date.wrapping_add(days)),
             _ => return Err(misplaced()),
         }),
+        Op::AddHours(hours) => {
+            let Value::Timestamp(micros) = a else { return Err(misplaced()) };
+            let shifted = micros.checked_add(i64::from(hours) * 3_600_000_000);
+            let overflow = || Error::new(Code::ArithmeticOverflow, format!("{a} cannot be shifted by {hours} hours."));
+            Datum::Plain(Value::Timestamp(shifted.ok_or_else(overflow)?))
+        }
         Op::ParseDate { ref pattern, lenient } => match a.as_str().and_then(|text| pattern.parse(text)) {
             None if !lenient => {
                 return Err(Error::new(

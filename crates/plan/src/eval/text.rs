@@ -26,10 +26,43 @@ pub(super) fn apply(op: &Op, values: [Value<'_>; 3]) -> Result<Datum<'static>> {
             within_limit(text.matches(second).count().saturating_mul(third.len()))?;
             text.replace(second, third)
         }
+        (Op::ReplacePrefix, _) => {
+            text.strip_prefix(second).map_or_else(|| text.to_owned(), |rest| [third, rest].concat())
+        }
+        (Op::ReplaceSuffix, _) => {
+            text.strip_suffix(second).map_or_else(|| text.to_owned(), |rest| [rest, third].concat())
+        }
+        (Op::Translate, _) => text.chars().filter_map(|character| translated(character, second, third)).collect(),
+        (Op::SubstringIndex, _) => {
+            let Value::Int(count) = values[2] else { return Err(misplaced()) };
+            substring_index(text, second, count).to_owned()
+        }
         _ => return Err(misplaced()),
     };
     within_limit(result.len())?;
     Ok(Datum::Text(result.into()))
+}
+
+/// Spark marks a character that is to go with U+0000, so one that is to become U+0000 goes too.
+fn translated(character: char, old: &str, new: &str) -> Option<char> {
+    match old.chars().position(|own| own == character) {
+        Some(at) => new.chars().nth(at).filter(|&new| new != '\0'),
+        None => Some(character),
+    }
+}
+
+/// What stands before the delimiter's nth place, or with a negative count, after its nth place from the end. As in
+/// Spark, the places may overlap.
+fn substring_index<'a>(text: &'a str, delimiter: &str, count: i32) -> &'a str {
+    let Some(skipped) = (count.unsigned_abs() as usize).checked_sub(1).filter(|_| !delimiter.is_empty()) else {
+        return "";
+    };
+    let mut places = text.char_indices().map(|(at, _)| at).filter(|&at| text[at..].starts_with(delimiter));
+    if count > 0 {
+        places.nth(skipped).map_or(text, |at| &text[..at])
+    } else {
+        places.nth_back(skipped).map_or(text, |at| &text[at + delimiter.len()..])
+    }
 }
 
 pub(super) fn within_limit(bytes: usize) -> Result<usize> {

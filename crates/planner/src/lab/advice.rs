@@ -87,7 +87,8 @@ impl Sizes<'_> {
         };
         let is_needed = |column: &ScopeColumn| self.is_read_later(table, &column.name) && !is_merged(column);
         let is_said_to = join.only_tests || columns.iter().all(is_key);
-        join.how == JoinType::Inner && join.uses_keys() && is_said_to && !columns.iter().any(is_needed)
+        let has_plain_keys = join.uses_keys() && !join.cleans_keys();
+        join.how == JoinType::Inner && has_plain_keys && is_said_to && !columns.iter().any(is_needed)
     }
 
     /// Whether each copy of a row of this table adds the same rows to the result.

@@ -3,7 +3,7 @@
 use joinlens_core::{JoinType, Result, free_name, same_name};
 use joinlens_diagnose::is_measure;
 use joinlens_plan::Executor;
-use joinlens_query::{ColumnRef, Query, Step};
+use joinlens_query::{ColumnRef, Join, Query, Step};
 
 use super::{Advice, Sizes};
 use crate::orders::{LateFilter, has_twins};
@@ -32,8 +32,8 @@ impl Sizes<'_> {
         for child in [first, second] {
             let sums = self.measures(child);
             keeps_what_is_read &= chain.inputs[child].scope.columns.iter().all(|column| {
-                let mut kept = chain.inputs[child].key_names.iter().chain(&sums);
-                kept.any(|name| same_name(name, &column.name)) || !self.is_read_later(child, &column.name)
+                chain.inputs[child].key_names.iter().any(|name| same_name(name, &column.name))
+                    || !self.is_read_later(child, &column.name)
             });
             totalled.extend(sums.first().map(|name| ColumnRef::of(chain.name(child), name)));
             changed = self.aggregating(changed, child, sums)?;
@@ -44,7 +44,8 @@ impl Sizes<'_> {
         let mut message =
             format!("{first} and {second} both have several rows for a row of {parent}, so each repeats the other's.");
         for column in &totalled {
-            if let [Some(true_sum), Some(inflated)] = [&aggregated, &as_joined].map(|query| self.sum(query, column)) {
+            let summed = ColumnRef { name: format!("{}{}", Step::SUM_PREFIX, column.name), ..column.clone() };
+            if let [Some(true_sum), Some(inflated)] = [self.sum(&aggregated, &summed), self.sum(&as_joined, column)] {
                 message += &format!(" The sum of {} goes from {true_sum} to {inflated}.", column.name);
             }
         }
@@ -67,8 +68,9 @@ impl Sizes<'_> {
             vertices.iter().flat_map(|vertex| &vertex.equalities).all(|equality| equality.left.table != child);
         let names_parent =
             !own.equalities.is_empty() && own.equalities.iter().all(|equality| equality.left.table == parent);
-        // An aggregate names its columns, so no two may share a name.
-        let can_aggregate = !has_twins(&self.chain.inputs[child].scope);
+        // An aggregate names its columns, so no two may share a name. It would group cleaned keys as they are written.
+        let cleans_keys = self.chain.query.join_of(child).is_some_and(Join::cleans_keys);
+        let can_aggregate = !has_twins(&self.chain.inputs[child].scope) && !cleans_keys;
         can_aggregate && vertices[parent].is_free && own.how.pairs_rows() && names_parent && is_leaf
     }
 
@@ -112,7 +114,7 @@ impl Sizes<'_> {
         let count = free_name(&format!("{}_rows", self.chain.name(child)), is_taken);
         let join = &mut query.joins[child - 1];
         join.how = late_filter.acts_as(join.how);
-        join.right.steps.push(Step::Aggregate { keys: self.chain.inputs[child].key_names.clone(), count, sums });
+        join.right.steps.push(Step::aggregate(self.chain.inputs[child].key_names.clone(), count, sums));
         Ok(query)
     }
 
@@ -130,7 +132,7 @@ impl Sizes<'_> {
     fn sum(&self, query: &Query, column: &ColumnRef) -> Option<String> {
         let mut query = query.clone();
         let count = free_name("rows", |name| same_name(name, &column.name));
-        let total = Step::Aggregate { keys: Vec::new(), count, sums: vec![column.name.clone()] };
+        let total = Step::Aggregate { keys: Vec::new(), count, sums: vec![column.name.clone()], prefix: String::new() };
         query.joins.last_mut()?.then.extend([Step::Select(vec![column.clone()]), total]);
         let frame = self.context.store.lowering.query(&query).ok()?;
         let executor = Executor::new(SUM_WORK);

@@ -187,8 +187,9 @@ fn vertex(query: &Query, inputs: &mut [ChainInput], earlier: &[Vertex], table: u
     }
     let how = if join.how == JoinType::Cross { JoinType::Inner } else { join.how };
     let named: TableSet = equalities.iter().map(|equality| equality.left.table).collect();
-    // A join is null-safe in all of its keys or in none, so its equalities cannot go to another.
-    let is_plain = how == JoinType::Inner && !(join.null_safe && join.uses_keys());
+    // A join is null-safe in all of its keys or in none, so its equalities cannot go to another. Cleaned keys make no
+    // columns equal.
+    let is_plain = how == JoinType::Inner && !((join.null_safe || join.cleans_keys()) && join.uses_keys());
     let is_free = can_be_free && is_plain && named.tables().all(|other| earlier[other].is_free);
     Vertex { how, equalities, is_free, follows: if is_free { TableSet::default() } else { named } }
 }
@@ -251,6 +252,8 @@ fn reasons(query: &Query, segment: &Segment, is_pinned: bool) -> Vec<String> {
             reasons.push(format!("The {how} join with {name} pads the rows before it, so no table moves past it."));
         } else if join.how == JoinType::Inner && join.null_safe && join.uses_keys() {
             reasons.push(format!("The keys of {name} are null-safe, so it stays after the tables that they name."));
+        } else if join.how == JoinType::Inner && join.cleans_keys() {
+            reasons.push(format!("The keys of {name} are cleaned, so it stays after the tables that they name."));
         }
     }
     let last = query.input(segment.tables.end - 1).name();

@@ -1,12 +1,13 @@
 //! Counts the join of any set of tables without building it.
 //!
 //! Joins that form a [tree](super::tree) cost one pass over their keys. The executor counts the rest: a cycle, a
-//! cross product, a late filter that keeps NULLs, and whatever follows the first segment's joins.
+//! cross product, cleaned keys, a late filter that keeps NULLs, and whatever follows the first segment's joins.
 
 use std::cell::RefCell;
 
 use joinlens_core::{Code, Result};
 use joinlens_plan::Executor;
+use joinlens_query::Join;
 
 use super::estimate::growth;
 use super::store::{Prepared, QUERY_WORK};
@@ -85,16 +86,24 @@ impl<'a> Counter<'a> {
             return self.store.count(&self.chain.prefix(&order), &Executor::new(QUERY_WORK)).map(Rows::Exact);
         }
         if set.tables().all(|table| self.late_filters[table] != LateFilter::KeepsNull)
+            && !self.cleans_keys(set)
             && let Some(rows) = self.trees.count(&order)?
         {
             return Ok(if rows == u64::MAX { Rows::Beyond } else { Rows::Exact(rows) });
         }
         match self.store.count(&self.chain.prefix(&order), &self.executor) {
-            Err(error) if matches!(error.code, Code::LimitExceeded | Code::ArithmeticOverflow) => {
+            // The estimate would compare the keys as they are written.
+            Err(error)
+                if matches!(error.code, Code::LimitExceeded | Code::ArithmeticOverflow) && !self.cleans_keys(set) =>
+            {
                 self.estimate(set).map(Rows::Estimate)
             }
             counted => counted.map(Rows::Exact),
         }
+    }
+
+    fn cleans_keys(&self, set: TableSet) -> bool {
+        set.tables().filter_map(|table| self.chain.query.join_of(table)).any(Join::cleans_keys)
     }
 
     /// Whether the set lies in the first segment, with no closing step that changes its rows.

@@ -109,6 +109,7 @@ impl Chain<'_> {
         let key = |equality: &Equality| Key {
             left: ColumnRef::of(self.name(equality.left.table), self.key_name(equality.left)),
             right: self.key_name(equality.right).to_owned(),
+            changes: Default::default(),
             statistics: equality.statistics,
         };
         let is_visible =

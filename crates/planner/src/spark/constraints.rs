@@ -25,6 +25,11 @@ fn propagates_null(op: &Op) -> bool {
         | Op::Length
         | Op::PadLeft
         | Op::Replace
+        | Op::ReplacePrefix
+        | Op::ReplaceSuffix
+        | Op::Translate
+        | Op::SubstringIndex
+        | Op::AddHours(_)
         | Op::Like
         | Op::ParseDate { .. }
         | Op::AddDays { .. } => true,

@@ -89,6 +89,9 @@ impl LogicalPlan {
                 "trim"
             }),
             Op::PadLeft => call("lpad"),
+            Op::ReplacePrefix | Op::ReplaceSuffix => call("regexp_replace"),
+            Op::SubstringIndex => call("substring_index"),
+            Op::AddHours(hours) => format!("from_utc_timestamp({}, {hours:+03}:00)", args[0]),
             Op::AddDays { backwards } => call(if *backwards { "date_sub" } else { "date_add" }),
             Op::ParseDate { .. } => format!("to_date({}, …)", args[0]),
             other => call(&format!("{other:?}").to_lowercase()),

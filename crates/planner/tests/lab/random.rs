@@ -47,7 +47,9 @@ fn step(random: &mut Rng, scope: &Scope) -> Step {
         4 => Step::Rename { column: chosen.name, to: random.choice(["b", "z"]).unwrap().to_owned() },
         5 => Step::Compute { column: "a".to_owned(), value: Expr::call("%", [Expr::Column(chosen), Expr::int(2)]) },
         6 => Step::Latest { by: chosen.name, keys: vec![other.name] },
-        7 => Step::Aggregate { keys: vec![chosen.name], count: "n".to_owned(), sums: Vec::new() },
+        7 => {
+            Step::Aggregate { keys: vec![chosen.name], count: "n".to_owned(), sums: Vec::new(), prefix: String::new() }
+        }
         8 => Step::Filter(Expr::call("<=", [Expr::Column(chosen), Expr::Column(other)])),
         _ => filter(random, chosen),
     }
@@ -72,7 +74,12 @@ fn random_join(random: &mut Rng, case: &Case) -> Join {
         let earlier = column(random, &left);
         let namesake = right.find(&ColumnRef::bare(&earlier.name)).filter(|_| random.u8(..4) > 0);
         let own = namesake.map_or_else(|| column(random, &right).name, |found| found.name.clone());
-        join.on.push(Key::new(earlier, &own));
+        let mut key = Key::new(earlier, &own);
+        if random.u8(..10) == 0 {
+            key.changes =
+                [(); 2].map(|()| vec![Change::Cast(DataType::String), Change::Replace("2".into(), "1".into())]);
+        }
+        join.on.push(key);
     }
     join.null_safe = random.u8(..10) == 0;
     join.keeps_both_keys = random.u8(..8) == 0;

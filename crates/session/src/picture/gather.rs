@@ -93,7 +93,7 @@ fn outcome(request: &PictureRequest, Joined { view, inputs }: &Joined) -> Outcom
     let key_type = |key: &joinlens_query::Key| {
         let [left, right] = Side::BOTH.map(|side| {
             let table = inputs[side].table();
-            Some(table.columns()[table.resolve(key.name(side)).ok()?].data_type())
+            Some(key.cleaned_type(side, table.columns()[table.resolve(key.name(side)).ok()?].data_type()))
         });
         common_type(left?, right?)
     };

@@ -33,41 +33,50 @@ fn name(relationship: Option<Relationship>) -> String {
 pub fn Expectation(ExpectationProps { store, query, schemas, join, verdicts }: &ExpectationProps) -> Html {
     let language = use_state_eq(|| Language::PySpark);
     let join = *join;
-    let expect = query.joins[join].expect;
+    let Some(own) = query.joins.get(join) else { return Html::default() };
+    let expect = own.expect;
     let onchange = store.on_edit(move |expect| Edit::Join(join, JoinEdit::SetExpect(expect)));
     let choose = onchange.reform(move |chosen: String| Expect {
         relationship: RELATIONSHIPS.into_iter().find(|&own| name(own) == chosen).flatten(),
         ..expect
     });
     let tick = onchange.reform(move |no_rows_lost| Expect { no_rows_lost, ..expect });
+    let tick_right = onchange.reform(move |no_right_rows_lost| Expect { no_right_rows_lost, ..expect });
     let verdict = |Verdict { passes, message }: &Verdict| {
         let (class, word) = if *passes { ("passes", "Pass") } else { ("fails", "Fail") };
         html! { <p {class}><b>{ word }</b>{ " " }{ message }</p> }
     };
     let set_language = language.setter();
     html! {
-        <div class="expectation">
+        <>
             <div class="wishes">
                 <span class="word">{ "I expect" }</span>
-                <Select
-                    label="Expected relationship"
-                    value={name(expect.relationship)}
-                    options={RELATIONSHIPS.map(name).to_vec()}
-                    onchange={choose}
-                />
+                <span class="choice">
+                    <Select
+                        label="Expected relationship"
+                        value={name(expect.relationship)}
+                        options={RELATIONSHIPS.map(name).to_vec()}
+                        onchange={choose}
+                    />
+                </span>
                 { switch("No rows lost", expect.no_rows_lost, tick) }
-                <div class="verdicts" aria-live="polite">{ verdicts.iter().map(verdict).collect::<Html>() }</div>
+                if expect.no_right_rows_lost {
+                    { switch(&format!("None of {} lost", own.right.name()), true, tick_right) }
+                }
             </div>
+            <div class="verdicts" aria-live="polite">{ verdicts.iter().map(verdict).collect::<Html>() }</div>
             if let Some(code) = guard(query, join, schemas, *language) {
-                <div class="guard" role="group" aria-label="Guard">
-                    <div class="wishes">
-                        <span class="word">{ "A guard for your pipeline, which fails with the offending keys:" }</span>
-                        { language_tabs(*language, &Callback::from(move |chosen| set_language.set(chosen))) }
-                        <CopyButton label="Copy guard" text={Rc::<str>::from(code.as_str())} />
+                <details class="guard">
+                    <summary>{ "A guard for your pipeline, which fails with the offending keys" }</summary>
+                    <div role="group" aria-label="Guard">
+                        <div class="wishes">
+                            { language_tabs(*language, &Callback::from(move |chosen| set_language.set(chosen))) }
+                            <CopyButton label="Copy guard" text={Rc::<str>::from(code.as_str())} />
+                        </div>
+                        <pre class="printed" tabindex="0" role="group" aria-label="The guard's code">{ code }</pre>
                     </div>
-                    <pre class="printed" tabindex="0" role="group" aria-label="The guard's code">{ code }</pre>
-                </div>
+                </details>
             }
-        </div>
+        </>
     }
 }

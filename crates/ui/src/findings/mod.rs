@@ -1,19 +1,19 @@
-//! Why the join did what it did, and the fixes.
+//! Why the join did what it did, and the fixes. The first finding is on show, and the others fold under it.
 
+mod evidence;
 mod expectation;
-mod list;
+mod item;
 mod study;
 
 use std::rc::Rc;
 
 use expectation::Expectation;
-use joinlens_core::Result;
+use item::Item;
 use joinlens_diagnose::{Finding, Severity};
 use joinlens_document::{Action, Edit};
 use joinlens_query::JoinEdit;
 use joinlens_session::Scene;
-use list::FindingList;
-use study::use_study;
+use study::{Study, use_study};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
@@ -31,61 +31,145 @@ pub struct FindingsProps {
     pub selector: Selector,
 }
 
+/// The findings of one of the document's joins.
 #[component]
-pub fn Findings(FindingsProps { store, client, join, .. }: &FindingsProps) -> Html {
+pub fn Findings(FindingsProps { store, client, join, selector }: &FindingsProps) -> Html {
     let document = use_document(store);
     let join = (*join).min(document.query().joins.len() - 1);
-    let scene = Scene::of(&document, join);
+    let fixing = Fixing { store: store.clone(), join };
+    html! {
+        <SceneFindings scene={Scene::of(&document, join)} client={client.clone()} selector={selector.clone()} {fixing} />
+    }
+}
+
+/// Where in the document a scene is, so that fixes can be made to it.
+#[derive(Clone, PartialEq)]
+pub struct Fixing {
+    pub store: Store,
+    pub join: usize,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SceneFindingsProps {
+    pub scene: Scene,
+    pub client: Rc<Client>,
+    /// Of the tables that show the scene.
+    #[prop_or_default]
+    pub selector: Option<Selector>,
+    /// A join in a program has none. Its fixes are advice.
+    #[prop_or_default]
+    pub fixing: Option<Fixing>,
+}
+
+#[component]
+pub fn SceneFindings(SceneFindingsProps { scene, client, selector, fixing }: &SceneFindingsProps) -> Html {
     let attempt = use_state(|| 0);
-    let heading = use_node_ref();
-    let study = use_study(client, store, join, *attempt);
-    let is_current = study.as_ref().is_some_and(|study| study.scene == scene);
+    let shows_all = use_state_eq(|| false);
+    let study = use_study(client, scene, fixing.as_ref(), *attempt);
+    let is_current = study.as_ref().is_some_and(|study| study.scene == *scene);
+    let panel = use_held_height(fixing.as_ref().is_some_and(|fixing| fixing.store.history().is_typing()));
 
     let studied = study.as_ref().map(|study| study.scene.clone());
-    let fixing = (store.clone(), heading.clone(), join, studied);
-    let onfix = use_callback(fixing, |edits: Vec<JoinEdit>, (store, heading, join, studied)| {
-        let document = store.document();
-        // A fix for an earlier version of the join may not fit this one.
-        if *join < document.query().joins.len() && *studied == Some(Scene::of(&document, *join)) {
-            // The pressed button is about to go.
-            let _ = heading.cast::<HtmlElement>().map(|heading| heading.focus());
-            store.dispatch(Action::Edit(Edit::of_join(*join, &edits)));
+    let onfix = use_callback((fixing.clone(), panel.clone(), studied), |edits, (fixing, panel, studied)| {
+        if let Some(fixing) = fixing {
+            make_fix(fixing, edits, studied.as_ref(), panel);
         }
     });
+    let item = |study: &Rc<Study>, position: usize| {
+        let onfix = fixing.as_ref().map(|_| onfix.clone());
+        html! { <Item study={study.clone()} {position} client={client.clone()} selector={selector.clone()} {onfix} /> }
+    };
 
-    // Typed tables are answered too quickly to say so.
-    let shown = study.clone().filter(|_| is_current || !scene.has_large_file());
-    let findings = shown.as_ref().map(|study| &study.findings);
-    let verdicts = study.filter(|_| is_current).map(|study| study.verdicts.clone()).unwrap_or_default();
-    let finished = shown.clone().filter(|study| study.findings.is_ok());
+    let findings = study.as_ref().and_then(|study| study.findings.as_deref().ok()).unwrap_or_default();
+    let has_alarm = findings.first().is_some_and(|first| first.severity != Severity::Fact);
+    // The last findings keep their room while the next are sought. Those of typed tables come too quickly to say so.
+    let is_waiting = !is_current && (study.is_none() || scene.has_large_file());
+    let failure = study.as_ref().and_then(|study| study.findings.as_ref().err()).filter(|_| !is_waiting);
+    let status = match failure {
+        Some(error) => explain(error),
+        None if is_waiting => "Looking…".to_owned(),
+        None => summary(findings),
+    };
+    let toggle = shows_all.clone();
     html! {
-        <section class="findings card" aria-label="Findings" aria-busy={(!is_current).to_string()}>
-            <header>
-                <h2 tabindex="-1" ref={heading}>{ "Findings" }</h2>
-                <p aria-live="polite">{ status(findings) }</p>
-                if matches!(findings, Some(Err(error)) if is_passing(error)) {
-                    <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Look again" }</button>
+        <section
+            ref={panel.clone()}
+            class={classes!("findings", is_waiting.then_some("looking"))}
+            tabindex="-1"
+            aria-label="Findings"
+            aria-busy={(!is_current).to_string()}
+        >
+            <div class="first">
+                <p class={classes!("status", (has_alarm && !is_waiting).then_some("unseen"))} aria-live="polite">
+                    { status }
+                    if failure.is_some_and(is_passing) {
+                        <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Look again" }</button>
+                    }
+                </p>
+                if let Some(study) = study.as_ref().filter(|_| !findings.is_empty()) { { item(study, 0) } }
+            </div>
+            <div class="rest">
+                if findings.len() > 1 {
+                    <button
+                        class="quiet more"
+                        aria-expanded={shows_all.to_string()}
+                        onclick={move |_| toggle.set(!*toggle)}
+                    >
+                        { format!("{} more", findings.len() - 1) }
+                        <span>
+                            { findings[1..].iter().map(|finding| finding.kind.title()).collect::<Vec<_>>().join(" · ") }
+                        </span>
+                    </button>
                 }
-            </header>
-            if let Some(study) = finished { <FindingList {study} {onfix} /> }
-            <Expectation
-                store={store.clone()}
-                query={document.query().clone()}
-                schemas={document.schemas()}
-                {join}
-                {verdicts}
-            />
+                if let Some(study) = &study {
+                    <div class="others" hidden={!*shows_all || findings.len() < 2}>
+                        { (1..findings.len()).map(|position| item(study, position)).collect::<Html>() }
+                    </div>
+                }
+                if let Some(Fixing { store, join }) = fixing {
+                    <Expectation
+                        store={store.clone()}
+                        query={store.document().query().clone()}
+                        schemas={store.document().schemas()}
+                        join={*join}
+                        verdicts={study.as_ref().map(|study| study.verdicts.clone()).unwrap_or_default()}
+                    />
+                }
+            </div>
         </section>
     }
 }
 
-fn status(findings: Option<&Result<Vec<Finding>>>) -> String {
-    match findings {
-        None => "Looking…".to_owned(),
-        Some(Err(error)) => explain(error),
-        Some(Ok(findings)) => match findings.iter().filter(|finding| finding.severity != Severity::Fact).count() {
-            0 => "Nothing looks wrong with this join.".to_owned(),
-            count => format!("{}, by the rows affected. Select one to see its rows.", counted(count, "finding")),
-        },
+fn make_fix(Fixing { store, join }: &Fixing, edits: Vec<JoinEdit>, studied: Option<&Scene>, panel: &NodeRef) {
+    let document = store.document();
+    // A fix for an earlier version of the join may not fit this one.
+    if *join < document.query().joins.len() && studied == Some(&Scene::of(&document, *join)) {
+        // The pressed button is about to go.
+        if let Some(panel) = panel.cast::<HtmlElement>() {
+            let _ = panel.focus();
+        }
+        store.dispatch(Action::Edit(Edit::of_join(*join, &edits)));
     }
+}
+
+fn summary(findings: &[Finding]) -> String {
+    match findings.iter().filter(|finding| finding.severity != Severity::Fact).count() {
+        0 => "Nothing looks wrong with this join.".to_owned(),
+        count => format!("{}, the most important first.", counted(count, "finding")),
+    }
+}
+
+/// For the panel, which stands above the tables: it keeps its height while a cell is typed in, so that the cell stays
+/// where it is.
+#[hook]
+fn use_held_height(is_held: bool) -> NodeRef {
+    let node = use_node_ref();
+    let panel = node.clone();
+    use_effect_with(is_held, move |&is_held| {
+        if let Some(panel) = panel.cast::<HtmlElement>() {
+            let height = if is_held { format!("{}px", panel.offset_height()) } else { String::new() };
+            let _ = panel.style().set_property("height", &height);
+        }
+    });
+    node
 }

@@ -7,14 +7,14 @@ use joinlens_core::{Code, Error, Result};
 use joinlens_diagnose::{CHECKS, Finding, Verdict, rank};
 use joinlens_document::{Document, Edit};
 use joinlens_engine::protocol::{Check, Judge, Request, TryFix};
-use joinlens_query::JoinEdit;
+use joinlens_query::{Expect, JoinEdit};
 use joinlens_session::Scene;
 use joinlens_session::report::Preview;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use super::Fixing;
 use crate::client::Client;
-use crate::store::Store;
 
 /// A join is studied only once the user has left it alone this long.
 const PAUSE_MILLIS: u32 = 100;
@@ -38,8 +38,8 @@ impl Study {
 
 struct Work {
     client: Rc<Client>,
-    document: Rc<Document>,
-    join: usize,
+    /// The document, and the position of the scene's join in it.
+    place: Option<(Rc<Document>, usize)>,
     scene: Scene,
     /// It has another owner for as long as the scene is the one on show.
     interest: Rc<()>,
@@ -68,16 +68,21 @@ impl Work {
 
     /// Of the very document that the fix's button would make.
     async fn preview(&self, edits: &[JoinEdit]) -> Result<Preview> {
-        let start = Document::clone(&self.document);
-        let fixed = Edit::of_join(self.join, edits).iter().try_fold(start, |document, edit| document.edited(edit))?;
-        self.ask(TryFix(Scene::of(&fixed, self.join))).await
+        let (document, join) =
+            self.place.as_ref().ok_or_else(|| Error::new(Code::Unsupported, "This join is code."))?;
+        let start = Document::clone(document);
+        let fixed = Edit::of_join(*join, edits).iter().try_fold(start, |document, edit| document.edited(edit))?;
+        self.ask(TryFix(Scene::of(&fixed, *join))).await
     }
 
     async fn run(self, is_typing: bool, show: UseStateSetter<Option<Rc<Study>>>) {
         let waits_long = is_typing || self.scene.has_large_file();
         TimeoutFuture::new(if waits_long { LONG_PAUSE_MILLIS } else { PAUSE_MILLIS }).await;
         let findings = self.findings().await;
-        let verdicts = self.ask(Judge(self.scene.clone())).await.unwrap_or_default();
+        let mut verdicts = Vec::new();
+        if self.scene.join().expect != Expect::default() {
+            verdicts = self.ask(Judge(self.scene.clone())).await.unwrap_or_default();
+        }
         let fixes = findings.iter().flatten().flat_map(|finding| &finding.fixes).map(|fix| fix.edits.clone());
         let trials: Vec<Vec<JoinEdit>> = [Vec::new()].into_iter().chain(fixes).collect();
         let mut study = Study { scene: self.scene.clone(), findings, verdicts, previews: Vec::new() };
@@ -94,17 +99,15 @@ impl Work {
 
 /// The latest study, which may be of an earlier scene. Each change of `attempt` starts it again.
 #[hook]
-pub fn use_study(client: &Rc<Client>, store: &Store, join: usize, attempt: u32) -> Option<Rc<Study>> {
+pub fn use_study(client: &Rc<Client>, scene: &Scene, fixing: Option<&Fixing>, attempt: u32) -> Option<Rc<Study>> {
     let study = use_state(|| None);
     let client = client.clone();
-    let document = store.document();
-    let is_typing = store.history().is_typing();
+    let place = fixing.map(|fixing| (fixing.store.document(), fixing.join));
+    let is_typing = fixing.is_some_and(|fixing| fixing.store.history().is_typing());
     let show = study.setter();
-    use_effect_with((Scene::of(&document, join), attempt), move |(scene, _)| {
+    use_effect_with((scene.clone(), attempt), move |(scene, _)| {
         let interest = Rc::new(());
-        spawn_local(
-            Work { client, document, join, scene: scene.clone(), interest: interest.clone() }.run(is_typing, show),
-        );
+        spawn_local(Work { client, place, scene: scene.clone(), interest: interest.clone() }.run(is_typing, show));
         move || drop(interest)
     });
     (*study).clone()

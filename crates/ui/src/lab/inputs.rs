@@ -12,7 +12,7 @@ use yew::prelude::*;
 use super::add_files::AddFiles;
 use super::{colour, filters, reorder, statistics};
 use crate::client::Client;
-use crate::playground::{later_steps, step_buttons};
+use crate::playground::{input_steps, later_steps};
 use crate::store::{Store, use_document};
 use crate::widgets::fields::{Entry, choice, switch};
 use crate::widgets::{CLOSE_ICON, icon};
@@ -246,11 +246,10 @@ fn other_steps(store: &Store, document: &Document, at: usize) -> Html {
     if let Some(shown) = steps.iter().rposition(|(_, step)| early.clone().map(Step::Filter).as_ref() == Some(step)) {
         steps.remove(shown);
     }
-    let (join, side) = Query::place_of(at);
-    let onremove = store.on_edit(move |step| Edit::Join(join, JoinEdit::RemoveStep(side, step)));
+    let (join, _) = Query::place_of(at);
     html! {
         <>
-            { step_buttons("Before the join:", &steps, query.input(at).name(), Some(onremove)) }
+            { input_steps(&steps, query.input(at).name(), Some((store, at))) }
             if at > 0 { { later_steps(store, document, join, usize::from(in_field(Timing::AfterJoin).is_some())) } }
         </>
     }

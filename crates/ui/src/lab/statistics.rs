@@ -54,7 +54,7 @@ impl Sliders<'_> {
         }
     }
 
-    fn of_key(&self, join: usize, key: usize, Key { left, right, statistics }: &Key) -> Html {
+    fn of_key(&self, join: usize, key: usize, Key { left, right, statistics, .. }: &Key) -> Html {
         let Some(known @ KeyStatistics { distinct: [earlier, own], share }) = *statistics else {
             return Html::default();
         };

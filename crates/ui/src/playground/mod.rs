@@ -27,7 +27,7 @@ use joinlens_session::Scene;
 pub use selector::{Selector, use_selector};
 pub use shown::Shown;
 use stage::{Purpose, Stage, use_stage};
-pub use steps::{later_steps, step_buttons};
+pub use steps::{input_steps, later_steps};
 use strip::Strip;
 use summary::Summary;
 pub use viewer::Viewer;

@@ -2,7 +2,6 @@
 
 use joinlens_core::{DataType, Side};
 use joinlens_document::{Edit, Sheet, SheetEdit};
-use joinlens_query::JoinEdit;
 use joinlens_session::picture::InvalidCells;
 use yew::prelude::*;
 
@@ -10,7 +9,7 @@ use super::cursor::{Cursor, NAME_ROW, Position};
 use super::grid::text_of;
 use super::{Editing, SourceTableProps};
 use crate::open::{PasteButton, Target};
-use crate::playground::step_buttons;
+use crate::playground::input_steps;
 use crate::widgets::Notice;
 use crate::words::{counted, number};
 
@@ -100,9 +99,7 @@ pub fn steps(props: &SourceTableProps) -> Html {
     if props.query.is_distinct(0, side) {
         steps.pop();
     }
-    let remove =
-        |Editing { store, join, .. }| store.on_edit(move |at| Edit::Join(join, JoinEdit::RemoveStep(side, at)));
-    step_buttons("Before the join:", &steps, &props.sheet.name, props.editing.clone().map(remove))
+    input_steps(&steps, &props.sheet.name, props.editing.as_ref().map(|editing| (&editing.store, editing.input)))
 }
 
 pub fn problems(props: &SourceTableProps, cursor: &Cursor) -> Html {

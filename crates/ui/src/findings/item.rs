@@ -1,39 +1,50 @@
-//! Each finding with its evidence and its fixes.
+//! One finding: what it says, the ways to its rows, its fixes, and folded, its evidence.
 
 use std::rc::Rc;
 
 use joinlens_core::Side;
-use joinlens_diagnose::{Evidence, Finding, Fix};
+use joinlens_diagnose::{Fix, Rows};
 use joinlens_query::JoinEdit;
 use yew::prelude::*;
 
+use super::evidence;
 use super::study::Study;
-use crate::widgets::cell_text;
+use crate::client::Client;
+use crate::playground::{DownloadSelected, Listed, Selector};
 use crate::words::{counted, number};
 
 #[derive(Properties)]
-pub struct FindingListProps {
+pub struct ItemProps {
     pub study: Rc<Study>,
-    pub onfix: Callback<Vec<JoinEdit>>,
+    /// Among the study's findings.
+    pub position: usize,
+    pub client: Rc<Client>,
+    pub selector: Option<Selector>,
+    pub onfix: Option<Callback<Vec<JoinEdit>>>,
 }
 
-/// Typing leaves the list alone until the next study comes.
-impl PartialEq for FindingListProps {
+/// Typing leaves a finding alone until the next study comes.
+impl PartialEq for ItemProps {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.study, &other.study) && self.onfix == other.onfix
+        Rc::ptr_eq(&self.study, &other.study)
+            && self.position == other.position
+            && self.selector == other.selector
+            && self.onfix == other.onfix
     }
 }
 
 #[component]
-pub fn FindingList(FindingListProps { study, onfix }: &FindingListProps) -> Html {
-    html! { <ul>{ study.findings.iter().flatten().map(|finding| item(study, finding, onfix)).collect::<Html>() }</ul> }
-}
-
-fn item(study: &Study, finding: &Finding, onfix: &Callback<Vec<JoinEdit>>) -> Html {
+pub fn Item(props: &ItemProps) -> Html {
+    let ItemProps { study, position, onfix, .. } = props;
+    let Some(finding) = study.findings.iter().flatten().nth(*position) else { return Html::default() };
     let severity = finding.severity.name();
-    let table = |side: Side| evidence(&study.scene.sheets[side].name, side, &finding.evidence[side]);
+    let table = |side: Side| evidence::table(&study.scene.sheets[side].name, side, &finding.evidence[side]);
+    let fix = |fix: &Fix| match onfix {
+        Some(onfix) => fix_button(study, fix, onfix),
+        None => html! { <span class="advice">{ format!("In the code: {}.", fix.label) }</span> },
+    };
     html! {
-        <li key={finding.kind.title()} class={classes!("finding", severity)}>
+        <div class={classes!("finding", severity)}>
             <details>
                 <summary>
                     <span class="severity">{ severity }</span>
@@ -42,13 +53,32 @@ fn item(study: &Study, finding: &Finding, onfix: &Callback<Vec<JoinEdit>>) -> Ht
                     { " " }
                     <span class="said">{ &finding.message }</span>
                 </summary>
+                if let Some(caution) = &finding.caution { <p class="caution">{ caution }</p> }
                 <div class="evidence">{ table(Side::Left) }{ table(Side::Right) }</div>
             </details>
             <div class="fixes">
-                { finding.fixes.iter().map(|fix| fix_button(study, fix, onfix)).collect::<Html>() }
-                if let Some(caution) = &finding.caution { <p>{ caution }</p> }
+                if let Some(rows) = &finding.rows { { row_buttons(props, rows) } }
+                { finding.fixes.iter().map(fix).collect::<Html>() }
             </div>
-        </li>
+        </div>
+    }
+}
+
+fn row_buttons(ItemProps { study, client, selector, .. }: &ItemProps, Rows { selection, keys }: &Rows) -> Html {
+    let chosen = selection.clone();
+    html! {
+        <>
+            if let Some(selector) = selector.clone() {
+                <button onclick={move |_| selector.select(chosen.clone())}>{ "See rows" }</button>
+            }
+            <DownloadSelected
+                client={client.clone()}
+                scene={study.scene.clone()}
+                selection={selection.clone()}
+                listed={Listed::Keys}
+                label={counted(*keys, "key")}
+            />
+        </>
     }
 }
 
@@ -82,29 +112,5 @@ fn fix_button(study: &Study, fix: &Fix, onfix: &Callback<Vec<JoinEdit>>) -> Html
             <b>{ outcome }</b>
             if let Some(warning) = warning { <em>{ warning }</em> }
         </button>
-    }
-}
-
-fn evidence(name: &str, side: Side, Evidence { columns, rows }: &Evidence) -> Html {
-    let class = |at: usize| columns[at].1.then_some("marked");
-    let row = |cells: &Vec<Option<String>>| {
-        let cell = |(at, text): (usize, &Option<String>)| {
-            html! { <td class={class(at)}>{ cell_text(text.as_deref()) }</td> }
-        };
-        let cells = cells.iter().enumerate().map(cell);
-        html! { <tr>{ cells.collect::<Html>() }</tr> }
-    };
-    let headings =
-        columns.iter().enumerate().map(|(at, (name, _))| html! { <th scope="col" class={class(at)}>{ name }</th> });
-    html! {
-        if !rows.is_empty() {
-            <div tabindex="0" role="group" aria-label={format!("Some {side} rows")}>
-                <table>
-                    <caption>{ format!("The first of these rows in {name}") }</caption>
-                    <thead><tr>{ headings.collect::<Html>() }</tr></thead>
-                    <tbody>{ rows.iter().map(row).collect::<Html>() }</tbody>
-                </table>
-            </div>
-        }
     }
 }

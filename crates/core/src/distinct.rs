@@ -18,22 +18,17 @@ use crate::{Column, DataType, Table, Value};
 #[derive(Debug, Clone)]
 pub struct Distinct {
     table: Table,
-    kept: Vec<u32>,
+    kept: Arc<[u32]>,
 }
 
 impl Distinct {
     /// Compares whole rows, as Spark's `distinct()` does.
     pub fn new(source: &Table) -> Self {
-        let kept = Groups::new(source.columns().to_vec(), source.rows()).first_rows.clone();
-        let columns = source.columns().iter().map(|column| {
-            if kept.len() == source.rows() && column.data_type() != DataType::Double {
-                return column.clone();
-            }
-            let values = kept.iter().map(|&row| match column.get(row as usize) {
-                Value::Double(number) => Value::Double(canonical(number)),
-                value => value,
-            });
-            Arc::new(Column::from_values(column.data_type(), values))
+        let kept: Arc<[u32]> = first_rows(source).into();
+        let columns = source.columns().iter().map(|column| match column.data_type() {
+            DataType::Double => Arc::new(column.selected_as(&kept, canonical_doubles)),
+            _ if kept.len() == source.rows() => column.clone(),
+            _ => Arc::new(column.selected(&kept)),
         });
         Self { table: source.with_columns(columns.collect()), kept }
     }
@@ -52,4 +47,44 @@ impl Distinct {
     pub fn kept_as(&self, source_row: u32) -> Option<u32> {
         self.kept.binary_search(&source_row).ok().map(|row| row as u32)
     }
+}
+
+fn canonical_doubles(doubles: Column) -> Column {
+    let value = |value| if let Value::Double(number) = value { Value::Double(canonical(number)) } else { Value::Null };
+    Column::from_values(DataType::Double, doubles.iter().map(value))
+}
+
+/// The first of each set of equal rows.
+fn first_rows(table: &Table) -> Vec<u32> {
+    #[cfg(feature = "large")]
+    if table.columns().iter().any(|column| column.is_deferred()) {
+        return first_rows_by_column(table);
+    }
+    Groups::new(table.columns().to_vec(), table.rows()).first_rows
+}
+
+/// Holds one column at a time, and of that only the rows that the columns before it did not tell apart.
+#[cfg(feature = "large")]
+fn first_rows_by_column(table: &Table) -> Vec<u32> {
+    let mut tied: Vec<u32> = (0..table.rows() as u32).collect();
+    // Each tied row's group.
+    let mut ids: Vec<u32> = Vec::new();
+    for column in table.columns() {
+        if tied.is_empty() {
+            break;
+        }
+        let mut keys = vec![Arc::new(column.take(&tied))];
+        if !ids.is_empty() {
+            keys.push(Arc::new(Column::bigints(ids.iter().map(|&id| id.into()))));
+        }
+        let groups = Groups::new(keys, tied.len());
+        let rows = tied.iter().copied().zip(groups.ids().iter().copied());
+        (tied, ids) = rows.filter(|&(_, id)| groups.counts[id as usize] > 1).unzip();
+    }
+    let mut is_repeat = vec![false; table.rows()];
+    let mut is_seen = vec![false; table.rows()];
+    for (row, id) in tied.into_iter().zip(ids) {
+        is_repeat[row as usize] = std::mem::replace(&mut is_seen[id as usize], true);
+    }
+    (0..table.rows() as u32).filter(|&row| !is_repeat[row as usize]).collect()
 }

@@ -22,6 +22,10 @@ extern "C" {
     fn size(this: &Bytes) -> f64;
     #[wasm_bindgen(method, catch, js_name = readInto)]
     fn read_into(this: &Bytes, target: &mut [u8], start: f64) -> Result<(), JsValue>;
+
+    /// A slice reaches JavaScript as a view of this module's memory, and `Object` gives its argument back.
+    #[wasm_bindgen(js_name = Object)]
+    fn view_of(bytes: &[u8]) -> JsValue;
 }
 
 struct Reader {
@@ -50,7 +54,11 @@ impl Seek for Reader {
 
 /// The methods of [`Source`], for the engine's module.
 #[wasm_bindgen]
-pub struct Opened(joinlens_readers::Opened);
+pub struct Opened {
+    source: joinlens_readers::Opened,
+    /// What the last answer is a view of, until the next call. A copy for each page would keep the collector busy.
+    lent: Vec<u8>,
+}
 
 #[wasm_bindgen]
 impl Opened {
@@ -60,25 +68,31 @@ impl Opened {
         let invalid = |error: serde_json::Error| thrown(Error::new(Code::InvalidArgument, error.to_string()));
         let options = serde_json::from_str(options).map_err(invalid)?;
         let size = bytes.size() as u64;
-        joinlens_readers::Opened::new(File::new(Reader { bytes, position: 0 }, size), options).map(Self).map_err(thrown)
+        let file = File::new(Reader { bytes, position: 0 }, size);
+        Ok(Self { source: joinlens_readers::Opened::new(file, options).map_err(thrown)?, lent: Vec::new() })
     }
 
     pub fn paths(&mut self) -> JsResult<Vec<String>> {
-        self.0.paths().map_err(thrown)
+        self.source.paths().map_err(thrown)
     }
 
     /// As JSON.
     pub fn open(&mut self, part: usize) -> JsResult<String> {
-        Ok(serde_json::json!(self.0.open(part).map_err(thrown)?).to_string())
+        Ok(serde_json::json!(self.source.open(part).map_err(thrown)?).to_string())
     }
 
-    pub fn text(&mut self) -> JsResult<Option<Vec<u8>>> {
-        self.0.text().map_err(thrown)
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array | undefined")]
+    pub fn text(&mut self) -> JsResult<JsValue> {
+        let Some(chunk) = self.source.text().map_err(thrown)? else { return Ok(JsValue::UNDEFINED) };
+        self.lent = chunk;
+        Ok(view_of(&self.lent))
     }
 
     /// As flat bytes.
-    pub fn page(&mut self, part: usize, column: usize, row: usize) -> JsResult<Vec<u8>> {
-        Ok(self.0.page(part, column, row).map_err(thrown)?.to_bytes())
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array")]
+    pub fn page(&mut self, part: usize, column: usize, row: usize) -> JsResult<JsValue> {
+        self.lent = self.source.page(part, column, row).map_err(thrown)?.to_bytes();
+        Ok(view_of(&self.lent))
     }
 }
 

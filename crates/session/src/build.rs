@@ -170,13 +170,17 @@ impl Recipe {
         {
             return BuiltColumn { recipe: self, column: cells, invalid: None };
         }
-        let (column, invalid) = self.read(&self.pieces);
+        let (column, invalid) = match &self.file_cells {
+            Some(cells) if cells.is_deferred() && cells.data_type() == self.data_type => self.splice(cells),
+            _ => self.read(&self.pieces),
+        };
         BuiltColumn { recipe: self, column: Arc::new(column), invalid }
     }
 
     /// The core knows which row of such a column is new, and pairs only that one again.
     fn with_one_change(&self, before: &BuiltColumn) -> Option<Column> {
-        if before.invalid.is_some() || !self.has_same_source(&before.recipe) {
+        let is_in_file = before.column.is_deferred() && !before.column.is_at_hand();
+        if before.invalid.is_some() || is_in_file || !self.has_same_source(&before.recipe) {
             return None;
         }
         let (row, piece) = self.only_change(&before.recipe)?;
@@ -184,10 +188,32 @@ impl Recipe {
         invalid.is_none().then(|| before.column.with_value(row, cell.get(0)))
     }
 
+    /// Leaves the file's rows in the file, so that deleting a row does not decode every column.
+    fn splice(&self, cells: &Arc<Column>) -> (Column, Option<InvalidCells>) {
+        let mut runs = Vec::new();
+        let mut invalid = None::<InvalidCells>;
+        let mut row = 0;
+        for piece in &self.pieces {
+            runs.push(match *piece {
+                Piece::File { first, count } => (cells.clone(), first as usize..(first + count) as usize),
+                Piece::Typed(_) => {
+                    let (cell, own) = self.read(std::slice::from_ref(piece));
+                    if let Some(own) = own {
+                        invalid.get_or_insert(InvalidCells { count: 0, first_row: row, ..own }).count += 1;
+                    }
+                    (Arc::new(cell), 0..1)
+                }
+            });
+            row += piece.rows();
+        }
+        (Column::spliced(self.data_type, runs), invalid)
+    }
+
     fn read(&self, pieces: &[Piece]) -> (Column, Option<InvalidCells>) {
         let mut column = Column::new(self.data_type);
         let mut invalid = None::<InvalidCells>;
-        column.reserve(pieces.iter().map(|piece| piece.rows() as usize).sum());
+        let column_rows = pieces.iter().map(|piece| piece.rows() as usize).sum();
+        column.reserve(column_rows);
         let mut push = |column: &mut Column, text: Option<&str>| {
             let value = text.map_or(Ok(Value::Null), |text| read_cell(text, self.data_type)).unwrap_or_else(|_| {
                 let first = || InvalidCells {
@@ -201,8 +227,11 @@ impl Recipe {
             });
             column.push(value);
         };
+        let needs_casts = |cells: &Column| cells.data_type() != self.data_type && column_rows > 1;
+        let cells =
+            self.file_cells.as_ref().map(|cells| if needs_casts(cells) { cells.whole() } else { cells.clone() });
         for piece in pieces {
-            match (piece, &self.file_cells) {
+            match (piece, &cells) {
                 (Piece::Typed(text), _) => push(&mut column, text.as_deref()),
                 (Piece::File { count, .. }, None) => (0..*count).for_each(|_| column.push(Value::Null)),
                 (&Piece::File { first, count }, Some(cells)) if cells.data_type() == self.data_type => {

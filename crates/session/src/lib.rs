@@ -5,9 +5,9 @@
 
 pub mod audit;
 mod build;
-mod connect;
 #[cfg(feature = "full")]
 mod cleaner;
+mod connect;
 #[cfg(feature = "full")]
 mod drawing;
 #[cfg(feature = "full")]

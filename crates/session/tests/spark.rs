@@ -30,14 +30,11 @@ struct Cast {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn casts_agree_with_spark() {
-    let mut refused = vec![];
     for Cast { text, r#type, spark } in cases(include_str!("../../../tests/spark/recorded/casts.json")) {
-        match parse(&text, r#type.parse().unwrap()) {
-            Err(joinlens_core::ParseFailure::Unsupported) => refused.push(text),
-            ours => assert_eq!(ours.ok().and_then(Value::text), spark, "{text:?} as {type}"),
-        }
+        let ours = parse(&text, r#type.parse().unwrap());
+        assert_ne!(ours, Err(joinlens_core::ParseFailure::Unsupported), "{text:?} as {type}");
+        assert_eq!(ours.ok().and_then(Value::text), spark, "{text:?} as {type}");
     }
-    assert_eq!(refused, ["1234567", "9999999", "999999"], "only years past chrono's range are refused");
 }
 
 #[derive(Debug, Deserialize)]

@@ -40,12 +40,15 @@ impl Page {
 
 /// Decodes the page that holds a row. Pages do not overlap, and a row is always on the same page.
 type Source = Box<dyn Fn(usize) -> Result<Page> + Send + Sync>;
+pub(super) type ReadAll = Box<dyn Fn() -> Column + Send + Sync>;
 type Shelf = Box<[OnceLock<Box<Column>>]>;
 
 pub(crate) struct Deferred {
     data_type: DataType,
     pub(super) rows: usize,
     source: Source,
+    /// A quicker way to all rows than page by page, if there is one.
+    read_all: Option<ReadAll>,
     pub(super) cache: Arc<PageCache>,
     known: Mutex<Known>,
     shelves: Box<[OnceLock<Shelf>]>,
@@ -72,19 +75,24 @@ impl Column {
         cache: &Arc<PageCache>,
         source: impl Fn(usize) -> Result<Page> + Send + Sync + 'static,
     ) -> Self {
-        let deferred = Deferred {
-            data_type,
-            rows,
-            source: Box::new(source),
-            cache: cache.clone(),
-            known: Mutex::default(),
-            shelves: (0..rows.div_ceil(SHELF_ROWS)).map(|_| OnceLock::new()).collect(),
-        };
-        Self { data: Data::Deferred(Arc::new(deferred)), ..Self::new(data_type) }
+        Deferred::column(data_type, rows, cache, Box::new(source), None)
     }
 }
 
 impl Deferred {
+    pub(super) fn column(
+        data_type: DataType,
+        rows: usize,
+        cache: &Arc<PageCache>,
+        source: Source,
+        read_all: Option<ReadAll>,
+    ) -> Column {
+        let shelves = (0..rows.div_ceil(SHELF_ROWS)).map(|_| OnceLock::new()).collect();
+        let deferred =
+            Self { data_type, rows, source, read_all, cache: cache.clone(), known: Mutex::default(), shelves };
+        Column { data: Data::Deferred(Arc::new(deferred)), ..Column::new(data_type) }
+    }
+
     pub(super) fn is_whole(&self) -> bool {
         locked(&self.known).whole.strong_count() > 0
     }
@@ -93,6 +101,19 @@ impl Deferred {
         if let Some(whole) = locked(&self.known).whole.upgrade() {
             return Ok(whole);
         }
+        let whole = match &self.read_all {
+            Some(read_all) => read_all(),
+            None => self.all_pages()?,
+        };
+        if let Some(failure) = self.cache.failure() {
+            return Err(failure);
+        }
+        let whole = Arc::new(whole);
+        locked(&self.known).whole = Arc::downgrade(&whole);
+        Ok(whole)
+    }
+
+    fn all_pages(&self) -> Result<Column> {
         let mut whole = Column::new(self.data_type);
         whole.reserve(self.rows);
         while whole.len() < self.rows {
@@ -102,8 +123,6 @@ impl Deferred {
             whole.extend_from(&page.values, row - page.first..page.values.len());
         }
         whole.shrink_to_fit();
-        let whole = Arc::new(whole);
-        locked(&self.known).whole = Arc::downgrade(&whole);
         Ok(whole)
     }
 
@@ -158,22 +177,36 @@ impl Deferred {
 
     /// Reads the rows in the file's order, so that no page is decoded twice.
     pub(super) fn take(&self, rows: &[u32]) -> Column {
+        let is_in_order = rows.is_sorted() && rows.last() != Some(&Column::NO_ROW);
+        if is_in_order {
+            return self.take_in_order(rows);
+        }
+        if (self.is_whole() || rows.len() > self.rows / 4)
+            && let Ok(whole) = self.whole()
+        {
+            return whole.take(rows);
+        }
         let mut order: Vec<u32> = (0..rows.len() as u32).filter(|&at| rows[at as usize] != Column::NO_ROW).collect();
         order.sort_unstable_by_key(|&at| rows[at as usize]);
-        let mut sorted = Column::new(self.data_type);
-        let mut rest = &order[..];
-        while let Some(&next) = rest.first() {
-            let page = self.page(rows[next as usize] as usize);
-            let count = rest.partition_point(|&at| (rows[at as usize] as usize) < page.end());
-            let within: Vec<u32> = rest[..count].iter().map(|&at| rows[at as usize] - page.first as u32).collect();
-            sorted.extend_from(&page.values.take(&within), 0..count);
-            rest = &rest[count..];
-        }
+        let sorted = self.take_in_order(&order.iter().map(|&at| rows[at as usize]).collect::<Vec<_>>());
         let mut places = vec![Column::NO_ROW; rows.len()];
         for (place, &at) in (0..).zip(&order) {
             places[at as usize] = place;
         }
         sorted.take(&places)
+    }
+
+    fn take_in_order(&self, mut rows: &[u32]) -> Column {
+        let mut taken = Column::new(self.data_type);
+        taken.reserve(rows.len());
+        while let Some(&next) = rows.first() {
+            let page = self.page(next as usize);
+            let (own, rest) = rows.split_at(rows.partition_point(|&row| (row as usize) < page.end()));
+            let within: Vec<u32> = own.iter().map(|&row| row - page.first as u32).collect();
+            taken.extend_from(&page.values.take(&within), 0..own.len());
+            rows = rest;
+        }
+        taken
     }
 
     pub(super) fn has_nulls(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Column;
 #[cfg(feature = "large")]
-use super::{Data, Page, PageCache};
+use super::{Data, Page, PageCache, deferred::Deferred};
 use crate::DataType;
 
 /// Few enough that a window of rows from all over a file does not decode much more of it than it shows.
@@ -15,13 +15,18 @@ const PAGE_ROWS: usize = 1024;
 impl Column {
     /// Like [`Column::take`], but a deferred column's rows are read only when they are needed.
     pub fn selected(self: &Arc<Self>, rows: &Arc<[u32]>) -> Self {
+        self.selected_as(rows, |taken| taken)
+    }
+
+    /// The same, with the values changed as they are read.
+    pub(crate) fn selected_as(self: &Arc<Self>, rows: &Arc<[u32]>, change: fn(Self) -> Self) -> Self {
         #[cfg(feature = "large")]
         if let Some(cache) = self.page_cache() {
             let source = self.clone();
             let rows = rows.clone();
-            return Self::derived(self.data_type, rows.len(), cache, move |range| source.take(&rows[range]));
+            return Self::derived(self.data_type, rows.len(), cache, move |range| change(source.take(&rows[range])));
         }
-        self.take(rows)
+        change(self.take(rows))
     }
 
     /// Like [`Column::take`], but no value is copied until many are read at once.
@@ -95,9 +100,12 @@ impl Column {
         cache: &Arc<PageCache>,
         read: impl Fn(Range<usize>) -> Self + Send + Sync + 'static,
     ) -> Self {
-        Self::deferred(data_type, rows, cache, move |row| {
+        let read = Arc::new(read);
+        let read_page = read.clone();
+        let page = move |row: usize| {
             let first = row - row % PAGE_ROWS;
-            Ok(Page { first, values: Arc::new(read(first..rows.min(first + PAGE_ROWS))) })
-        })
+            Ok(Page { first, values: Arc::new(read_page(first..rows.min(first + PAGE_ROWS))) })
+        };
+        Deferred::column(data_type, rows, cache, Box::new(page), Some(Box::new(move || read(0..rows))))
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use crate::{Code, Column, Condition, DataType, Error, Join, JoinType, Page, PageCache, Table, Value};
+use crate::{Code, Column, Condition, DataType, Distinct, Error, Join, JoinType, Page, PageCache, Table, Value};
 
 const ROWS: usize = 1000;
 const PAGE_ROWS: usize = 90;
@@ -113,6 +113,20 @@ fn reading_in_no_order_stops_decoding_a_page_for_each_row() {
     assert!(column.is_at_hand());
     cache.end_request().unwrap();
     assert!(!column.is_at_hand());
+}
+
+#[test]
+fn distinct_rows_of_deferred_columns_are_the_same_and_stay_deferred() {
+    let cache = Arc::new(PageCache::default());
+    let rows: Vec<u32> = (0..ROWS as u32).map(|row| row * 37 % 600).collect();
+    let columns: Vec<Column> = samples().iter().map(|column| column.take(&rows)).collect();
+    let lazy = Distinct::new(&Table::new(columns.iter().map(|column| ("c", deferred(column, &cache).0))).unwrap());
+    let plain = Distinct::new(&Table::new(columns.into_iter().map(|column| ("c", column))).unwrap());
+    assert!(plain.table().rows() < 600);
+    for (lazy, plain) in lazy.table().columns().iter().zip(plain.table().columns()) {
+        assert!(lazy.is_deferred());
+        assert_eq!(values(lazy), values(plain));
+    }
 }
 
 #[test]

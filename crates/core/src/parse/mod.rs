@@ -14,7 +14,7 @@ pub enum ParseFailure {
     /// Spark rejects it too.
     Invalid,
     /// Spark may accept it, but we don't read this form: a named time zone, a time with no date, a hexadecimal
-    /// double, digits of another script in a decimal, or a year beyond ±262,000.
+    /// double, or digits of another script in a decimal.
     Unsupported,
 }
 

@@ -34,7 +34,7 @@ impl Executor {
     fn fold(&self, batch: &Batch, groups: &Grouping, group_count: usize, expr: &Expr) -> Result<Column> {
         let Op::Aggregate { kind, distinct } = expr.op else { unreachable!("only aggregates are folded") };
         self.spend(batch.rows, expr.size())?;
-        let args = batch.compute_all(&expr.args)?;
+        let args: Vec<_> = batch.compute_all(&expr.args)?.iter().map(Column::whole).collect();
         let mut rows: Vec<u32> = if distinct {
             let ids = Arc::new(Column::bigints(groups.ids.iter().map(|&id| id.into())));
             Grouping::new(args.iter().cloned().chain([ids]).collect(), batch.rows).first_rows

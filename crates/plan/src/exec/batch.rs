@@ -38,6 +38,11 @@ impl Batch {
         let mut room = MAX_COLUMN_BYTES;
         let mut take = |(column, &needed): (&Option<Arc<Column>>, &bool)| {
             let Some(column) = column.as_ref().filter(|_| needed) else { return Ok(None) };
+            if column.is_deferred() {
+                let taken = column.take(rows);
+                room = room.checked_sub(taken.text_parts().map_or(0, |(text, _)| text.len())).ok_or_else(too_large)?;
+                return Ok(Some(Arc::new(taken)));
+            }
             let values = rows.iter().map(|&row| if row == NO_ROW { Value::Null } else { column.get(row as usize) });
             if column.data_type() == DataType::String {
                 let mut lengths = values.clone().filter_map(Value::as_str).map(str::len);
@@ -56,14 +61,26 @@ impl Batch {
         })
     }
 
+    /// With these slots quick to read row by row, and no others. A deferred column would keep each text that it lends.
+    pub fn in_memory(&self, slots: &[bool]) -> Self {
+        let column = |(column, &is_read): (&Option<Arc<Column>>, &bool)| match column {
+            Some(column) if is_read => Some(if column.is_deferred() { column.whole() } else { column.clone() }),
+            _ => None,
+        };
+        Self { columns: self.columns.iter().zip(slots).map(column).collect(), rows: self.rows, weights: Vec::new() }
+    }
+
     pub fn compute(&self, expr: &Expr) -> Result<Arc<Column>> {
         if let Some(Some(column)) = expr.slot().map(|slot| &self.columns[slot]) {
             return Ok(column.clone());
         }
+        let mut read = vec![false; self.columns.len()];
+        expr.mark_slots(&mut read);
+        let batch = self.in_memory(&read);
         let mut column = Column::new(expr.data_type);
         column.reserve(self.rows);
         for index in 0..self.rows {
-            column.push(self.row(index).evaluate(expr)?.value());
+            column.push(batch.row(index).evaluate(expr)?.value());
             if column.bytes() > MAX_COLUMN_BYTES {
                 return Err(too_large());
             }
@@ -83,7 +100,7 @@ impl Batch {
         for (ours, theirs) in self.columns.iter_mut().zip(&other.columns) {
             if let (Some(ours), Some(theirs)) = (ours, theirs) {
                 let ours = Arc::make_mut(ours);
-                theirs.iter().for_each(|value| ours.push(value));
+                theirs.scan(|_, value| ours.push(value));
             }
         }
         if !self.weights.is_empty() || !other.weights.is_empty() {

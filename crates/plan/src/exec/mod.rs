@@ -247,8 +247,9 @@ impl Executor {
     fn filter(&self, input: &Plan, conditions: &[Expr], demand: &Demand, sink: Sink<'_>) -> Result<bool> {
         self.run(input, &demand.clone().and(conditions), &mut |batch| {
             self.spend_on(batch.rows, conditions)?;
+            let tested = batch.in_memory(&Demand::of(input, conditions, false).needed);
             let passing = (0..batch.rows).filter_map(|row| {
-                batch.row(row).passes(conditions).map(|passes| passes.then_some(row as u32)).transpose()
+                tested.row(row).passes(conditions).map(|passes| passes.then_some(row as u32)).transpose()
             });
             self.send(&batch, passing, &demand.needed, sink)
         })

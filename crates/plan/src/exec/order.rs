@@ -29,7 +29,7 @@ impl Executor {
     ) -> Result<(Vec<u32>, SortKeys)> {
         self.spend(batch.rows, batch.rows.max(1).ilog2() as usize)?;
         let column = |(expr, order): (&Expr, _)| {
-            self.spend(batch.rows, expr.size()).and_then(|()| Ok((batch.compute(expr)?, order)))
+            self.spend(batch.rows, expr.size()).and_then(|()| Ok((batch.compute(expr)?.whole(), order)))
         };
         let keys = SortKeys(keys.map(column).collect::<Result<_>>()?);
         let mut rows: Vec<u32> = (0..batch.rows as u32).collect();

@@ -122,7 +122,8 @@ impl Sizes<'_> {
         let tables = self.context.workload.tables.iter();
         let mut read =
             tables.filter(|(name, _)| query.inputs().any(|input| joinlens_core::same_name(&input.table, name)));
-        let has_nulls = read.any(|(_, table)| table.columns().iter().any(|column| column.has_nulls()));
+        let has_nulls =
+            read.any(|(_, table)| table.columns().iter().any(|column| column.is_deferred() || column.has_nulls()));
         let only_picks_columns = query.steps().all(|step| matches!(step, Step::Select(_) | Step::Rename { .. }));
         // An outer join pads keys with NULL.
         let pads = query

@@ -14,7 +14,6 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::ranges::Ranges;
 use super::unreadable;
-use crate::archive::Packing;
 use crate::{MAX_UNPACKED_BYTES, check_unpacked, refusal};
 
 type Pages = SerializedPageReader<Ranges>;
@@ -88,11 +87,10 @@ impl Chunk {
         };
         match self.compression {
             Compression::LZO => Err(refusal("The Parquet file is compressed with LZO, which JoinLens does not read.")),
-            // The crate's zstd is C, and its Brotli brings the large encoder with it.
-            Compression::ZSTD(_) => unpacked(read(Compression::UNCOMPRESSED)?, |packed| Packing::Zstd.decoder(packed)),
-            Compression::BROTLI(_) => unpacked(read(Compression::UNCOMPRESSED)?, |packed| {
-                Box::new(brotli_decompressor::Decompressor::new(packed, 64 << 10))
-            }),
+            // The crate's zstd is C, its Brotli brings the large encoder, and its Snappy first fills a buffer slowly.
+            Compression::SNAPPY => unpacked(read(Compression::UNCOMPRESSED)?, snappy),
+            Compression::ZSTD(_) => unpacked(read(Compression::UNCOMPRESSED)?, zstd),
+            Compression::BROTLI(_) => unpacked(read(Compression::UNCOMPRESSED)?, brotli),
             compression => read(compression),
         }
     }
@@ -113,7 +111,7 @@ fn pages(
 }
 
 /// Unpacks a page that was read as if it were not compressed.
-fn unpacked(mut page: Page, decoder: impl FnOnce(std::io::Cursor<bytes::Bytes>) -> Box<dyn Read>) -> Result<Page> {
+fn unpacked(mut page: Page, unpack: fn(&[u8]) -> Result<Vec<u8>>) -> Result<Page> {
     let (buffer, levels) = match &mut page {
         Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0),
         Page::DataPageV2 { buf, is_compressed: true, def_levels_byte_len, rep_levels_byte_len, .. } => {
@@ -122,11 +120,26 @@ fn unpacked(mut page: Page, decoder: impl FnOnce(std::io::Cursor<bytes::Bytes>) 
         Page::DataPageV2 { .. } => return Ok(page),
     };
     if levels < buffer.len() {
-        let mut bytes = buffer[..levels].to_vec();
-        let decoder = decoder(std::io::Cursor::new(buffer.slice(levels..)));
-        decoder.take(MAX_UNPACKED_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        check_unpacked(bytes.len() as u64)?;
+        let mut bytes = unpack(&buffer[levels..])?;
+        bytes.splice(..0, buffer[..levels].iter().copied());
         *buffer = bytes.into();
     }
     Ok(page)
+}
+
+fn snappy(packed: &[u8]) -> Result<Vec<u8>> {
+    check_unpacked(snap::raw::decompress_len(packed).map_err(unreadable)? as u64)?;
+    snap::raw::Decoder::new().decompress_vec(packed).map_err(unreadable)
+}
+
+fn zstd(packed: &[u8]) -> Result<Vec<u8>> {
+    zrip_decode::decompress_with_limit(packed, MAX_UNPACKED_BYTES as usize).map_err(unreadable)
+}
+
+fn brotli(packed: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let decoder = brotli_decompressor::Decompressor::new(packed, 64 << 10);
+    decoder.take(MAX_UNPACKED_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    check_unpacked(bytes.len() as u64)?;
+    Ok(bytes)
 }

@@ -102,3 +102,58 @@ fn a_folder_with_no_rows_or_too_few_bytes_is_refused() {
     let bytes = folder(&[("a", parquet(&["id"], &[1]))]);
     assert_eq!(refusal(bytes[..bytes.len() - 1].into()).code, Code::FileDamaged);
 }
+
+/// The table of these files, which must be the same when it is read again with the options that it is saved with.
+fn texts(files: &[(&str, &str)]) -> Imported {
+    let files: Vec<_> = files.iter().map(|&(path, text)| (path, text.as_bytes().to_vec())).collect();
+    let file = read(folder(&files)).unwrap();
+    assert_eq!(columns(&read_with(folder(&files), file.report.options.clone()).unwrap()), columns(&file));
+    file
+}
+
+#[test]
+fn csv_parts_may_each_have_a_header_be_packed_or_be_empty() {
+    let files = [
+        ("day=2025-03-01/part-0.csv.gz", gzip(b"id,name\n1,tea\n")),
+        ("day=2025-03-01/part-1.csv.gz", gzip(b"")),
+        ("day=2025-03-02/part-0.csv", b"id,name\n".into()),
+        ("day=2025-03-02/part-1.csv", b"name,id\nGem\xfcse f\xfcr K\xf6che,2".into()),
+    ];
+    for bytes in [folder(&files), zip(&files)] {
+        assert_eq!(
+            columns(&read(bytes).unwrap()),
+            ["id bigint: 1 | 2", "name string: tea | Gemüse für Köche", "day date: 2025-03-01 | 2025-03-02"]
+        );
+    }
+}
+
+#[test]
+fn csv_parts_with_no_header_lose_no_row() {
+    let numbers = texts(&[("part-0", "1,tea\n1,tea\n"), ("part-1", "1,tea\n")]);
+    assert_eq!(columns(&numbers), ["_c0 bigint: 1 | 1 | 1", "_c1 string: tea | tea | tea"]);
+    let words = texts(&[("part-0", "ari,tea\nbo,jam\n"), ("part-1", "cy,oil\n")]);
+    assert_eq!(columns(&words), ["_c0 string: ari | bo | cy", "_c1 string: tea | jam | oil"]);
+    let pieces = texts(&[("xaa", "id,n\n1,2\n"), ("xab", "3,4\n")]);
+    assert_eq!(columns(&pieces), ["id bigint: 1 | 3", "n bigint: 2 | 4"]);
+    assert_eq!(pieces.report.notes, ["xab: It has no header, and takes the names of xaa."]);
+}
+
+#[test]
+fn a_type_is_decided_from_all_parts() {
+    let file = texts(&[("a", "zip,day,n\n7,01/02/2025,\n"), ("b", "zip,day,n\n007,25/02/2025,5\n")]);
+    assert_eq!(columns(&file), ["zip string: 7 | 007", "day date: 2025-02-01 | 2025-02-25", "n bigint: NULL | 5"]);
+}
+
+#[test]
+fn json_parts_may_leave_out_fields() {
+    let file = texts(&[("part-0.json", r#"{"id":1,"zip":"7"}"#), ("part-1.json", r#"{"id":2.5,"ok":true}"#)]);
+    assert_eq!(columns(&file), ["id double: 1.0 | 2.5", "zip string: 7 | NULL", "ok boolean: NULL | true"]);
+}
+
+#[test]
+fn what_is_wrong_with_a_text_part_names_it() {
+    let with = |text: &str| refusal(folder(&[("part-0", b"id,n\n1,2\n".into()), ("part-1", text.into())]));
+    assert!(with("sku,price\n1,2\n").message.contains("part-0 has `id`, `n`, where part-1 has `sku`, `price`"));
+    let ragged = with("id,n\n1,2\n1,2,3\n3,4\n");
+    assert!(ragged.message.starts_with("part-1: Line 3") && ragged.line == Some(3), "{ragged}");
+}

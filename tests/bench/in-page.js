@@ -1,30 +1,11 @@
 // The measurements themselves, which run in the browser. Each gives medians in milliseconds.
 import { fromCSV, op } from "arquero";
 import { startDuckDb } from "./duckdb.js";
+import { agree, createEngine, stopwatch } from "./measuring.js";
 import { star, WORKLOADS } from "./workloads.js";
 
-const createEngine = async () => (await import(new URL("joinlens/joinlens.js", location.href))).createEngine();
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 /** Past this, counting the joined rows one by one would take DuckDB minutes, and is clearly the slower query. */
 const MOST_COUNTED = 500_000_000n;
-
-function stopwatch() {
-  const times = {};
-  return {
-    async time(name, work) {
-      const start = performance.now();
-      const result = await work();
-      (times[name] ??= []).push(performance.now() - start);
-      return result;
-    },
-    /** The first round only warms up. */
-    medians: () => Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all.slice(1))])),
-  };
-}
-
-function agree(...answers) {
-  if (new Set(answers.map(BigInt)).size > 1) throw new Error(`The answers differ: ${answers.join(", ")}`);
-}
 
 const queries = (on) => ({
   count: `SELECT count(*) FROM l JOIN r USING (${on})`,

@@ -3,27 +3,11 @@ import { readFile } from "node:fs/promises";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
-import { build } from "esbuild";
-import { DIST, hashed, launchOptions, ROOT, serve } from "../browser/site.js";
+import { DIST, hashed, launchOptions, serve } from "../browser/site.js";
+import { bundled, digits, duckdbFiles, FINE_CLOCK, table, times, wants } from "./driving.js";
 import { firstVisit } from "./start.js";
 
-const bundled = async (contents) =>
-  (
-    await build({
-      stdin: { contents, resolveDir: join(ROOT, "tests/bench") },
-      bundle: true,
-      minify: true,
-      format: "esm",
-      write: false,
-      external: ["node:*"],
-    })
-  ).outputFiles[0].text;
 const pageOf = (script) => `<!doctype html><script type="module" src="${script}"></script>`;
-const duckdbFile = (name) => readFile(join(ROOT, "node_modules/@duckdb/duckdb-wasm/dist", name));
-const duckdbFiles = {
-  "duckdb.wasm": await duckdbFile("duckdb-eh.wasm"),
-  "duckdb-worker.js": await duckdbFile("duckdb-browser-eh.worker.js"),
-};
 const site = await serve("", {
   pages: {
     "bench.html": pageOf("bench.js"),
@@ -32,8 +16,7 @@ const site = await serve("", {
     "flights.csv": await readFile(join(process.env.NYCFLIGHTS, "flights.csv")),
     "planes.csv": await readFile(join(process.env.NYCFLIGHTS, "planes.csv")),
   },
-  // These give the page a finer clock.
-  headers: { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" },
+  headers: FINE_CLOCK,
 });
 const browser = await chromium.launch(launchOptions);
 
@@ -52,17 +35,9 @@ async function measure(name, ...args) {
   return result;
 }
 
-const digits = (value) =>
-  value === undefined || Number.isNaN(value)
-    ? "–"
-    : value.toLocaleString("en", { maximumSignificantDigits: value < 100 ? 2 : 3 });
-const times = (ratio) => `${ratio.toFixed(ratio < 20 ? 1 : 0)}×`;
 const geometricMean = (ratios) =>
   `${Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length).toPrecision(3)}×`;
-const table = (header, rows) =>
-  console.log(`\n${[header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
 const faster = (found, prefix) => Math.min(found[`${prefix} count`] ?? Infinity, found[`${prefix} perKey`]);
-const wants = (section) => process.argv.length === 2 || process.argv.includes(section);
 const names = await measure("names");
 const inTurn = async (work) => {
   const results = [];

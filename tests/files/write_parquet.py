@@ -75,6 +75,10 @@ duckdb.sql(
     f"TO '{HERE}/infinite.parquet'"
 )
 
+# Too many cells to be read at once.
+large = {"customer_id": [101] * 30_000 + [102] * 30_000, "note": ["early"] * 59_999 + ["last"]}
+pq.write_table(pa.table(large), HERE / "large.parquet", row_group_size=25_000, store_schema=False)
+
 spark = session.start()
 
 

@@ -1,6 +1,8 @@
 //! Each request of the page, as JSON in and JSON out.
 #![cfg(all(feature = "full", not(target_arch = "wasm32")))]
 
+mod deferred;
+
 use joinlens_core::{Code, Result, Side};
 use joinlens_diagnose::{CHECKS, Kind};
 use joinlens_document::{Document, Edit, Sheet};

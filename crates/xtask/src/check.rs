@@ -63,5 +63,7 @@ pub fn bench(shell: &mut Shell) -> Result<()> {
     python::flights(shell)?;
     step("Measuring");
     shell.run("node tests/bench/keystroke.js")?;
-    shell.run("node tests/bench/peers.js")
+    shell.run("node tests/bench/peers.js")?;
+    python::formats(shell)?;
+    shell.run("node tests/bench/formats.js")
 }

@@ -13,6 +13,7 @@ const PYSPARK_3: &str = "3.5.10";
 const MKDOCS: &str = "1.6.1";
 const ACTIONLINT: &str = "1.7.12";
 const NYCFLIGHTS: &str = "0.0.3";
+const FORMAT_WRITERS: [(&str, &str); 3] = [("pyarrow", "27.0.0"), ("numpy", "2.4.6"), ("xlsxwriter", "3.3.8")];
 
 fn require_pip(shell: &mut Shell) -> Result<()> {
     let found = shell.output("python3 -m pip --version").is_some() || from_conda(shell, "python", "python=3.12 pip")?;
@@ -37,6 +38,13 @@ fn from_pip(shell: &mut Shell, name: &str, version: &str) -> Result<PathBuf> {
     require_pip(shell)?;
     let install = format!("python3 -m pip install {name}~={version}.0 --target");
     cached(shell, &format!("{name}-{version}"), |folder| run_within(30, shell.command(&install)?.arg(folder)))
+}
+
+/// The format benchmark's files, in `target/bench-formats`.
+pub fn formats(shell: &mut Shell) -> Result<()> {
+    let writers = FORMAT_WRITERS.iter().map(|(name, version)| from_pip(shell, name, version));
+    let path = std::env::join_paths(writers.collect::<Result<Vec<_>>>()?)?;
+    run(shell.command("python3 tests/bench/write_formats.py target/bench-formats")?.env("PYTHONPATH", path))
 }
 
 /// In the folder that `MKDOCS` names.

@@ -63,9 +63,22 @@ test("calls are answered in order, and a failed edit changes nothing", async ({ 
   expect((await engine.join(spec)).rows).toBe(5n);
 });
 
+test("options overrule the guesses about a text file", async ({ engine }) => {
+  const text = "K1,10\nK2,-\nK3,20,x\nK4,20\nTotal,30\n";
+  const load = (options) => engine.load("t", text, { skipRagged: true, ...options });
+  expect(await load({ header: false, nulls: ["-"] })).toMatchObject({
+    rows: 3,
+    columns: [{ name: "_c0" }, { name: "_c1", type: "bigint" }],
+    notes: expect.arrayContaining([expect.stringContaining("Total, 30"), expect.stringContaining("line 3")]),
+  });
+  expect((await load({ header: false, keepAllRows: true, quotes: "none" })).rows).toBe(4);
+  expect((await load({ edition: 1 })).columns[0].name).toBe("K1");
+});
+
 test("failures have codes and leave the engine usable", async ({ engine }) => {
   for (const [call, expected] of [
     [() => engine.load("l", 'a\n"x\n'), { code: "MALFORMED_CSV_RECORD", line: 2, column: 1 }],
+    [() => engine.load("l", "a,b\n1,2,3\n"), { code: "MALFORMED_CSV_RECORD", line: 2, column: 3 }],
     [() => engine.load("l", [{ a: 1 }, { a: "x" }]), { code: "CANNOT_MERGE_TYPE" }],
     [() => engine.load("l", 7), { code: "INVALID_ARGUMENT" }],
     [() => engine.load("l", "a\n1", { delimiter: "ab" }), { code: "INVALID_ARGUMENT" }],

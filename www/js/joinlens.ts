@@ -4,7 +4,7 @@ import { invalid, JoinLensError } from "./error.js";
 import { folderOf } from "./folder.js";
 import type { Call } from "./host.js";
 import { cellText, toColumns } from "./objects.js";
-import type { Engine, JoinSpec, Report, Value } from "./types.js";
+import type { Engine, JoinSpec, Loaded, Report, Value } from "./types.js";
 
 export type * from "./types.js";
 
@@ -32,10 +32,22 @@ export async function createEngine(): Promise<Engine> {
         "sheet",
         "decimal",
         "dates",
+        "header",
+        "quotes",
+        "nulls",
+        "keepAllRows",
+        "skipRagged",
+        "edition",
       ]);
       const request = { name, types: Object.entries(types ?? {}) };
       if (Array.isArray(data)) return call("loadColumns", { ...request, columns: toColumns(data) });
-      return call("load", request, { content: contentOf(data), options: JSON.stringify(reading) });
+      const file = { content: contentOf(data), options: JSON.stringify(reading) };
+      return call<Loaded>("load", request, file).catch((error: unknown) => {
+        // The engine tells a ragged line from other faults so that the page can offer to skip it.
+        if (!(error instanceof JoinLensError && error.code === "RAGGED_LINE")) throw error;
+        const message = `${error.message} The option skipRagged skips such lines.`;
+        throw new JoinLensError({ ...error, code: "MALFORMED_CSV_RECORD", message });
+      });
     },
 
     async edit(table, row, values) {

@@ -27,6 +27,18 @@ export interface LoadOptions {
   sheet?: string;
   decimal?: "." | ",";
   dates?: "day-first" | "month-first";
+  /** Whether the table's first line holds the names. Without, they are `_c0`, `_c1` and so on. */
+  header?: boolean;
+  /** How a quote within a quoted cell is written. With `"none"`, every quote is text. */
+  quotes?: "doubled" | "backslash" | "none";
+  /** Words that are NULL in every column, in place of the usual ones. */
+  nulls?: string[];
+  /** Keeps totals, repeated headers, a footer and rows with no values among the rows. */
+  keepAllRows?: boolean;
+  /** Skips lines with too many or too few fields, and names them in `notes`. */
+  skipRagged?: boolean;
+  /** The rules that the file is read by. 1 gives the reading of earlier releases. */
+  edition?: 1 | 2;
 }
 
 export interface Loaded {

@@ -38,6 +38,7 @@ codes! {
     FileMissing = "FILE_MISSING",
     FileNotOpen = "FILE_NOT_OPEN",
     FileUnreadable = "FILE_UNREADABLE",
+    RaggedLine = "RAGGED_LINE",
     NeedsReader = "NEEDS_READER",
     DamagedLink = "DAMAGED_LINK",
     DamagedProfile = "DAMAGED_PROFILE",

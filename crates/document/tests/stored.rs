@@ -23,9 +23,22 @@ fn value(json: &str) -> Value {
     serde_json::from_str(json).unwrap()
 }
 
-/// As JSON, without the mark that version 1 lacked.
+/// As JSON, without the edition, which must be the first wherever a table has options.
+fn without_editions(document: &Document) -> Value {
+    let mut json = value(&document.to_json());
+    for table in json["tables"].as_array_mut().unwrap() {
+        for path in ["/file/options", "/source/report/options", "/original/options"] {
+            if let Some(options) = table.pointer_mut(path) {
+                assert_eq!(options.as_object_mut().unwrap().remove("edition"), Some(1.into()));
+            }
+        }
+    }
+    json
+}
+
+/// As JSON, without the marks that version 1 lacked.
 fn tables(document: &Document) -> Value {
-    let mut tables = serde_json::to_value(document.tables()).unwrap();
+    let mut tables = without_editions(document)["tables"].take();
     for table in tables.as_array_mut().unwrap() {
         table.as_object_mut().unwrap().remove("modified");
     }
@@ -119,7 +132,7 @@ fn a_chains_filter_on_a_left_joined_table_follows_the_join_unless_it_says_otherw
 
 #[test]
 fn a_document_of_version_2_is_written_as_it_was_read() {
-    assert_eq!(value(&open(DOCUMENT_2).to_json()), value(DOCUMENT_2));
+    assert_eq!(without_editions(&open(DOCUMENT_2)), value(DOCUMENT_2));
 }
 
 #[test]

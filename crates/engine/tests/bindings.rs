@@ -42,7 +42,7 @@ fn a_failure_is_plain_data_and_keeps_the_table() {
     let mut engine = Engine::new();
     load(&mut engine, "k,v\n1,\n").unwrap();
     let failure = load(&mut engine, "k,v\n1,2\n3\n").unwrap_err();
-    assert_eq!((at(&failure, "code"), at(&failure, "line")), ("MALFORMED_CSV_RECORD".into(), 3.into()));
+    assert_eq!((at(&failure, "code"), at(&failure, "line")), ("RAGGED_LINE".into(), 3.into()));
 
     let rows =
         call(&mut engine, "rows", r#"{"spec":{"left":"t","right":"t","on":["k"]},"offset":0,"limit":5}"#).unwrap();

@@ -41,7 +41,7 @@ fn kind(cell: &str) -> Kind {
 pub(crate) fn is_value(cell: &str) -> bool {
     match kind(cell) {
         Kind::Number => true,
-        Kind::Code(shape) => shape.starts_with('9') && shape.matches('9').count() > 1,
+        Kind::Code(shape) => (shape.starts_with('9') || shape == "a 9, 9") && shape.matches('9').count() > 1,
         Kind::Token | Kind::Word => false,
     }
 }
@@ -95,19 +95,30 @@ fn counts_columns(row: &[Option<String>]) -> bool {
     }
 }
 
-/// Whether the first row holds names. It does, unless its cells are like the values below them.
-pub fn has_header(block: &[Vec<Option<String>>]) -> bool {
-    let Some((first, rows)) = block.split_first() else { return true };
+/// The strongest evidence in any column.
+fn verdict(block: &[Vec<Option<String>>]) -> Evidence {
+    let Some((first, rows)) = block.split_first() else { return Evidence::None };
     if counts_columns(first) && !rows.first().is_some_and(|row| counts_columns(row)) {
-        return true;
-    }
-    fn filled(row: &[Option<String>], at: usize) -> Option<&str> {
-        let cell = row.get(at)?.as_deref()?.trim();
-        (!crate::nulls::is_usual(cell)).then_some(cell)
+        return Evidence::Name;
     }
     let of_column = |at: usize| {
         let below: Vec<&str> = rows.iter().take(SAMPLED_ROWS).filter_map(|row| filled(row, at)).collect();
         Some(evidence(filled(first, at)?, &below))
     };
-    (0..first.len()).filter_map(of_column).max() != Some(Evidence::Data)
+    (0..first.len()).filter_map(of_column).max().unwrap_or(Evidence::None)
+}
+
+fn filled(row: &[Option<String>], at: usize) -> Option<&str> {
+    let cell = row.get(at)?.as_deref()?.trim();
+    (!crate::nulls::is_usual(cell)).then_some(cell)
+}
+
+/// Whether the first row holds names. It does, unless its cells are like the values below them.
+pub fn has_header(block: &[Vec<Option<String>>]) -> bool {
+    verdict(block) != Evidence::Data
+}
+
+/// Whether the first row has a word above values, or counts the columns.
+pub(crate) fn is_surely_header(block: &[Vec<Option<String>>]) -> bool {
+    verdict(block) == Evidence::Name
 }

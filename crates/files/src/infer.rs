@@ -31,11 +31,15 @@ fn is_date(text: &str) -> bool {
 }
 
 fn is_timestamp(text: &str) -> bool {
+    has_timestamp_shape(text) && parse(text, DataType::Timestamp).is_ok()
+}
+
+/// Whether it starts with a date and a time in full, and has no digit finer than a microsecond.
+pub(crate) fn has_timestamp_shape(text: &str) -> bool {
     // The point follows one or two digits of seconds.
     let fraction = text.bytes().skip(18).skip_while(|&byte| byte != b'.').skip(1);
     has_shape(text, if text.as_bytes().get(10) == Some(&b'T') { "9999-99-99T99:99" } else { "9999-99-99 99:99" })
         && fraction.take_while(u8::is_ascii_digit).skip(6).all(|digit| digit == b'0')
-        && parse(text, DataType::Timestamp).is_ok()
 }
 
 /// A number as programs write them: no plus, no leading zeros, digits after any point.

@@ -4,28 +4,35 @@
 //! gives every cell as it was written, and [`read_cell`] turns text into values. Other formats and encodings first go through
 //! `joinlens-readers`, so all share one set of rules.
 
+mod body;
 mod cell;
+mod columns;
 mod csv;
 mod dates;
 mod digits;
 mod export;
-mod fields;
 mod growing;
+mod guards;
 mod header;
 mod infer;
 mod layout;
 mod name;
 mod nulls;
 mod numbers;
+mod odd_lines;
 mod options;
 mod paste;
 mod plain;
 mod printed;
+mod record;
 mod records;
 mod respell;
+mod scanner;
 mod sniff;
 #[cfg(feature = "large")]
 mod source;
+mod totals;
+mod typing;
 
 pub use cell::{is_missing, read_cell, read_column};
 pub use csv::{CsvReader, MAX_BYTES};
@@ -34,7 +41,7 @@ pub use export::{write_csv_row, write_exact_field};
 pub use header::has_header;
 pub use infer::infer_type;
 pub use name::table_name;
-pub use options::{Choice, Conversion, DateOrder, DecimalMark, ImportOptions, ImportReport, Imported, Offer};
+pub use options::{Choice, Conversion, DateOrder, DecimalMark, ImportOptions, ImportReport, Imported, Offer, Quotes};
 pub use paste::{PastedTable, block_as_text, pasted_table, read_pasted};
 pub use printed::find_tables;
 pub use records::{MAX_CELLS, MAX_COLUMNS, too_many_cells, too_many_columns};

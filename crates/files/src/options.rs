@@ -3,6 +3,9 @@ use std::sync::Arc;
 use joinlens_core::{Column, DataType, Table};
 use serde::{Deserialize, Serialize};
 
+/// The newest rules for reading. The first had no guesses but the delimiter, titles, and local numbers and dates.
+pub(crate) const EDITION: u8 = 2;
+
 /// How a file is read. What is left out is guessed.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
@@ -24,10 +27,12 @@ pub struct ImportOptions {
     /// Whether the table's first line holds the names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quotes: Option<Quotes>,
     /// Words that are NULL in every column, in place of the usual ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nulls: Option<Vec<String>>,
-    /// Whether a row of totals and a repeated header stay among the rows.
+    /// Whether totals, repeated headers, a footer and rows with no values stay among the rows.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub keep_all_rows: bool,
     /// Whether a line with too many or too few fields is skipped, and not an error.
@@ -51,6 +56,10 @@ impl ImportOptions {
     /// Whether the file is read as it was for version 1 of the stored formats.
     pub fn is_first_edition(&self) -> bool {
         self.edition == Some(1)
+    }
+
+    pub(crate) fn guesses_quotes(&self) -> bool {
+        self.quotes.is_none() && !self.is_first_edition()
     }
 }
 
@@ -84,6 +93,7 @@ impl ImportOptions {
             decimal: new.decimal.or(own.decimal),
             dates: new.dates.or(own.dates),
             header: new.header.or(own.header),
+            quotes: new.quotes.or(own.quotes),
             nulls: new.nulls.or(own.nulls),
             keep_all_rows: new.keep_all_rows || own.keep_all_rows,
             skip_ragged: new.skip_ragged || own.skip_ragged,
@@ -93,6 +103,16 @@ impl ImportOptions {
             edition: new.edition.or(own.edition),
         }
     }
+}
+
+/// How a quote within a quoted cell is written.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Quotes {
+    Doubled,
+    Backslash,
+    /// No cell is quoted, so every quote is text.
+    None,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -155,6 +175,14 @@ pub struct ImportReport {
     pub dates_question: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub offers: Vec<Offer>,
+}
+
+impl ImportReport {
+    /// Names rows that were set aside, with a way to bring them back.
+    pub(crate) fn offer_all_rows(&mut self, message: String) {
+        let options = ImportOptions { keep_all_rows: true, ..ImportOptions::default() };
+        self.offers.push(Offer { message, choices: vec![Choice { label: "Keep all rows".to_owned(), options }] });
+    }
 }
 
 /// A file that has been read.

@@ -83,7 +83,9 @@ fn quoted(text: &str) -> Option<(Option<String>, &str)> {
         end += inner[end..].find('"')?;
         let after = &inner[end + 1..];
         if !after.starts_with('"') {
-            return (after.is_empty() || after.starts_with(ENDS))
+            // With both a tab and a line break between them, the quotes belong to cells in different rows.
+            let spans_rows = inner[..end].contains('\t') && inner[..end].contains('\n');
+            return ((after.is_empty() || after.starts_with(ENDS)) && !spans_rows)
                 .then(|| (Some(inner[..end].replace("\"\"", "\"")), after));
         }
         end += 2;

@@ -1,7 +1,7 @@
 //! The fast way through a file: a run of ordinary records is cut into cells with no parser, 64 bytes at a time.
 //!
 //! A record is ordinary if it has the header's width, is not blank, ends in LF or CRLF, and has quotes only round
-//! whole cells, with no quote or line break inside. `fields` reads all others, and raises every error.
+//! whole cells, with no quote or line break inside. `scanner` reads all others, and raises every error.
 
 use std::ops::Range;
 
@@ -39,9 +39,11 @@ fn mask(block: &[u8; 64], byte: u8) -> u64 {
 }
 
 impl<'a> Run<'a> {
-    /// The ordinary records that these bytes start with. `ends` is scratch space.
-    pub fn read(bytes: &'a [u8], delimiter: u8, width: usize, ends: &'a mut Vec<u32>) -> Self {
+    /// The ordinary records that these bytes start with, up to any `stop_byte`. `ends` is scratch space.
+    pub fn read(bytes: &'a [u8], delimiter: u8, stop_byte: Option<u8>, width: usize, ends: &'a mut Vec<u32>) -> Self {
         let window = &bytes[..bytes.len().min(WINDOW_BYTES.max(64 * width))];
+        let stop = stop_byte.and_then(|stop_byte| window.iter().position(|&byte| byte == stop_byte));
+        let window = &window[..stop.unwrap_or(window.len())];
         let text = str::from_utf8(window)
             .unwrap_or_else(|error| str::from_utf8(&window[..error.valid_up_to()]).unwrap_or_default());
         ends.resize(ends.len().max(text.len() + 16), 0);

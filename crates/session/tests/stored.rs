@@ -8,8 +8,9 @@ use std::rc::Rc;
 use common::{edited, opened, outcome};
 use joinlens_core::{Code, DataType, Side};
 use joinlens_document::{Document, Edit, Sheet, SheetEdit};
+use joinlens_files::CsvReader;
 use joinlens_query::{Change, JoinEdit, Step};
-use joinlens_session::{Dataset, Scene, Session};
+use joinlens_session::{Dataset, OpenFile, Scene, Session};
 
 fn counts(session: &mut Session, document: &Document) -> Vec<u64> {
     let count = |join| outcome(session, Scene::of(document, join)).unwrap().row_count;
@@ -88,4 +89,26 @@ fn a_link_without_its_tables_gives_the_senders_count_once_the_files_are_opened()
         assert_eq!(filled.query(), sent.query(), "{column_edits:?}");
         assert!(outcome(&mut receiver, Scene::of(&filled, 0)).unwrap() == seen, "{column_edits:?}");
     }
+}
+
+#[test]
+fn a_saved_file_keeps_its_rows_and_edits_where_the_guesses_have_changed() {
+    // Today its first line would be a row, and its last would be set aside.
+    let csv = "K0,1\n".to_owned() + &(1..=6000).map(|n| format!("K{n},1\n")).collect::<String>() + "Total,6000\n";
+    let options = r#"{"delimiter": ",", "encoding": "UTF-8", "headerLine": 1}"#;
+    let saved = format!(
+        r#"{{"version": 1, "from": "big", "steps": [{{"join": {{"table": "wanted", "how": "inner", "on": [["K0", "k"]]}}}}],
+        "tables": [
+          {{"name": "big", "file": {{"id": "1", "name": "big.csv", "options": {options}}},
+           "columns": [{{"name": "K0", "type": "string", "fileColumn": 0}}],
+           "rows": [{{"fileRow": 0, "cells": ["edited"]}}, {{"fileRow": 1, "count": 6000}}]}},
+          {{"name": "wanted", "columns": [{{"name": "k", "type": "string"}}], "rows": [["edited"], ["K2"], ["Total"]]}}]}}"#
+    );
+    let document = Document::from_json(saved.as_bytes()).unwrap();
+    let document = Document::from_json(document.to_json().as_bytes()).unwrap();
+    let mut reader = CsvReader::new(0, document.sheet(0).file.clone().unwrap().options, None).unwrap();
+    reader.push(csv.as_bytes()).unwrap();
+    let mut session = Session::default();
+    session.open_file(OpenFile { id: "1".into(), name: "big.csv".into() }, reader.finish().unwrap());
+    assert_eq!(counts(&mut session, &document), [3]);
 }

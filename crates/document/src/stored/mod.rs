@@ -6,7 +6,7 @@ mod scenario_1;
 use std::rc::Rc;
 
 use joinlens_core::{Code, Error, Result, Table};
-use joinlens_files::MAX_COLUMNS;
+use joinlens_files::{ImportOptions, MAX_COLUMNS};
 use joinlens_query::{Join, Query, Switches};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -67,6 +67,18 @@ impl<'de> Deserialize<'de> for Document {
     }
 }
 
+impl Stored {
+    /// Options that give a layout but no edition were saved when there was only the first.
+    fn with_editions(mut self) -> Self {
+        for options in self.tables.iter_mut().map(Rc::make_mut).flat_map(reading_options) {
+            if options.delimiter.is_some() || options.header_line.is_some() {
+                options.edition.get_or_insert(1);
+            }
+        }
+        self
+    }
+}
+
 impl From<Stored> for Document {
     fn from(Stored { name, note, tables, query, aside, switches, code, total, .. }: Stored) -> Self {
         Self { name, note, tables, query, aside, switches, programs: code, total }
@@ -81,7 +93,7 @@ impl Document {
     /// Reads every format that was ever released.
     pub fn from_json(json: &[u8]) -> Result<Self> {
         let document = match parsed(json)? {
-            Format { version: VERSION, .. } => parsed::<Stored>(json)?.into(),
+            Format { version: VERSION, .. } => parsed::<Stored>(json)?.with_editions().into(),
             Format { version: ..VERSION, members: None } => parsed::<scenario_1::Scenario>(json)?.migrated()?,
             Format { version: ..VERSION, members: Some(_) } => parsed::<chain_1::Chain>(json)?.migrated()?,
             Format { .. } => return Err(too_new()),
@@ -137,9 +149,21 @@ fn parsed<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
 }
 
 /// Version 1 did not say which tables were the user's own work, so all count as that but untouched large files.
-fn migrated_sheet(sheet: Sheet) -> Rc<Sheet> {
+/// Its files keep the rules that they were read by, since its edits name their rows by number.
+fn migrated_sheet(mut sheet: Sheet) -> Rc<Sheet> {
+    for options in reading_options(&mut sheet) {
+        options.edition = Some(1);
+    }
     let modified = !matches!(sheet.rows[..], [] | [Run::File { .. }]) || sheet.size.is_some();
     Rc::new(Sheet { modified, ..sheet })
+}
+
+/// Every place where a sheet says how its file is read.
+fn reading_options(sheet: &mut Sheet) -> impl Iterator<Item = &mut ImportOptions> {
+    let of_file = sheet.file.as_mut().map(|file| &mut file.options);
+    let of_source = sheet.source.as_mut().map(|source| &mut source.report.options);
+    let of_original = sheet.original.as_mut().map(|original| &mut original.options);
+    [of_file, of_source, of_original].into_iter().flatten()
 }
 
 pub(crate) fn check_sheet(sheet: &Sheet) -> Result<()> {

@@ -77,16 +77,12 @@ impl Grid {
 }
 
 fn write_row(csv: &mut String, row: &[String], nulls: &[&str]) {
-    let is_null = |cell: &String| nulls.contains(&cell.as_str());
     for (at, cell) in row.iter().enumerate() {
         if at > 0 {
             csv.push(',');
         }
-        if !is_null(cell) {
+        if !nulls.contains(&cell.as_str()) {
             write_exact_field(csv, cell);
-        } else if at == 0 && row.iter().all(is_null) {
-            // A line with nothing on it would not be a row.
-            csv.push_str("\\N");
         }
     }
     csv.push('\n');

@@ -30,7 +30,11 @@ pub fn find_tables(text: &str) -> Vec<PastedTable> {
     let mut in_field = false;
     let mut at = 0;
     while at < lines.len() {
-        let found = if in_field { None } else { read_table(&lines[at..]) };
+        // A row of dashes further down in a file with bars for delimiters is not a rule.
+        let follows_row = at > last_end
+            && lines[at].contains('|')
+            && lines[at - 1].matches('|').count() == lines[at].matches('|').count();
+        let found = if in_field || follows_row { None } else { read_table(&lines[at..]) };
         let Some((grid, length)) = found else {
             in_field = is_delimited && ends_in_quoted_field(lines[at], in_field);
             at += 1;
@@ -70,7 +74,7 @@ fn ends_in_quoted_field(line: &str, mut in_field: bool) -> bool {
 }
 
 /// The count in a footer such as `(3 rows)`.
-fn footer_count(line: &str) -> Option<usize> {
+pub(crate) fn footer_count(line: &str) -> Option<usize> {
     let (count, word) = line.trim().strip_prefix('(')?.strip_suffix(')')?.split_once(' ')?;
     if word.chars().all(char::is_alphabetic) { count.parse().ok() } else { None }
 }

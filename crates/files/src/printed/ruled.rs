@@ -149,6 +149,9 @@ pub(super) fn read(lines: &[&str]) -> Option<(Grid, usize)> {
     if rule_at == header_start || is_rule(lines[header_start]) || first.trim().is_empty() {
         return None;
     }
+    if !rule_line.contains("--") && !rule_line.trim_start().starts_with(starts_frame) {
+        return None;
+    }
     // In its ASCII style Polars does not mark the columns under the header.
     let rule = Rule::new(if has_top { first } else { rule_line }, has_top);
     let header: Vec<Vec<String>> =

@@ -7,7 +7,7 @@ use joinlens_core::{Code, Column, DataType, Error, Page, PageCache, Result, Tabl
 use send_wrapper::SendWrapper;
 
 use super::{Part, Schema, Source, check_rows, in_part, mixed_formats, names, partitions};
-use crate::records::column_names;
+use crate::columns::column_names;
 use crate::{ImportOptions, ImportReport, Imported, MAX_COLUMNS, too_many_columns};
 
 /// A table of no more cells is read at once, which finds any damage at once and lets go of its file.
@@ -64,7 +64,8 @@ pub fn import(
     };
     let columns = origins.into_iter().map(column).collect::<Result<Vec<_>>>()?;
     // The other options are about text, and would show controls that do nothing.
-    let options = ImportOptions { edition: options.edition, ..ImportOptions::default() };
+    let options =
+        ImportOptions { edition: options.edition.or(Some(crate::options::EDITION)), ..ImportOptions::default() };
     Ok(Imported {
         types: columns.iter().map(|column| column.data_type()).collect(),
         texts: Table::new(names.into_iter().zip(columns))?,

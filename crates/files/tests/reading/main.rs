@@ -1,4 +1,6 @@
 mod csv;
+mod editions;
+mod layout;
 mod pasted;
 mod spellings;
 
@@ -17,6 +19,17 @@ fn read_with(text: &str, options: ImportOptions) -> Imported {
 
 fn read(text: &str) -> Imported {
     read_with(text, ImportOptions::default())
+}
+
+/// The text, read again by the first choice that its report offers.
+fn chosen(text: &str, file: &Imported) -> Imported {
+    read_with(text, file.report.options.with(&file.report.offers[0].choices[0].options))
+}
+
+/// The notes and the offers.
+fn said(file: &Imported) -> String {
+    let offers = file.report.offers.iter().map(|offer| offer.message.clone());
+    file.report.notes.iter().cloned().chain(offers).collect::<Vec<_>>().join("\n")
 }
 
 /// Each column as its name, its type and its cells.

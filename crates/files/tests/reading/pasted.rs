@@ -130,3 +130,23 @@ fn damaged_samples_give_whole_tables_or_none() {
     }
     assert!(tables > 1000, "{tables}");
 }
+
+#[test]
+fn a_file_with_a_printed_table_is_read_as_that_table() {
+    for (title, text, _) in samples() {
+        let table = find_tables(text).remove(0);
+        let file = crate::read(text);
+        assert_eq!(shown(&file), shown(&read_with(&table.csv, table.options)), "{title}");
+        assert!(table.notes.iter().all(|note| file.report.notes.contains(note)), "{title}");
+        assert_eq!(shown(&read_with(text, file.report.options.clone())), shown(&file), "{title}");
+    }
+    let nulls = crate::read("+----+\n|   k|\n+----+\n|   1|\n|NULL|\n+----+\n");
+    assert_eq!(shown(&nulls), "k bigint: 1 NULL");
+    assert_eq!(crate::read("a|b\nx|y\n--|--\nz|w\n").texts.rows(), 3);
+}
+
+#[test]
+fn stray_quotes_in_a_block_swallow_no_row() {
+    let table = pasted_table("1\t\"Open\n2\tDisc 12\"");
+    assert_eq!(shown(&read_with(&table.csv, table.options)), "_c0 bigint: 1 2 | _c1 string: \"Open Disc 12\"");
+}

@@ -21,7 +21,9 @@ const MAX_WINDOW_CELLS: u64 = 10_000_000;
 
 impl Session {
     pub fn load(&mut self, request: Load, Imported { texts, values, types, report }: Imported) -> Result<Loaded> {
-        let notes = report.notes.into_iter().chain(report.decimal_question).chain(report.dates_question).collect();
+        let offers = report.offers.into_iter().map(|offer| offer.message);
+        let questions = report.decimal_question.into_iter().chain(report.dates_question);
+        let notes = report.notes.into_iter().chain(offers).chain(questions).collect();
         Ok(Loaded { notes, sheets: report.sheets, ..self.keep(request, texts, values, &types)? })
     }
 

@@ -30,7 +30,7 @@ pub fn unpack(mut file: File) -> Result<Unpacked> {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
                 let stored = file.stored()?;
                 let mut archive = open_zip(&stored)?;
-                if workbook::Format::of_zip(&mut archive)?.is_some() {
+                if workbook::Format::of_zip(&archive)?.is_some() {
                     return Ok(Unpacked::File(stored.part(0, stored.size())));
                 }
                 match <[_; 1]>::try_from(entries(&stored, &mut archive)?) {
@@ -50,7 +50,7 @@ pub fn unpack(mut file: File) -> Result<Unpacked> {
 pub(crate) type Zip = ZipArchive<BufReader<Stored>>;
 
 pub(crate) fn open_zip(stored: &Stored) -> Result<Zip> {
-    let archive = ZipArchive::new(BufReader::new(stored.clone())).map_err(|error| damaged(ZIP, error))?;
+    let archive = ZipArchive::new(stored.buffered()).map_err(|error| damaged(ZIP, error))?;
     check_unpacked(archive.decompressed_size().map_or(0, |size| size.try_into().unwrap_or(u64::MAX)))?;
     Ok(archive)
 }

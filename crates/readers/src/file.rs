@@ -120,6 +120,10 @@ impl Stored {
         self.size
     }
 
+    pub(crate) fn buffered(&self) -> BufReader<Self> {
+        BufReader::with_capacity(64 << 10, self.clone())
+    }
+
     /// A range of these bytes as a file, cut off at their end.
     pub(crate) fn part(&self, start: u64, size: u64) -> File {
         let start = start.min(self.size);

@@ -5,17 +5,17 @@
 //! takes no table with it.
 
 mod archive;
+mod binary;
 mod file;
 mod folder;
+mod json;
 mod opened;
 mod parquet;
 mod text;
 mod workbook;
 
-use std::io::Read;
-
 use joinlens_core::{Code, Error, Result};
-use joinlens_files::{Conversion, ImportOptions, MAX_BYTES};
+use joinlens_files::{Conversion, ImportOptions, MAX_BYTES, TextKind};
 
 pub use archive::{Unpacked, unpack};
 pub use file::{File, Stored};
@@ -23,6 +23,7 @@ pub use opened::Opened;
 use text::Text;
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
+const LISTED_NAMES: usize = 8;
 
 /// A file as UTF-8 CSV. It is an iterator over the chunks of the text, most of which are made as they are asked for.
 pub struct Converted {
@@ -52,34 +53,44 @@ impl Iterator for Converted {
 
 /// Converts one file that [`unpack`] gave, unless it is Parquet.
 pub fn convert(file: File, options: &ImportOptions) -> Result<Converted> {
-    let bytes = || {
-        let mut bytes = Vec::new();
-        file.stored()?.read_to_end(&mut bytes).map_err(|error| damaged("file", error))?;
-        Ok(bytes)
-    };
     match file.head()?[..] {
-        [b'P', b'K', 3, 4, ..] => workbook::convert(&bytes()?, options.sheet.as_deref()).map(Converted::whole),
-        [b'P', b'A', b'R', b'E', ..] => Err(refusal("The Parquet file is encrypted.")),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(refusal(
-            "This is an encrypted workbook, or one in the old .xls format. Save it as .xlsx with no password.",
-        )),
-        _ => convert_text(Text::open(file, options)?),
+        [b'P', b'K', 3, 4, ..] => workbook::convert_zip(&file, options),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook::convert_xls(&file.stored()?, options),
+        _ => convert_text(&file, options),
     }
 }
 
-fn convert_text(text: Text) -> Result<Converted> {
-    let start = text.chunks().next().transpose()?.unwrap_or_default();
-    if start.chars().take(1024).any(|character| character.is_ascii_control() && !character.is_ascii_whitespace()) {
-        return Err(refusal(
-            "This is a binary file, or UTF-16 with no byte order mark. JoinLens reads CSV, TSV, xlsx and Parquet.",
-        ));
+fn convert_text(file: &File, options: &ImportOptions) -> Result<Converted> {
+    let head = file.head()?;
+    let text = Text::open(file.clone(), options)?;
+    let (start, _) = text.encoding.decode_with_bom_removal(&head);
+    if binary::is_binary(&start, text.encoding) {
+        return Err(binary::name(&head));
     }
-    let conversion = Conversion {
-        encoding: Some(text.encoding.name().to_owned()),
-        offers: text.offer.iter().cloned().collect(),
-        ..Conversion::default()
+    let what = match TextKind::of(&start, options) {
+        None => return Ok(Converted::new(text.conversion(), text.size, text.chunks())),
+        Some(TextKind::Json) => return json::convert(text),
+        Some(TextKind::Markup) => return workbook::convert_markup(&text.as_declared(&start, options), options),
+        Some(TextKind::Pdf) => return Err(binary::name(&head)),
+        Some(TextKind::LfsPointer) => {
+            "a Git LFS pointer, which only names the file. Run “git lfs pull”, or download the file itself"
+        }
+        Some(TextKind::WebArchive) => "a web archive (MHTML). Open it in a spreadsheet program and save it as xlsx",
+        Some(TextKind::RichText) => "a rich text (RTF) document. Copy the table in it, and paste that",
+        Some(TextKind::Plan) => "a query plan, not a table",
+        Some(TextKind::EventLog) => "a Spark event log, not a table",
+        Some(TextKind::Log) => "a log, not a table. To split its lines all the same, name a delimiter",
     };
-    Ok(Converted::new(conversion, text.size, text.chunks()))
+    Err(refusal(format!("This is {what}.")))
+}
+
+/// The first few of these, and how many others there are.
+fn listed(mut names: impl Iterator<Item = String>) -> String {
+    let first = names.by_ref().take(LISTED_NAMES).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => first,
+        others => format!("{first} and {others} more"),
+    }
 }
 
 fn refusal(message: impl Into<String>) -> Error {

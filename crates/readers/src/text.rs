@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use joinlens_core::{Code, Error, Result};
-use joinlens_files::{Choice, ImportOptions, MAX_BYTES, Offer};
+use joinlens_files::{Choice, Conversion, ImportOptions, MAX_BYTES, Offer};
 
 use crate::file::{CHUNK_BYTES, File, Reader};
 
@@ -18,7 +18,7 @@ pub(crate) struct Text {
     /// In bytes, once unpacked.
     pub size: u64,
     /// Another encoding that the file may well be in.
-    pub offer: Option<Offer>,
+    offer: Option<Offer>,
 }
 
 impl Text {
@@ -34,8 +34,38 @@ impl Text {
         Ok(Self { file, encoding, size, offer })
     }
 
+    /// In the legacy encoding that HTML or XML declares at its start, if it does. Many that are UTF-8 declare another.
+    pub fn as_declared(self, start: &str, options: &ImportOptions) -> Self {
+        let declared = ["encoding=", "charset="].into_iter().find_map(|key| {
+            let label =
+                start.split_once(key)?.1.trim_start_matches(['"', '\'']).split(['"', '\'', '>', ' ', ';']).next()?;
+            Encoding::for_label_no_replacement(label.as_bytes())
+        });
+        let is_legacy = |encoding: &'static Encoding| encoding.output_encoding() != UTF_8;
+        match declared {
+            Some(encoding) if options.encoding.is_none() && is_legacy(encoding) && is_legacy(self.encoding) => {
+                Self { encoding, offer: None, ..self }
+            }
+            _ => self,
+        }
+    }
+
+    pub fn conversion(&self) -> Conversion {
+        Conversion {
+            encoding: Some(self.encoding.name().to_owned()),
+            offers: Vec::from_iter(self.offer.clone()),
+            ..Conversion::default()
+        }
+    }
+
     pub fn chunks(&self) -> Chunks {
         Chunks { reader: self.file.reader(), decoder: Some(self.encoding.new_decoder_with_bom_removal()), line: 1 }
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self { size: text.len() as u64, file: text.into_bytes().into(), encoding: UTF_8, offer: None }
     }
 }
 
@@ -50,7 +80,7 @@ fn measure(file: &File) -> Result<u64> {
         }
     };
     if size > MAX_BYTES {
-        let message = format!("The file holds more than {} MiB of text, which is the limit.", MAX_BYTES >> 20);
+        let message = format!("The file holds more than {} MiB, which is the limit.", MAX_BYTES >> 20);
         return Err(Error::new(Code::LimitExceeded, message));
     }
     Ok(size)

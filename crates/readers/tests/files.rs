@@ -104,10 +104,3 @@ fn a_file_that_is_cut_short_is_damaged() {
         }
     }
 }
-
-#[test]
-fn other_formats_are_refused() {
-    for start in [&b"PARE...."[..], b"\xd0\xcf\x11\xe0", b"k\0,\0v\0"] {
-        assert_eq!(refusal(start, ImportOptions::default()), Some(Code::Unsupported), "{start:?}");
-    }
-}

@@ -1,5 +1,6 @@
 // The measurements themselves, which run in the browser. Each gives medians in milliseconds.
 import { fromCSV, op } from "arquero";
+import { measureAudit } from "./audit.js";
 import { startDuckDb } from "./duckdb.js";
 import { agree, createEngine, stopwatch } from "./measuring.js";
 import { star, WORKLOADS } from "./workloads.js";
@@ -120,4 +121,13 @@ async function orders() {
   return { ...medians(), count };
 }
 
-window.bench = { joins, growth, memory, orders, names: Object.keys(WORKLOADS) };
+async function audit() {
+  const engine = await createEngine();
+  const duckdb = await startDuckDb();
+  const found = await measureAudit(engine, duckdb, stopwatch(), agree);
+  engine.close();
+  await duckdb.close();
+  return found;
+}
+
+window.bench = { audit, joins, growth, memory, orders, names: Object.keys(WORKLOADS) };

@@ -119,6 +119,14 @@ if (wants("orders")) {
     [[`Counting all ${count} orders, against running the worst`, digits(ours), digits(theirs), times(theirs / ours)]],
   );
 }
+if (wants("audit")) {
+  const { ours, rows, fates } = await measure("audit");
+  const against = (title, theirs) => [title, digits(ours), digits(theirs), times(theirs / ours)];
+  table(
+    ["The audit of four joins with its findings, ms", "JoinLens", "DuckDB-Wasm", "Ratio"],
+    [against("Against counting rows, dropped and multiplied", fates), against("Against counting rows alone", rows)],
+  );
+}
 await browser.close();
 site.close();
 if (wants("start")) {

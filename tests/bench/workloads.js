@@ -1,6 +1,6 @@
 // The benchmark's CSV files, made in the page from a fixed sequence of numbers.
 
-function numbers(state) {
+export function numbers(state) {
   return (below) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return Math.floor((state / 2 ** 32) * below);

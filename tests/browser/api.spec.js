@@ -130,3 +130,13 @@ for (const [place, policy, crossOrigin, workers] of [
     expect([rows, page.workers().length]).toEqual([4n, workers]);
   });
 }
+
+test("audit reports on each join behind the last result", async ({ engine }) => {
+  const code = "WITH x AS (SELECT * FROM l JOIN r USING (k))\nSELECT * FROM x LEFT JOIN r ON x.k < r.k";
+  const { joins } = await engine.audit(code, { language: "sql" });
+  const [report, findings] = [await engine.join(spec), await engine.diagnose(spec)];
+  expect(joins[0]).toEqual({ tables: ["l", "r"], how: "inner", line: 1, report, findings });
+  expect(joins[1]).toMatchObject({ tables: ["x", "r"], line: 2, report: { rows: 4n, keys: [] }, findings: [] });
+  expect(joins[1].note).toContain("more than equal keys");
+  await expect(engine.audit("l.join(nowhere)", { language: "pyspark" })).rejects.toMatchObject({ code: "NAME_ERROR" });
+});

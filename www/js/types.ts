@@ -100,6 +100,18 @@ export interface Printed {
   notes: string[];
 }
 
+export interface AuditedJoin {
+  /** What the code calls its left and its right side. */
+  tables: [left: string, right: string];
+  how: "inner" | "left" | "right" | "full" | "semi" | "anti" | "cross";
+  /** In the code, counted from 1. */
+  line: number;
+  report: Report;
+  findings: Finding[];
+  /** Why it was only counted. `report.keys` and `findings` are then empty. */
+  note?: string;
+}
+
 export interface Chain {
   from: string;
   /** A left key is written `table.column` where its name alone is ambiguous. */
@@ -131,6 +143,8 @@ export interface Engine {
   suggestKeys(left: string, right: string): Promise<{ on: [left: string, right: string][] }[]>;
   /** Loaded tables are variables, and are visible to `spark.table` and to SQL. Each run starts clean. */
   run(code: string, options: { language: Language }): Promise<Printed>;
+  /** Runs the code, and reports on each join behind its last result, in the order in which they run. */
+  audit(code: string, options: { language: Language }): Promise<{ joins: AuditedJoin[] }>;
   /** Every order that gives the same rows without a cross product, by the least sum of its steps. */
   compareOrders(chain: Chain): Promise<{ written: Order; best: Order; orders: Order[] }>;
   close(): void;

@@ -93,6 +93,14 @@ impl Session {
         self.last_named.replace(Some(frame.clone()));
     }
 
+    /// Records a frame that is a statement of its own.
+    pub fn unnamed(&self, frame: &Frame) {
+        self.last_made.replace(Some(frame.clone()));
+        if self.dry_run.is_some() {
+            self.last_named.replace(Some(frame.clone()));
+        }
+    }
+
     pub fn print(&self, text: &str) -> Result<()> {
         let mut output = self.output.borrow_mut();
         if output.len() + text.len() > MAX_OUTPUT_BYTES {

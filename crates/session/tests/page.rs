@@ -235,3 +235,34 @@ fn one_edited_cell_after_another_equals_a_fresh_count() {
         }
     }
 }
+
+#[cfg(feature = "full")]
+#[wasm_bindgen_test(unsupported = test)]
+fn the_strip_and_a_later_join_follow_a_long_spell_of_edits_in_flat_memory() {
+    use joinlens_query::Language;
+    use joinlens_session::audit::{AuditRequest, AuditSubject};
+    use joinlens_session::runs::JoinRef;
+
+    let csv = (0..5100).fold("customer_id,n\n".to_owned(), |csv, n| csv + &format!("{},{n}\n", 100 + n % 7));
+    let mut session = Session::default();
+    let file = Rc::new(open(&mut session, &csv));
+    let again =
+        Edit::AddJoin(Document::opening().sheet(1).clone(), Some((0, vec![["customer_id"; 2].map(String::from)])));
+    let mut document = opening(&[Edit::ReplaceTable(0, file), again]);
+    let code = "SELECT * FROM file JOIN customers USING (customer_id) JOIN customers_2 USING (customer_id)";
+    let mut rng = Rng::with_seed(4);
+    let mut settled = None;
+    for step in 0..120 {
+        document = document.edited(&set(1, rng.u32(..3), 0, &rng.u8(100..104).to_string())).unwrap();
+        let audited = AuditRequest::of(&document.edited(&Edit::Audit(Language::Sql, code.into())).unwrap());
+        let AuditSubject::Program(program) = audited.subject.clone() else { panic!("a program is on show") };
+        let scenes = [Scene::of(&document, 1), session.join_scene(JoinRef { program, position: 1 }).unwrap()];
+        let pictured =
+            scenes.map(|scene| session.picture(&PictureRequest::of(scene)).unwrap().outcome.unwrap().row_count);
+        let counted = [AuditRequest::of(&document), audited]
+            .map(|request| session.audit(&request).unwrap().joins.remove(1).counts.unwrap().rows);
+        assert_eq!([pictured[0], pictured[1], counted[0]], [counted[1]; 3], "step {step}");
+        settled = settled.or(memory().filter(|_| step == 30));
+    }
+    assert!(memory() <= settled.map(|bytes| bytes + (1 << 19)));
+}

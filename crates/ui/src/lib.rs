@@ -3,6 +3,7 @@
 //!
 //! The crate is linked twice. `bin/small.rs` is the default element, and `bin/whole.rs` has everything.
 
+mod audit;
 pub mod client;
 mod code;
 pub mod element;

@@ -2,11 +2,12 @@
 
 use yew::prelude::*;
 
+use crate::audit::counted_strip;
 use crate::code::CodePanel;
 use crate::findings::Findings;
 use crate::lab::Lab;
 use crate::learn::Learn;
-use crate::playground::Selector;
+use crate::playground::{Selector, StripProps};
 use crate::services::{Services, View};
 use crate::store::Store;
 
@@ -16,6 +17,8 @@ pub enum Panel {
     /// Of the join at this position.
     Findings(usize, Selector),
     Code,
+    /// With its figures.
+    Strip(StripProps),
     /// With the buttons of its header.
     Lab(Html),
     /// With what follows `learn/` in its route.
@@ -29,6 +32,7 @@ pub fn draw(panel: Panel, store: &Store, services: &Services) -> Html {
     match panel {
         Panel::Findings(join, selector) => html! { <Findings {store} {join} {selector} client={services.client} /> },
         Panel::Code => html! { <CodePanel {store} {services} view={View::Playground} /> },
+        Panel::Strip(strip) => counted_strip(&services.client).emit(strip),
         Panel::Lab(header) => html! { <Lab {store} {services} {header} /> },
         Panel::Learn(route) => html! { <Learn {route} {services} /> },
     }

@@ -58,7 +58,10 @@ pub fn method(script: &Interpreter<'_>, frame: &Frame, args: Args) -> Result<Val
             return rows(1)?.pop().or(none).ok_or_else(|| place.error(Code::IndexError, "The DataFrame has no rows."));
         }
         "show" => session.show(frame, layout(args)?)?,
-        "explain" => session.print(&explain(session, frame, is_formatted(args)?, place)?)?,
+        "explain" => {
+            session.unnamed(frame);
+            session.print(&explain(session, frame, is_formatted(args)?, place)?)?;
+        }
         "printSchema" => args.none().and_then(|()| session.print(&show::schema(&frame.fields)))?,
         "createOrReplaceTempView" | "registerTempTable" => session.define(&view_name(args)?, frame.clone()),
         "createTempView" => session.define_new(&view_name(args)?, frame.clone(), place)?,

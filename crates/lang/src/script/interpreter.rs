@@ -129,7 +129,7 @@ impl<'a> Interpreter<'a> {
         statements.iter().try_fold(Val::NULL, |_, statement| match self.evaluate(statement)? {
             Val::Function(function) => Err(kept_function(function.place)),
             Val::Frame(frame) => {
-                self.session.last_made.replace(Some(frame.clone()));
+                self.session.unnamed(&frame);
                 Ok(Val::Frame(frame))
             }
             value => Ok(value),

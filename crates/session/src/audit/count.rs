@@ -37,6 +37,7 @@ impl Session {
             joins.push(AuditedJoin {
                 position: position as u32,
                 condition: if join.uses_keys() { listed(join.on.iter().map(key)) } else { String::new() },
+                how: join.how,
                 continues: position > 0,
                 counts: counted.map_err(Error::unplaced),
                 names,
@@ -56,6 +57,7 @@ impl Session {
             joins.push(AuditedJoin {
                 position: position as u32,
                 names: step.names.clone(),
+                how: step.how(),
                 condition: shortened(step.condition()),
                 continues: earlier.replace(step).is_some_and(|earlier| step.continues(earlier)),
                 counts: counts(step, &gatherer, followed),

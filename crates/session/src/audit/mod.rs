@@ -46,6 +46,7 @@ pub struct AuditedJoin {
     /// Among the query's joins, or for a [`JoinRef`](crate::runs::JoinRef).
     pub position: u32,
     pub names: [String; 2],
+    pub how: JoinType,
     /// As text; empty if it has none.
     pub condition: String,
     /// Whether its left side comes from the join before it in the list.

@@ -28,12 +28,19 @@ impl Program {
     /// A large file that the query does not use is only read if the code names it.
     pub fn in_document(document: &Document, code: Rc<str>, language: Language) -> Self {
         let used = document.sheets_in(document.query());
-        let is_wanted = |sheet: &&Rc<Sheet>| {
-            sheet.file.is_none() || used.contains(sheet) || code.to_lowercase().contains(&sheet.name.to_lowercase())
-        };
+        let is_wanted =
+            |sheet: &&Rc<Sheet>| sheet.file.is_none() || used.contains(sheet) || mentions(&code, &sheet.name);
         let tables = document.tables().iter().filter(is_wanted).cloned().collect();
         Self { code, language, tables, estimated_by: document.is_estimated().then(|| document.query().clone()) }
     }
+
+    pub fn mentions(&self, table: &str) -> bool {
+        mentions(&self.code, table)
+    }
+}
+
+fn mentions(code: &str, table: &str) -> bool {
+    code.to_lowercase().contains(&table.to_lowercase())
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

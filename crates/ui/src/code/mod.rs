@@ -1,5 +1,6 @@
 //! The document's query as code, which can be edited and run.
 
+mod auditing;
 mod editor;
 mod output;
 mod ownership;
@@ -10,6 +11,7 @@ mod step_view;
 
 use std::rc::Rc;
 
+use auditing::use_auditing;
 pub use editor::Editor;
 use joinlens_codegen::{Ending, Subject, program, standalone, with_data};
 use joinlens_document::{Action, Document, Edit};
@@ -33,6 +35,9 @@ pub struct CodePanelProps {
     pub store: Store,
     pub services: Services,
     pub view: View,
+    /// Whether the page can show a program's joins in place of the playground.
+    #[prop_or_default]
+    pub can_audit: bool,
 }
 
 /// The code of one document in one language. It reads the store when it is asked, so it has the last keystroke.
@@ -89,7 +94,7 @@ pub fn CodePanel(props: &CodePanelProps) -> Html {
 }
 
 #[component]
-fn DocumentCode(CodePanelProps { store, services, view }: &CodePanelProps) -> Html {
+fn DocumentCode(CodePanelProps { store, services, view, can_audit }: &CodePanelProps) -> Html {
     let document = use_document(store);
     let (usual, remember) = use_language(&services.shell);
     let chosen = use_state_eq(|| None);
@@ -102,6 +107,13 @@ fn DocumentCode(CodePanelProps { store, services, view }: &CodePanelProps) -> Ht
     let runner = use_runner(&services.client, &program, on(&source, |source, ()| source.program()));
 
     let run = runner.run.as_ref();
+    use_auditing(store, &runner, &program, *can_audit);
+    let follow = chosen.setter();
+    use_effect_with(document.audited().map(|(language, code)| (language, code.clone())), move |audited| {
+        if let Some((language, _)) = audited {
+            follow.set(Some(*language));
+        }
+    });
     let selection = (*selected).clone().filter(|join| run.is_some_and(|run| *run.program == join.program));
     let stage = use_latest(&services.client, selection.clone());
     let onselect = Callback::from(move |stage| selected.set(stage));

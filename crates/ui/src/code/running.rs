@@ -33,6 +33,10 @@ pub struct Runner {
 }
 
 impl Execution {
+    pub fn missing(&self) -> &[String] {
+        (*self.report).as_ref().map_or(&[], |report| &report.missing)
+    }
+
     pub fn error(&self) -> Option<&Error> {
         (*self.report).as_ref().ok()?.error.as_ref()
     }

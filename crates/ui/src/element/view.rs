@@ -48,6 +48,12 @@ pub fn ElementView(props: &ElementViewProps) -> Html {
     let store = &shell.store;
     let panel = |panel: Panel| props.draw_panel.map(|draw| draw(panel, store, services));
 
+    let draw_strip = props.draw_panel.map(|draw| {
+        let store = store.clone();
+        let services = services.clone();
+        Callback::from(move |strip| draw(Panel::Strip(strip), &store, &services))
+    });
+
     let screen = shell.screen();
     let is_away = discriminant(&screen) != discriminant(home);
     let panels = match screen.clone() {
@@ -81,6 +87,7 @@ pub fn ElementView(props: &ElementViewProps) -> Html {
                         client={services.client.clone()}
                         readonly={props.readonly}
                         {selector}
+                        {draw_strip}
                         {onshown}
                         {onselect}
                     />

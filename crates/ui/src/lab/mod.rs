@@ -23,6 +23,7 @@ use joinlens_session::{Dataset, Scene};
 use planner::Planner;
 use yew::prelude::*;
 
+use crate::audit::counted_strip;
 use crate::client::{Client, Latest, explain, is_passing, use_latest};
 use crate::code::{CodePanel, StepView};
 use crate::playground::{About, Playground, refusal, undo_buttons};
@@ -149,7 +150,12 @@ fn rows(store: &Store, client: &Rc<Client>) -> Html {
     html! {
         <section class="rows-of" aria-label="The rows">
             <header><h2>{ "The rows" }</h2><p class="word">{ "Edit them, and the orders follow." }</p></header>
-            <Playground store={store.clone()} client={client.clone()} is_in_lab=true />
+            <Playground
+                store={store.clone()}
+                client={client.clone()}
+                draw_strip={counted_strip(client)}
+                is_in_lab=true
+            />
         </section>
     }
 }

@@ -24,6 +24,8 @@ pub(super) enum Origin {
     Folder(Blob, Vec<File>),
     /// One of several sheets that are opened together. Its table is named after it.
     Sheet(Blob),
+    /// A file that was opened as the table of this name.
+    Named(Blob, String),
     Paste {
         blob: Blob,
         notes: Vec<String>,
@@ -64,6 +66,7 @@ impl Incoming {
     pub(super) fn table_name(&self) -> String {
         match (&self.origin, &self.options.sheet) {
             (Origin::Sheet(_), Some(sheet)) => sheet.trim().to_owned(),
+            (Origin::Named(_, table), _) => table.clone(),
             _ => self.name.rsplit_once('.').map_or(&*self.name, |(stem, _)| stem).trim().to_owned(),
         }
     }

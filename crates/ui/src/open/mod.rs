@@ -11,6 +11,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 pub use incoming::Incoming;
+use incoming::Origin;
 use joinlens_core::{Code, Result};
 use joinlens_document::Action;
 pub use paste::PasteButton;
@@ -112,6 +113,20 @@ impl Opener {
             let input: HtmlInputElement = event.target_unchecked_into();
             opener.open_files(target, &input);
             // So that picking the same file again is a change.
+            input.set_value("");
+        })
+    }
+
+    /// For a file input whose file is to be the table of this name, whatever its own.
+    pub fn on_pick_as(&self, table: String) -> Callback<Event> {
+        let opener = self.clone();
+        Callback::from(move |event: Event| {
+            let input: HtmlInputElement = event.target_unchecked_into();
+            if let Some(file) = input.files().and_then(|files| files.get(0)) {
+                let incoming =
+                    Incoming { origin: Origin::Named(file.clone().into(), table.clone()), ..Incoming::of_file(&file) };
+                opener.open(Target::Anywhere, vec![incoming]);
+            }
             input.set_value("");
         })
     }

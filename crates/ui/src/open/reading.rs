@@ -84,7 +84,7 @@ impl Opener {
                 }
                 Sheet { modified: true, ..sheet }
             }
-            Origin::File(blob) | Origin::Folder(blob, _) | Origin::Sheet(blob) => {
+            Origin::File(blob) | Origin::Named(blob, _) | Origin::Folder(blob, _) | Origin::Sheet(blob) => {
                 let document = self.store.document();
                 match waiting_input(&document, target, &incoming.table_name()) {
                     Some(input) => self.read_as_sent(incoming, blob, document.sheet(input)).await?,

@@ -29,6 +29,7 @@ pub use shown::Shown;
 use stage::{Purpose, Stage, use_stage};
 pub use steps::{input_steps, later_steps};
 use strip::Strip;
+pub use strip::{Stop, StripProps, stop_list, stops_of};
 use summary::Summary;
 pub use viewer::Viewer;
 use yew::prelude::*;
@@ -57,6 +58,9 @@ pub struct PlaygroundProps {
     /// Stands between the summary and the tables.
     #[prop_or_default]
     pub findings: Html,
+    /// Draws the strip of joins with its figures, which the small build lacks.
+    #[prop_or_default]
+    pub draw_strip: Option<Callback<StripProps, Html>>,
     /// For each new count.
     #[prop_or_default]
     pub onshown: Callback<Shown>,
@@ -99,18 +103,15 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
     let ondrop = (!readonly).then_some(move |event: DragEvent| dropped.take_drop(target, &event));
     let add_join = html! { if !readonly && !is_in_lab { <AddJoin store={store.clone()} opener={opener.clone()} /> } };
     let has_strip = document.query().joins.len() > 1;
+    let onselect = Callback::from(move |join| selected.set(join));
+    let strip = StripProps { store: store.clone(), selected: join, onselect, end: add_join.clone() };
     html! {
         <div
             class={classes!(classes, store.history().is_typing().then_some("typing"))}
             onkeydown={move |event: KeyboardEvent| keys.handle_undo_keys(&event)}
             {ondrop}
         >
-            <Strip
-                store={store.clone()}
-                selected={join}
-                onselect={move |join| selected.set(join)}
-                end={add_join.clone()}
-            />
+            if has_strip { if let Some(draw) = &props.draw_strip { { draw.emit(strip) } } else { <Strip ..strip /> } }
             <Controls
                 store={store.clone()}
                 {join}

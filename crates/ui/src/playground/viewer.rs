@@ -14,18 +14,28 @@ use crate::words::{join_name, number};
 pub struct ViewerProps {
     pub scene: Scene,
     pub client: Rc<Client>,
+    /// Whether it stands in place of the playground, and not beside it.
+    #[prop_or_default]
+    pub is_selected: bool,
+    #[prop_or_default]
+    pub selector: Option<super::Selector>,
+    /// Stands between the summary and the tables.
+    #[prop_or_default]
+    pub findings: Html,
 }
 
 /// The playground's picture of a join that cannot be edited.
 #[component]
-pub fn Viewer(ViewerProps { scene, client }: &ViewerProps) -> Html {
-    let Stage { answer, classes, html } = use_stage(client, scene.clone(), Purpose::Step);
+pub fn Viewer(ViewerProps { scene, client, is_selected, findings, .. }: &ViewerProps) -> Html {
+    let purpose = if *is_selected { Purpose::Reading } else { Purpose::Step };
+    let Stage { answer, classes, html } = use_stage(client, scene.clone(), purpose);
     let sizes = answer.shown.iter().flat_map(|shown| &shown.picture.sizes);
     let size = |&(how, rows): &(JoinType, u64)| html! { <li>{ join_name(how) }{ " " }<b>{ number(rows) }</b></li> };
     html! {
         <div class={classes}>
             <Summary shown={answer.shown.clone()} busy={answer.is_busy} />
             <ul class="sizes" aria-label="Rows by join type">{ sizes.map(size).collect::<Html>() }</ul>
+            { findings.clone() }
             if let Some(message) = answer.failure.clone() { <Notice {message} /> }
             { html }
         </div>

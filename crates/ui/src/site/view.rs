@@ -12,6 +12,7 @@ use super::examples::LabExample;
 use super::menu::Menu;
 use super::theme::ThemeButton;
 use super::workspace::{OWN, PROFILE, Workspace};
+use crate::audit::{OrProgram, counted_strip};
 use crate::code::CodePanel;
 use crate::findings::Findings;
 use crate::lab::Lab;
@@ -68,14 +69,17 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
         Screen::Playground => html! {
             <>
                 <About store={store.clone()} />
-                <Playground
-                    store={store.clone()}
-                    client={client.clone()}
-                    {selector}
-                    opener={opener.clone()}
-                    {findings}
-                    {onselect}
-                />
+                <OrProgram store={store.clone()} client={client.clone()} opener={opener.clone()}>
+                    <Playground
+                        store={store.clone()}
+                        client={client.clone()}
+                        {selector}
+                        opener={opener.clone()}
+                        {findings}
+                        draw_strip={counted_strip(&client)}
+                        {onselect}
+                    />
+                </OrProgram>
             </>
         },
         Screen::Lab => {
@@ -126,7 +130,7 @@ pub fn SiteView(props: &SiteViewProps) -> Html {
             </main>
             if screen == Screen::Playground && *wants_panels {
                 <section id="panels" aria-label="More on this join">
-                    <CodePanel {store} {services} view={View::Playground} />
+                    <CodePanel {store} {services} view={View::Playground} can_audit=true />
                 </section>
             }
         </>

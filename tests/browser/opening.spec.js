@@ -82,6 +82,7 @@ test("the size budgets count all that is fetched", async ({ page, site }) => {
 test("only the documented entry points have plain names", async () => {
   const plain = (await readdir(DIST)).filter((file) => withoutHash(file) === file && !file.endsWith(".d.ts"));
   expect(plain.toSorted()).toEqual([
+    "docs",
     "embed.js",
     "frame.html",
     "icon.svg",

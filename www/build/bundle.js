@@ -2,6 +2,7 @@
 import { execSync } from "node:child_process";
 import { copyFile, readFile, writeFile } from "node:fs/promises";
 import { assetsPlugin, stageLessons, stageModule } from "./assets.js";
+import { stageDocs } from "./docs.js";
 import { bundle, bundleHashed, IS_RELEASE } from "./scripts.js";
 import { hashOf, staged, stagedNames } from "./staging.js";
 
@@ -63,6 +64,7 @@ await writePage(staged("index.html"), "index.html", {
   opening: execSync(PRINT_OPENING, { encoding: "utf8" }),
 });
 await writePage("www/frame.html", "frame.html", { frame: await bundleHashed("frame.js", "www/js/frame.ts") });
+await stageDocs();
 await writeTypes();
 // Node reads .js files as modules only under such a package.json.
 await writeFile(staged("package.json"), '{ "type": "module" }\n');

@@ -43,7 +43,7 @@ fn check_sizes(sizes: &BTreeMap<String, usize>) -> Result<()> {
     for (name, &bytes) in sizes.iter().filter(|&(_, &bytes)| bytes >= REPORTED_BYTES) {
         print(bytes, name);
     }
-    print(sizes.values().sum(), "all of dist/");
+    print(sizes.values().sum(), "all of the app");
     for (what, files, budget) in BUDGETS {
         let size = |file: &str| sizes.get(file).with_context(|| format!("dist/ has no {file}"));
         let bytes: usize = files.lines().map(size).sum::<Result<_>>()?;
@@ -64,11 +64,14 @@ fn trunk(shell: &Shell, arguments: &str) -> Result<Command> {
     Ok(command)
 }
 
-/// Each file's size after gzip, by its name without the hash.
+/// Each file's size after gzip, by its name without the hash. The folder of docs is no part of the app.
 fn gzipped_sizes(folder: &Path) -> Result<BTreeMap<String, usize>> {
     let mut sizes = BTreeMap::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            continue;
+        }
         let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
         encoder.write_all(&fs::read(entry.path())?)?;
         sizes.insert(without_hash(&entry.file_name().to_string_lossy()), encoder.finish()?.len());

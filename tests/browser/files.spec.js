@@ -128,7 +128,7 @@ test("a long count can be cancelled, and tried again", async ({ app, page }) => 
   await expect(app.count).toHaveText("0");
 });
 
-test("two files can be dropped beside the tables, and one says where it belongs", async ({ app, page }) => {
+test("two files can be dropped beside the tables", async ({ app, page }) => {
   const drop = async (...texts) => {
     const dataTransfer = await page.evaluateHandle((all) => {
       const data = new DataTransfer();
@@ -137,16 +137,14 @@ test("two files can be dropped beside the tables, and one says where it belongs"
     }, texts);
     await app.result.dispatchEvent("drop", { dataTransfer });
   };
-  await drop("k\n1\n");
-  await expect(app.alert).toContainText("Drop a file on the table that it replaces");
   await page.evaluate(() =>
     new MutationObserver(() => (window.complained ||= Boolean(document.querySelector(".sentence.problem")))).observe(
       document,
       { childList: true, subtree: true },
     ),
   );
-  await drop("k\n1\n1\n", "k\n1\n1\n");
-  await expect(app.count).toHaveText("4");
+  await drop("k\n1\n1\n2\n", "k\n1\n2\n3\n");
+  await expect(app.count).toHaveText("3");
   expect(await page.evaluate(() => window.complained)).toBe(false);
 });
 

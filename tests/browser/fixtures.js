@@ -75,6 +75,17 @@ export async function paste(page, context, text) {
   await page.keyboard.press("ControlOrMeta+v");
 }
 
+/** Drops files, as `csv` makes them, on the page's footer. */
+export async function drop(page, files) {
+  const texts = files.map(({ name, buffer }) => [name, buffer.toString()]);
+  const dataTransfer = await page.evaluateHandle((all) => {
+    const data = new DataTransfer();
+    for (const [name, text] of all) data.items.add(new File([text], name));
+    return data;
+  }, texts);
+  await page.locator("footer.bottom").dispatchEvent("drop", { dataTransfer });
+}
+
 /** The document that a share link holds, as text. */
 export const inLink = (link) => inflateSync(Buffer.from(link.split("#/s/1/")[1], "base64url")).toString();
 

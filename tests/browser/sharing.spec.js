@@ -115,3 +115,29 @@ test("the iframe of a chain shows the lab", async ({ app, page }) => {
   await page.goto((await page.getByRole("textbox", { name: "Iframe" }).inputValue()).match(/src="(.*?)"/)[1]);
   await expect(page.getByRole("region", { name: "As written" })).toContainText("Result 8 rows");
 });
+
+test("a large table is shared as a small example, masked and shown first", async ({ app, page }) => {
+  const order = (n) => `${n % 5 ? 101 : 4711},Marigold${n}`;
+  await app.open("left", csv("big.csv", `customer_id,who\n${Array.from({ length: 9000 }, (_, n) => order(n)).join("\n")}`));
+  await expect(app.count).toHaveText("14,400");
+  await app.button("Share").click();
+  await app.button("Share a small example").click();
+  const rows = page.getByRole("group", { name: "The example's rows of big" });
+  await expect(rows.getByRole("row")).toHaveCount(9);
+  await expectFinished(page, "a small example");
+  const link = await page.getByLabel("Share link").inputValue();
+  expect(inLink(link)).not.toMatch(/Marigold|4711|Ari/);
+  await page.getByLabel("Mask the values").uncheck();
+  await expect(rows).toContainText("Marigold");
+  await page.goto(link);
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText("Conflicting records");
+  await expect(app.count).toHaveText("8");
+});
+
+test("Copy report gives Markdown", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.button("Copy report").click();
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText("Copied.");
+  const report = await page.evaluate(() => navigator.clipboard.readText());
+  expect(report).toContain("| 1 | orders inner join customers | customer_id | 6 | 5 | 3 | 2 |");
+});

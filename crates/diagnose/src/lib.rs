@@ -14,7 +14,7 @@ mod subject;
 mod totals;
 mod words;
 
-pub use columns::is_measure;
+pub use columns::{is_measure, is_placeholder};
 pub use expect::{Verdict, verdicts};
 pub use finding::{Evidence, Finding, Fix, Kind, Rows, Severity, rank};
 use joinlens_core::{Join, Result, Table};

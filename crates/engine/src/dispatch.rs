@@ -92,6 +92,8 @@ impl Engine {
                 raised.map(|raised| (raised.query, raised.switches))
             }),
             AnyRequest::Connect(request) => reply(*request, |request| session.connect(&request)),
+            AnyRequest::TicketRequest(request) => reply(*request, |request| session.ticket(&request)),
+            AnyRequest::ExampleRequest(request) => reply(*request, |request| session.example(&request)),
             AnyRequest::ReadFilter(request) => {
                 reply(*request, |filter| Session::read_filter(&filter.text, &filter.input, &filter.schema))
             }

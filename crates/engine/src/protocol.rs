@@ -12,7 +12,7 @@ use joinlens_session::audit::{Audit, AuditRequest};
 use joinlens_session::picture::{Picture, PictureRequest};
 use joinlens_session::report::Preview;
 use joinlens_session::runs::{JoinRef, Program, RunReport, RunRequest, Stages};
-use joinlens_session::{Connect, Dataset, ExportBatch, ExportRequest, OpenFile, Scene};
+use joinlens_session::{Example, ExampleRequest, TicketRequest, Connect, Dataset, ExportBatch, ExportRequest, OpenFile, Scene};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,8 @@ requests! {
     CompareOrders -> LabReport, |CompareOrders(dataset)| dataset.tables.clone();
     Raise -> (Query, Switches), |request| request.program.tables.clone();
     Connect -> Vec<Connection>, |request| request.tables.clone();
+    TicketRequest -> String, |request| request.audit.tables().to_vec();
+    ExampleRequest -> Example, |request| request.scene.tables();
     ReadFilter -> Expr, |_| Vec::new();
     Attempt -> Feedback, |_| Vec::new();
 }

@@ -14,16 +14,20 @@ pub(crate) fn core_join(joined: &Result<Joined>) -> Result<&Join> {
     joined.as_ref().map(|joined| joined.view.join()).map_err(Clone::clone)
 }
 
-/// The findings of all checks, as the JS API gives them.
-pub(crate) fn reports(setup: Setup<'_>, join: Result<&Join>) -> Result<Vec<FindingReport>> {
+fn alarms(setup: Setup<'_>, join: Result<&Join>) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for number in 0..CHECKS {
         findings.extend(joinlens_diagnose::check(setup, join.clone(), number)?);
     }
     findings.retain(|finding| finding.severity != Severity::Fact);
     rank(&mut findings);
+    Ok(findings)
+}
+
+/// The findings of all checks, as the JS API gives them.
+pub(crate) fn reports(setup: Setup<'_>, join: Result<&Join>) -> Result<Vec<FindingReport>> {
     let report = |Finding { kind, severity, message, .. }| FindingReport { kind, severity, message };
-    Ok(findings.into_iter().map(report).collect())
+    Ok(alarms(setup, join)?.into_iter().map(report).collect())
 }
 
 impl Session {
@@ -37,6 +41,11 @@ impl Session {
             }
         }
         Ok(findings)
+    }
+
+    /// The findings of all checks that are more than facts, the gravest first.
+    pub(crate) fn alarms(&mut self, scene: &Scene) -> Result<Vec<Finding>> {
+        self.study(scene, alarms)
     }
 
     pub fn verdicts(&mut self, scene: &Scene) -> Result<Vec<Verdict>> {

@@ -12,6 +12,9 @@ mod connect;
 mod drawing;
 #[cfg(feature = "full")]
 mod earlier;
+mod evidence;
+#[cfg(feature = "full")]
+mod example;
 mod export;
 #[cfg(feature = "full")]
 mod findings;
@@ -26,11 +29,14 @@ pub mod runs;
 mod scene;
 mod sides;
 mod store;
+#[cfg(feature = "full")]
+mod ticket;
 
 use std::rc::Rc;
 
 use build::Builder;
 pub use connect::Connect;
+pub use evidence::{Example, ExampleRequest, TicketRequest};
 pub use export::{ExportBatch, ExportRequest};
 use joiner::Joiner;
 use joinlens_core::{Result, Table};

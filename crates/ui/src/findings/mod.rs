@@ -3,6 +3,7 @@
 mod evidence;
 mod expectation;
 mod item;
+mod report;
 mod study;
 
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use joinlens_diagnose::{Finding, Severity};
 use joinlens_document::{Action, Edit};
 use joinlens_query::JoinEdit;
 use joinlens_session::Scene;
+pub use report::CopyReport;
 use study::{Study, use_study};
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -38,7 +40,9 @@ pub fn Findings(FindingsProps { store, client, join, selector }: &FindingsProps)
     let join = (*join).min(document.query().joins.len() - 1);
     let fixing = Fixing { store: store.clone(), join };
     html! {
-        <SceneFindings scene={Scene::of(&document, join)} client={client.clone()} selector={selector.clone()} {fixing} />
+        <SceneFindings scene={Scene::of(&document, join)} client={client.clone()} selector={selector.clone()} {fixing}>
+            <CopyReport store={store.clone()} client={client.clone()} />
+        </SceneFindings>
     }
 }
 
@@ -59,10 +63,13 @@ pub struct SceneFindingsProps {
     /// A join in a program has none. Its fixes are advice.
     #[prop_or_default]
     pub fixing: Option<Fixing>,
+    /// Buttons under the first finding.
+    #[prop_or_default]
+    pub children: Html,
 }
 
 #[component]
-pub fn SceneFindings(SceneFindingsProps { scene, client, selector, fixing }: &SceneFindingsProps) -> Html {
+pub fn SceneFindings(SceneFindingsProps { scene, client, selector, fixing, children }: &SceneFindingsProps) -> Html {
     let attempt = use_state(|| 0);
     let shows_all = use_state_eq(|| false);
     let study = use_study(client, scene, fixing.as_ref(), *attempt);
@@ -121,6 +128,7 @@ pub fn SceneFindings(SceneFindingsProps { scene, client, selector, fixing }: &Sc
                         </span>
                     </button>
                 }
+                { children.clone() }
                 if let Some(study) = &study {
                     <div class="others" hidden={!*shows_all || findings.len() < 2}>
                         { (1..findings.len()).map(|position| item(study, position)).collect::<Html>() }

@@ -1,7 +1,7 @@
 //! A table on its way in, and which of several files make one.
 
 use joinlens_document::Source;
-use joinlens_files::{ImportOptions, PastedTable};
+use joinlens_files::{ImportOptions, PastedTable, table_name};
 use web_sys::{Blob, File};
 
 use crate::client::Client;
@@ -67,7 +67,7 @@ impl Incoming {
         match (&self.origin, &self.options.sheet) {
             (Origin::Sheet(_), Some(sheet)) => sheet.trim().to_owned(),
             (Origin::Named(_, table), _) => table.clone(),
-            _ => self.name.rsplit_once('.').map_or(&*self.name, |(stem, _)| stem).trim().to_owned(),
+            _ => table_name(&self.name),
         }
     }
 

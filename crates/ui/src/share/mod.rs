@@ -2,9 +2,11 @@
 
 pub mod archive;
 mod embed;
+mod example;
 
 use std::rc::Rc;
 
+use example::SmallExample;
 use joinlens_core::{Result, counted, listed};
 use joinlens_document::{Document, Edit, Link, Sheet};
 use joinlens_engine::protocol::Draw;
@@ -49,6 +51,12 @@ pub fn Share(ShareProps { store, client, view, join, page }: &ShareProps) -> Htm
         .on_typing(|event: InputEvent| Edit::SetNote(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
     let has_code = Language::ALL.into_iter().any(|language| document.code(language).is_some());
     let choose_code = with_code.setter();
+    let wants_example = use_state_eq(|| false);
+    let is_too_large = (*link).as_ref().is_ok_and(|link| lacks_rows(&link.document)) && !lacks_rows(&document);
+    let toggle_example = {
+        let wants_example = wants_example.clone();
+        move |_| wants_example.set(!*wants_example)
+    };
     html! {
         <>
             <h2>{ "Share this join" }</h2>
@@ -65,8 +73,17 @@ pub fn Share(ShareProps { store, client, view, join, page }: &ShareProps) -> Htm
                 <b>{ "Note for whoever opens it" }</b>
                 <textarea rows="2" value={document.note().to_owned()} oninput={annotate} />
             </label>
-            if has_code { { switch("Include my code", *with_code, Callback::from(move |on| choose_code.set(on))) } }
-            { links(&link, page, *view) }
+            if is_too_large {
+                <button onclick={toggle_example}>
+                    { if *wants_example { "Share the query, with no rows" } else { "Share a small example" } }
+                </button>
+            }
+            if is_too_large && *wants_example {
+                <SmallExample client={client.clone()} scene={scene_of(&document, *join)} page={page.clone()} />
+            } else {
+                if has_code { { switch("Include my code", *with_code, Callback::from(move |on| choose_code.set(on))) } }
+                { links(&link, page, *view) }
+            }
             <p>{ file_contents(&document) }</p>
             <div class="line">
                 <button onclick={save(None)}>{ "Save to a file" }</button>
@@ -79,6 +96,14 @@ pub fn Share(ShareProps { store, client, view, join, page }: &ShareProps) -> Htm
     }
 }
 
+fn lacks_rows(document: &Document) -> bool {
+    document.tables().iter().any(|sheet| sheet.left_out.is_some())
+}
+
+fn scene_of(document: &Document, join: usize) -> Scene {
+    Scene::of(document, join.min(document.query().joins.len() - 1))
+}
+
 fn links(link: &Result<Link>, page: &str, view: View) -> Html {
     let link = match link {
         Ok(link) => link,
@@ -86,7 +111,7 @@ fn links(link: &Result<Link>, page: &str, view: View) -> Html {
     };
     let left_out: Vec<_> = link.document.tables().iter().filter(|sheet| sheet.left_out.is_some()).collect();
     let warning = format!(
-        "Too large to include: {}. The link holds the columns but no rows, so send the data too.",
+        "Too large to include: {}. The link holds the columns but no rows, so send the data too, or a small example.",
         listed(left_out.iter().map(|sheet| &sheet.name))
     );
     html! {
@@ -155,7 +180,7 @@ fn field(label: &'static str, copy: &'static str, text: String) -> Html {
 async fn save(document: Rc<Document>, picture_of: Option<usize>, client: Rc<Client>, status: UseStateSetter<String>) {
     let (name, content) = match picture_of {
         Some(join) => {
-            let scene = Scene::of(&document, join.min(document.query().joins.len() - 1));
+            let scene = scene_of(&document, join);
             (
                 "join.svg".to_owned(),
                 client.ask(&Draw(scene)).await.map(|svg| gloo::file::Blob::new(svg.as_str()).into()),

@@ -152,7 +152,7 @@ pub fn header(screen: &Screen, tools: Html) -> Html {
                 <a href="docs/index.html">{ "Docs" }</a>
             </nav>
             <p class="purpose">
-                { "See which rows a join multiplies or drops, and why. Drop your own files anywhere." }
+                { "See why a join multiplies or drops rows. Drop in your own files." }
             </p>
             { tools }
         </header>

@@ -22,11 +22,16 @@ pub fn pasted_text(event: &ClipboardEvent) -> Option<String> {
     event.clipboard_data()?.get_data("text/plain").ok()
 }
 
+/// Puts a text on the clipboard, and returns whether the browser allowed that.
+pub fn try_copy(text: &str) -> impl Future<Output = bool> + use<> {
+    let writing = write_clipboard(text);
+    async { async { JsFuture::from(writing?).await }.await.is_ok() }
+}
+
 /// Puts a text on the clipboard, and reports in words how that went.
 pub fn copy(text: &str, report: impl FnOnce(&'static str) + 'static) {
-    let writing = write_clipboard(text);
-    spawn_local(async move {
-        let copied = async { JsFuture::from(writing?).await }.await.is_ok();
-        report(if copied { "Copied." } else { "The browser refused. Select the text and copy it." });
+    let copying = try_copy(text);
+    spawn_local(async {
+        report(if copying.await { "Copied." } else { "The browser refused. Select the text and copy it." });
     });
 }

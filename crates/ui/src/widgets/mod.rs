@@ -10,7 +10,7 @@ mod select;
 mod text;
 pub mod toolbar;
 
-pub use clipboard::{copy, pasted_text, read_clipboard};
+pub use clipboard::{copy, pasted_text, read_clipboard, try_copy};
 pub use name_input::NameInput;
 pub use notice::{Notice, ProgressBar};
 pub use save::save_file;

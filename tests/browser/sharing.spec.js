@@ -1,5 +1,5 @@
 // A link holds what the dialog lists, and nothing else.
-import { csv, expect, inLink, largeCsv, openCode, openLab, playground, test } from "./fixtures.js";
+import { csv, expect, expectFinished, inLink, largeCsv, openCode, openLab, playground, test } from "./fixtures.js";
 
 const contents = (page) => page.getByRole("list", { name: "What is shared" }).getByRole("listitem");
 

@@ -1,6 +1,7 @@
 /** The way to the full engine, for the page and the API alike: a worker where one can run, else this thread. */
 import { ENGINE, READERS, WORKER } from "./assets.js";
 import { CHUNK_BYTES } from "./bytes.js";
+import type { Format } from "./download.js";
 import { CRASHED, type Failure, JoinLensError } from "./error.js";
 import { type Answer, type Call, Host, type Modules, type Progress } from "./host.js";
 import type { Reply, Request } from "./worker.js";
@@ -40,12 +41,13 @@ export class Connection {
   }
 
   /** A request of the page's, in JSON. It rejects with a plain failure. */
-  ask(request: string, blob: Blob | undefined, options: string, progress: Progress): Promise<unknown> {
-    return this.call({ request, file: blob && { content: blob, options } }, progress).catch(
-      ({ code, message, line, column }: Failure) => {
-        throw { code, message, line, column };
-      },
-    );
+  ask(request: string, blob: Blob | undefined, options: string, progress?: Progress): Promise<unknown> {
+    return this.call({ request, file: blob && { content: blob, options } }, progress).catch(throwPlain);
+  }
+
+  /** Like `ask`, for an export. It resolves to a `Download`. */
+  download(request: string, format: Format, progress: Progress): Promise<unknown> {
+    return this.call({ request, format }, progress).catch(throwPlain);
   }
 
   /** Ends the engine, with all that it holds, and fails the calls under way. */
@@ -83,6 +85,10 @@ export class Connection {
         .then((answer) => this.#receive({ id, answer }));
     return { send, close: () => host.close() };
   }
+}
+
+function throwPlain({ code, message, line, column }: Failure): never {
+  throw { code, message, line, column };
 }
 
 /** Bytes go in chunks, so that the worker parses the first while this thread copies the rest. */

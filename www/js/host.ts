@@ -2,6 +2,7 @@
 import type * as engineModule from "../../target/bindings/engine.js";
 import type { ModuleFiles } from "./assets.js";
 import { CHUNK_BYTES, type Content, contentOf } from "./bytes.js";
+import { download, type Format } from "./download.js";
 import { CRASHED, type Failure, isFailure } from "./error.js";
 import { LazyModule } from "./lazy.js";
 import { OpenedFile } from "./readers.js";
@@ -16,6 +17,8 @@ export interface Call {
   request: string | object;
   /** The options are JSON. */
   file?: { content: Blob | Uint8Array | Content; options: string };
+  /** For an export, which is answered with a file of this format. */
+  format?: Format;
 }
 
 export type Answer = { value: unknown } | { failure: Failure };
@@ -49,9 +52,10 @@ export class Host {
     void this.#queue.then(() => this.#engine?.free());
   }
 
-  async #answer({ request, file }: Call, progress?: Progress): Promise<Answer> {
+  async #answer({ request, file, format }: Call, progress?: Progress): Promise<Answer> {
     try {
       const engine = (this.#engine ??= new (await engines.load(this.#modules.engine)).Engine());
+      if (format) return { value: await download(engine, this.#modules.readers, request as string, format, progress) };
       if (file) await read(engine, this.#modules.readers, file, progress);
       return { value: typeof request === "string" ? engine.ask(request) : engine.call(request) };
     } catch (thrown) {

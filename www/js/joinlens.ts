@@ -64,6 +64,12 @@ export async function createEngine(): Promise<Engine> {
       return call("rows", { spec: checked(spec), offset: count(offset, "offset"), limit: count(limit, "limit") });
     },
 
+    async keys(spec, which) {
+      const { side, fate, offset, limit } = only(which, "which", ["side", "fate", "offset", "limit"]);
+      const window = { offset: count(offset, "offset"), limit: count(limit, "limit") };
+      return call("keys", { spec: checked(spec), side, fate, ...window });
+    },
+
     async diagnose(spec) {
       return call("diagnose", checked(spec));
     },

@@ -10,7 +10,7 @@ const DAMAGED: Failure = {
   message: "The file is damaged, or needs more memory than the browser allows.",
 };
 
-const readers = new LazyModule<typeof readersModule>("readers");
+export const readers = new LazyModule<typeof readersModule>("readers");
 
 /** Throws a `Failure`. After a crash, the next file gets a fresh instance of the module. */
 function guarded<T>(work: () => T): T {

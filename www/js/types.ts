@@ -72,6 +72,12 @@ export interface Rows {
   rows: Value[][];
 }
 
+export interface Keys {
+  /** Of all such keys, not only of those in the window. */
+  total: Count;
+  keys: { key: Value[]; left: Count; right: Count }[];
+}
+
 export type FindingKind =
   | "exact_duplicates"
   | "conflicting_duplicates"
@@ -137,6 +143,11 @@ export interface Engine {
   /** Counts without building the result. */
   join(spec: JoinSpec): Promise<Report>;
   rows(spec: JoinSpec, window: { offset: number | bigint; limit: number }): Promise<Rows>;
+  /** The keys behind a count, most rows first. */
+  keys(
+    spec: JoinSpec,
+    which: { side: "left" | "right"; fate: "unmatched" | "multiplied"; offset: number | bigint; limit: number },
+  ): Promise<Keys>;
   /** By the rows affected. A healthy join has none. */
   diagnose(spec: JoinSpec): Promise<Finding[]>;
   /** Likely keys, best first; empty where none is likely. */

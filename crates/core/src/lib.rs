@@ -49,7 +49,7 @@ mod words;
 
 pub use code::Code;
 pub use coerce::{common_type, widen_value};
-pub use column::Column;
+pub use column::{Column, Search};
 #[cfg(feature = "large")]
 pub use column::{Page, PageCache};
 pub use distinct::Distinct;
@@ -57,7 +57,7 @@ pub use error::{Error, Result};
 pub use groups::{Grouping, canonical};
 pub use join::{
     Condition, Fate, GroupCache, Join, JoinType, JoinView, KeyCount, KeyPair, Ledger, Lineage, Origin, OutputColumn,
-    Relationship, RowKind, Selection, Side, SideCounts, sum_of_products,
+    Relationship, RowKind, Selected, Selection, Side, SideCounts, sum_of_products,
 };
 pub use parse::{DatePattern, ParseFailure, parse};
 #[doc(hidden)]

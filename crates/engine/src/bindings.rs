@@ -2,13 +2,14 @@
 
 use joinlens_core::{Code, Error, Result};
 use joinlens_session::named::orders::ChainSpec;
-use joinlens_session::named::{EditRow, JoinSpec, Load, LoadColumns, RowWindow, Script};
+use joinlens_session::named::{EditRow, JoinSpec, KeysRequest, Load, LoadColumns, RowWindow, Script};
 use joinlens_session::report::{Report, Scalar};
-use js_sys::{BigInt64Array, BigUint64Array, Function};
+use js_sys::{BigInt64Array, BigUint64Array, Function, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
+use crate::Exporting;
 use crate::readers::{OpenedFile, Readers};
 
 /// A failure is thrown as a plain `{ code, message, line, column }`.
@@ -24,6 +25,7 @@ enum ApiCall {
     Edit(EditRow),
     Join(JoinSpec),
     Rows(RowWindow),
+    Keys(KeysRequest),
     Diagnose(JoinSpec),
     SuggestKeys([String; 2]),
     CompareOrders(ChainSpec),
@@ -75,6 +77,18 @@ impl Engine {
         self.0.ask(request).map_err(thrown)
     }
 
+    /// Gives `sink` each batch's bytes, the rows so far and all rows. What `sink` throws ends it, and is thrown on.
+    #[wasm_bindgen(unchecked_return_type = "{ head: string; notice: string | null }")]
+    pub fn export(&mut self, request: &str, sink: &Function) -> JsResult<JsValue> {
+        let mut failure = None;
+        let written = self.0.export(request, &mut |bytes, Exporting { rows_done, rows }| {
+            let counts = [rows_done, rows].map(|count| JsValue::from(count as f64));
+            failure = sink.call3(&JsValue::NULL, &Uint8Array::from(bytes), &counts[0], &counts[1]).err();
+            if failure.is_some() { Err(Error::new(Code::Cancelled, "The file was not written.")) } else { Ok(()) }
+        });
+        written.map(|written| to_js(&written)).map_err(|error| failure.unwrap_or_else(|| thrown(error)))
+    }
+
     /// Answers a call of the JS API.
     pub fn call(&mut self, call: JsValue) -> JsResult<JsValue> {
         let invalid = |error: serde_wasm_bindgen::Error| {
@@ -98,6 +112,7 @@ impl Engine {
             ApiCall::Edit(request) => to_js(&session.edit(&request)?),
             ApiCall::Join(spec) => to_js(&FlatReport::from(session.join(&spec)?)),
             ApiCall::Rows(window) => to_js(&session.rows(&window)?),
+            ApiCall::Keys(request) => to_js(&session.keys(&request)?),
             ApiCall::Diagnose(spec) => to_js(&session.diagnose(&spec)?),
             ApiCall::SuggestKeys(names) => to_js(&session.suggest_keys(&names)?),
             ApiCall::CompareOrders(chain) => to_js(&session.compare_orders(&chain)?),

@@ -77,7 +77,6 @@ impl Engine {
                 reply(*request, |files| Ok(files.0.into_iter().filter(|id| !session.has_file(id)).collect()))
             }
             AnyRequest::PictureRequest(request) => reply(*request, |request| session.picture(&request)),
-            AnyRequest::ExportRequest(request) => reply(*request, |request| session.export(&request)),
             AnyRequest::Draw(request) => reply(*request, |draw| session.drawing(&draw.0)),
             AnyRequest::Check(request) => reply(*request, |check| session.check(&check.scene, check.number)),
             AnyRequest::Judge(request) => reply(*request, |judge| session.verdicts(&judge.0)),

@@ -6,9 +6,13 @@
 pub mod bindings;
 #[cfg(feature = "full")]
 mod dispatch;
+#[cfg(feature = "full")]
+mod export;
 pub mod protocol;
 #[cfg(feature = "full")]
 mod readers;
 
 #[cfg(feature = "full")]
 pub use dispatch::Engine;
+#[cfg(feature = "full")]
+pub use export::Exporting;

@@ -12,7 +12,7 @@ use joinlens_session::audit::{Audit, AuditRequest};
 use joinlens_session::picture::{Picture, PictureRequest};
 use joinlens_session::report::Preview;
 use joinlens_session::runs::{JoinRef, Program, RunReport, RunRequest, Stages};
-use joinlens_session::{Example, ExampleRequest, TicketRequest, Connect, Dataset, ExportBatch, ExportRequest, OpenFile, Scene};
+use joinlens_session::{Connect, Dataset, Example, ExampleRequest, OpenFile, Scene, TicketRequest};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +53,6 @@ requests! {
     OpenFile -> Sheet, |_| Vec::new();
     ClosedFiles -> Vec<String>, |_| Vec::new();
     PictureRequest -> Picture, |request| request.scene.tables();
-    ExportRequest -> ExportBatch, |request| request.scene.tables();
     Draw -> String, |Draw(scene)| scene.tables();
     Check -> Vec<Finding>, |request| request.scene.tables();
     Judge -> Vec<Verdict>, |Judge(scene)| scene.tables();

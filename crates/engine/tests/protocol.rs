@@ -12,9 +12,9 @@ use joinlens_engine::protocol::{
 };
 use joinlens_lesson::{Attempt, Exercise};
 use joinlens_query::{ColumnRef, Expect, Expr, JoinEdit, Language, Switches};
-use joinlens_session::picture::PictureRequest;
+use joinlens_session::picture::{Listed, PictureRequest};
 use joinlens_session::runs::{JoinRef, Program, RunRequest};
-use joinlens_session::{Dataset, ExportRequest, OpenFile, Scene};
+use joinlens_session::{Dataset, ExportRequest, Exported, OpenFile, Scene};
 
 const JOIN: &str = "orders.join(customers, 'customer_id').show()";
 
@@ -73,8 +73,15 @@ fn a_picture_and_its_failure_cross_whole() {
 
 #[test]
 fn a_join_is_exported_and_drawn() {
-    let batch = answer(ExportRequest { scene: scene(), offset: 0 });
-    assert_eq!((batch.row_count, batch.next_offset, batch.text.lines().count()), (5, 5, 6));
+    let rows = Exported::Table { scene: scene(), table: Listed::Result, listing: Box::default() };
+    let request = serde_json::to_string(&ExportRequest { rows, format: joinlens_files::Format::Csv }).unwrap();
+    let mut batches = Vec::new();
+    let written = Engine::default().export(&request, &mut |bytes, done| {
+        batches.push((str::from_utf8(bytes).unwrap().lines().count(), done.rows_done, done.rows));
+        Ok(())
+    });
+    assert!(written.unwrap().head.starts_with("customer_id,order_id,"));
+    assert_eq!(batches, [(5, 5, 5)]);
     assert!(answer(Draw(scene())).contains("orders inner join customers: 6 → 5 rows"));
 }
 

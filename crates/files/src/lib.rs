@@ -37,7 +37,7 @@ mod typing;
 pub use cell::{is_missing, read_cell, read_column};
 pub use csv::{CsvReader, MAX_BYTES};
 pub use dates::{Spelling, date_readings};
-pub use export::{write_csv_row, write_exact_field};
+pub use export::{CsvWriter, Format, Written, batch_from_bytes, batch_to_bytes, write_exact_field};
 pub use header::has_header;
 pub use infer::infer_type;
 pub use name::table_name;

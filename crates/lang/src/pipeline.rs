@@ -18,6 +18,8 @@ pub struct Pipeline {
     pub stages: Vec<PipelineStage>,
     /// Whether steps or results were left out.
     pub is_cut: bool,
+    /// The frame that the program ends with, whose joins [`Pipeline::last_joins`] gives.
+    pub last_result: Option<Frame>,
     joins: Joins,
     last_joins: Vec<usize>,
 }
@@ -67,6 +69,7 @@ impl Pipeline {
         pipeline.joins.variables = session.names.take();
         if let Some(last) = last_result(&used) {
             pipeline.last_joins = pipeline.joins.behind(last);
+            pipeline.last_result = Some(last.clone());
         }
         let mut results = Vec::<Frame>::new();
         for frame in used {

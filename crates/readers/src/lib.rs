@@ -13,6 +13,7 @@ mod opened;
 mod parquet;
 mod text;
 mod workbook;
+mod writers;
 
 use joinlens_core::{Code, Error, Result};
 use joinlens_files::{Conversion, ImportOptions, MAX_BYTES, TextKind};
@@ -21,6 +22,7 @@ pub use archive::{Unpacked, unpack};
 pub use file::{File, Stored};
 pub use opened::Opened;
 use text::Text;
+pub use writers::Writer;
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 const LISTED_NAMES: usize = 8;

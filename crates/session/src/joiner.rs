@@ -31,6 +31,12 @@ pub(crate) struct Joined {
 }
 
 impl JoinInput {
+    /// A table with no steps.
+    #[cfg(feature = "full")]
+    pub fn whole(table: &Table) -> Self {
+        Self { source: table.clone(), prepared: None, distinct: None }
+    }
+
     pub fn table(&self) -> &Table {
         match (&self.distinct, &self.prepared) {
             (Some(distinct), _) => distinct.table(),

@@ -37,7 +37,7 @@ use std::rc::Rc;
 use build::Builder;
 pub use connect::Connect;
 pub use evidence::{Example, ExampleRequest, TicketRequest};
-pub use export::{ExportBatch, ExportRequest};
+pub use export::{ExportRequest, Exported};
 use joiner::Joiner;
 use joinlens_core::{Result, Table};
 use joinlens_document::{FileRef, Sheet};
@@ -59,6 +59,7 @@ pub struct Session {
     /// It has caches of its own, so that trying a fix does not push out the join on show.
     #[cfg(feature = "full")]
     previewer: Joiner,
+    lister: picture::lister::Lister,
     suggester: picture::Suggester,
     #[cfg(feature = "full")]
     earlier: earlier::EarlierCache,

@@ -10,7 +10,7 @@ use joinlens_core::{Code, JoinType, Side};
 use joinlens_document::{Document, Edit, SheetEdit};
 use joinlens_query::{Expr, InputFilter, JoinEdit, Language, Timing};
 use joinlens_session::picture::PictureRequest;
-use joinlens_session::{ExportRequest, Scene, Session};
+use joinlens_session::{Scene, Session};
 
 type Rows = Vec<Vec<Option<String>>>;
 
@@ -40,14 +40,14 @@ fn answer_of_page(session: &mut Session, document: &Document, join: usize) -> An
     let first = outcome(session, scene.clone()).map_err(|error| error.code)?;
     let mut rows = Rows::new();
     while (rows.len() as u64) < first.row_count {
-        let request = PictureRequest { result_offset: rows.len() as u64, ..PictureRequest::of(scene.clone()) };
+        let mut request = PictureRequest::of(scene.clone());
+        request.result.offset = rows.len() as u64;
         let window = session.picture(&request).unwrap().outcome.unwrap().rows;
         assert!(!window.is_empty());
         rows.extend(window.into_iter().map(|row| row.cells));
     }
-    let batch = session.export(&ExportRequest { scene, offset: 0 }).unwrap();
-    let widths = batch.text.lines().map(|line| line.split(',').count());
-    assert!(widths.take(1).eq([first.columns.len()]) && batch.row_count == first.row_count, "{}", batch.text);
+    let lines = common::exported_result(session, scene);
+    assert_eq!((lines[0].split(',').count(), lines.len() as u64), (first.columns.len(), first.row_count + 1));
     rows.sort();
     // The page puts its table's name before a column that has a namesake.
     let bare = |label: &str| label.rsplit('.').next().unwrap().to_owned();

@@ -6,7 +6,7 @@ use joinlens_document::{Action, Cell, Document, Edit, History, Run, Sheet, Sheet
 use joinlens_files::{CsvReader, Imported};
 use joinlens_query::JoinEdit;
 use joinlens_session::picture::{Part, Picture, PictureRequest};
-use joinlens_session::{ExportRequest, OpenFile, Scene, Session};
+use joinlens_session::{OpenFile, Scene, Session};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_browser);
@@ -70,22 +70,13 @@ fn a_missing_key_leaves_the_tables_and_the_cross_join() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
-fn a_large_file_stays_a_file_and_is_exported_in_batches() {
+fn a_large_file_stays_a_file() {
     let csv: String =
         ["customer_id,n\n".to_owned()].into_iter().chain((0..12_000).map(|n| format!("102,{n}\n"))).collect();
     let mut session = Session::default();
     let document = opening(&[Edit::ReplaceTable(0, Rc::new(open(&mut session, &csv)))]);
     assert_eq!(Session::default().picture(&request(&document)).unwrap_err().code, Code::FileNotOpen);
-
-    let (mut text, mut request) = (String::new(), ExportRequest { scene: Scene::of(&document, 0), offset: 0 });
-    while request.offset < 12_000 {
-        let batch = session.export(&request).unwrap();
-        text += &batch.text;
-        request.offset = batch.next_offset;
-    }
-    let expected =
-        ["customer_id,n,customer_name".to_owned()].into_iter().chain((0..12_000).map(|n| format!("102,{n},Bo")));
-    assert!(text.lines().eq(expected));
+    assert_eq!(session.picture(&request(&document)).unwrap().outcome.unwrap().row_count, 12_000);
 }
 
 /// `Rng::choice` would draw differently in wasm.

@@ -8,7 +8,7 @@ use joinlens_core::{Code, JoinType, Side};
 use joinlens_query::Language;
 use joinlens_session::picture::PictureRequest;
 use joinlens_session::runs::{JoinRef, Program};
-use joinlens_session::{ExportRequest, Scene, Session};
+use joinlens_session::{Scene, Session};
 
 /// Each score with the bands whose floor it reaches.
 fn band_join(session: &mut Session, how: &str) -> Scene {
@@ -45,13 +45,9 @@ fn a_join_on_an_inequality_downloads_the_rows_that_it_shows() {
     let shown = common::outcome(&mut session, scene.clone()).unwrap().rows;
     let shown =
         shown.into_iter().map(|row| row.cells.into_iter().map(Option::unwrap_or_default).collect::<Vec<_>>().join(","));
-    let batch = session.export(&ExportRequest { scene: scene.clone(), offset: 0 }).unwrap();
-    assert_eq!(
-        batch.text.lines().collect::<Vec<_>>(),
-        ["score,who,least", "5,a,", "15,b,10", "25,c,10", "25,c,20", ",d,"]
-    );
-    assert!(batch.text.lines().skip(1).eq(shown));
-    assert_eq!((batch.next_offset, batch.row_count), (5, 5));
+    let lines = common::exported_result(&mut session, scene.clone());
+    assert_eq!(lines, ["score,who,least", "5,a,", "15,b,10", "25,c,10", "25,c,20", ",d,"]);
+    assert!(lines.into_iter().skip(1).eq(shown));
     assert_eq!(session.preview(&scene).unwrap_err().code, Code::Unsupported, "it must not be counted as a cross join");
 }
 

@@ -1,7 +1,7 @@
 //! Counts and joins in plain words.
 
 pub use joinlens_core::counted;
-use joinlens_core::{JoinType, Side, listed};
+use joinlens_core::{JoinType, RowKind, Selection, Side, listed};
 use joinlens_query::{Join, Key};
 use joinlens_session::Scene;
 use joinlens_session::picture::Outcome;
@@ -35,55 +35,101 @@ pub fn scene_title(scene: &Scene) -> String {
         .map_or_else(|| join_title(scene.join()), |on| format!("{} join on {on}", join_name(scene.join().how)))
 }
 
+/// A piece of a sentence. One that counts rows says which.
+pub struct Phrase {
+    pub text: String,
+    pub rows: Option<Selection>,
+}
+
+impl Phrase {
+    fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), rows: None }
+    }
+
+    fn counting(side: Side, kind: RowKind, count: u64, [one, many]: [&str; 2]) -> Self {
+        let text = format!("{} {}", number(count), if count == 1 { one } else { many });
+        Self { text, rows: Some(Selection::Rows(side, kind)) }
+    }
+}
+
 /// What the join did, in one sentence. Dropped and multiplied rows are always counted apart.
-pub fn sentence(scene: &Scene, outcome: &Outcome) -> String {
-    let (how, [left, right]) = (scene.join().how, outcome.sides);
+pub fn phrases(scene: &Scene, outcome: &Outcome) -> Vec<Phrase> {
+    let how = scene.join().how;
+    let [left, right] = outcome.sides;
     let [left_name, right_name] = scene.sheets.each_ref().map(|sheet| &sheet.name);
     let rows =
         |side: Side| counted(outcome.sides[side].rows, if scene.is_distinct(side) { "distinct row" } else { "row" });
     if !scene.has_condition() && how.pairs_rows() && left.rows > 0 && right.rows > 0 {
-        let (left, right) = (rows(Side::Left), rows(Side::Right));
-        return format!(
-            "With no key, every row pairs with every row: {left} of {left_name} × {right} of {right_name}."
-        );
+        let [left, right] = Side::BOTH.map(rows);
+        let text = format!("With no key, every row pairs with every row: {left} of {left_name} × {right} of {right_name}.");
+        return vec![Phrase::plain(text)];
     }
 
-    let clause = |count: u64, one: &str, many: &str, rest: &str| {
-        (count > 0).then(|| format!("{} {}{rest}", number(count), if count == 1 { one } else { many }))
-    };
-    let matched = left.rows - left.unmatched;
-    let nulls = match left.null_keys {
-        count if count == 0 || scene.join().null_safe => String::new(),
-        count => format!(" ({} with a NULL key)", number(count)),
-    };
-    let unmatched =
-        |fate: &str| clause(left.unmatched, "is", "are", &format!(" {fate} no match in {right_name}{nulls}"));
-    let clauses = match how {
-        JoinType::Semi => {
-            vec![clause(matched, "is", "are", " kept once for having a match"), unmatched("dropped for having")]
-        }
-        JoinType::Anti => {
-            vec![clause(matched, "is", "are", " dropped for having a match"), unmatched("kept for having")]
-        }
-        _ => {
-            let growth = match left.most_matches {
-                2 => " doubled".to_owned(),
-                most => format!(" multiplied (up to ×{})", number(most)),
-            };
-            vec![
-                clause(left.matched_many, "is", "are", &growth),
-                clause(matched - left.matched_many, "matches", "match", " once"),
-                unmatched(if how.keeps_unmatched(Side::Left) { "kept with" } else { "dropped for having" }),
-            ]
-        }
-    };
-    let main = match left.rows {
+    let mut phrases = vec![Phrase::plain(match left.rows {
         0 => format!("There are no rows in {left_name}"),
-        _ => format!("Of the {} in {left_name}, {}", rows(Side::Left), listed(clauses.into_iter().flatten())),
+        _ => format!("Of the {} in {left_name}, ", rows(Side::Left)),
+    })];
+    let clauses = left_clauses(scene, outcome);
+    let count = clauses.len();
+    for (position, clause) in clauses.into_iter().enumerate() {
+        if position > 0 {
+            phrases.push(Phrase::plain(if position + 1 == count { " and " } else { ", " }));
+        }
+        phrases.extend(clause);
+    }
+    if right.unmatched > 0 && how.keeps_unmatched(Side::Right) {
+        phrases.push(Phrase::plain(format!("; {right_name} adds ")));
+        let words = ["unmatched row", "unmatched rows"];
+        phrases.push(Phrase::counting(Side::Right, RowKind::Unmatched, right.unmatched, words));
+    }
+    phrases.push(Phrase::plain("."));
+    phrases
+}
+
+/// A clause for each fate that some left rows have.
+fn left_clauses(scene: &Scene, outcome: &Outcome) -> Vec<Vec<Phrase>> {
+    let how = scene.join().how;
+    let left = outcome.sides[Side::Left];
+    let clause = |kind, count: u64, verbs: [&str; 2], rest: &str| {
+        (count > 0).then(|| vec![Phrase::counting(Side::Left, kind, count, verbs), Phrase::plain(rest)])
     };
-    let added =
-        clause(right.unmatched, "unmatched row", "unmatched rows", "").filter(|_| how.keeps_unmatched(Side::Right));
-    added.map_or_else(|| format!("{main}."), |added| format!("{main}; {right_name} adds {added}."))
+    let unmatched = |kind, verbs, reason: &str| {
+        let rest = format!(" {reason} no match in {}", scene.sheets[Side::Right].name);
+        let mut clause = clause(kind, left.unmatched, verbs, &rest)?;
+        if left.null_keys > 0 && !scene.join().null_safe {
+            let nulls = Phrase::counting(Side::Left, RowKind::NullKey, left.null_keys, ["with a NULL key"; 2]);
+            clause.extend([Phrase::plain(" ("), nulls, Phrase::plain(")")]);
+        }
+        Some(clause)
+    };
+    const KEPT: [&str; 2] = ["is kept", "are kept"];
+    const DROPPED: [&str; 2] = ["is dropped", "are dropped"];
+    let matched = left.rows - left.unmatched;
+    let clauses = match how {
+        JoinType::Semi => vec![
+            clause(RowKind::KeptOnce, matched, ["is kept once", "are kept once"], " for having a match"),
+            unmatched(RowKind::Dropped, DROPPED, "for having"),
+        ],
+        JoinType::Anti => vec![
+            clause(RowKind::Dropped, matched, DROPPED, " for having a match"),
+            unmatched(RowKind::KeptOnce, KEPT, "for having"),
+        ],
+        _ => vec![
+            match left.most_matches {
+                2 => clause(RowKind::Multiplied, left.matched_many, ["is doubled", "are doubled"], ""),
+                most => {
+                    let rest = format!(" (up to ×{})", number(most));
+                    clause(RowKind::Multiplied, left.matched_many, ["is multiplied", "are multiplied"], &rest)
+                }
+            },
+            clause(RowKind::MatchedOnce, matched - left.matched_many, ["matches once", "match once"], ""),
+            match how.keeps_unmatched(Side::Left) {
+                true => unmatched(RowKind::Unmatched, KEPT, "with"),
+                false => unmatched(RowKind::Dropped, DROPPED, "for having"),
+            },
+        ],
+    };
+    clauses.into_iter().flatten().collect()
 }
 
 #[cfg(test)]
@@ -99,7 +145,8 @@ mod tests {
     fn said(example: usize, edits: &[Edit]) -> String {
         let document = edits.iter().fold(EXAMPLES[example].document(), |document, edit| document.edited(edit).unwrap());
         let request = PictureRequest::of(Scene::of(&document, 0));
-        sentence(&request.scene, &Session::default().picture(&request).unwrap().outcome.unwrap())
+        let outcome = Session::default().picture(&request).unwrap().outcome.unwrap();
+        phrases(&request.scene, &outcome).into_iter().map(|phrase| phrase.text).collect()
     }
 
     #[test]

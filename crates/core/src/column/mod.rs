@@ -4,12 +4,14 @@ mod deferred;
 mod derived;
 mod flat;
 mod gather;
+mod order;
 #[cfg(feature = "large")]
 mod gathered;
 #[cfg(feature = "large")]
 mod page_cache;
 #[cfg(all(test, feature = "large"))]
 mod tests;
+mod search;
 mod words;
 
 use std::ops::Range;
@@ -19,6 +21,7 @@ use std::sync::{Arc, Weak};
 pub use deferred::Page;
 #[cfg(feature = "large")]
 pub use page_cache::PageCache;
+pub use search::Search;
 use words::Words;
 
 use crate::{DataType, Value};

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::pairing::Pairing;
 use super::{JoinType, KeyCount, Relationship, Side, SideCounts};
 use crate::groups::Groups;
-use crate::{Column, Value};
+use crate::{Column, Value, parse};
 
 /// For each key, its rows on the left and on the right. Every count of the join derives from this.
 ///
@@ -199,6 +199,52 @@ impl Ledger {
         if side == Side::Left { self.pairing.left.ids() } else { &self.pairing.found }
     }
 
+    /// Like [`Ledger::key_ids`], but the keys that only the right table has are told apart.
+    pub(super) fn all_key_ids(&self, side: Side) -> &[u32] {
+        match side {
+            Side::Right if !self.strays().keys.is_empty() => &self.strays().keys,
+            _ => self.key_ids(side),
+        }
+    }
+
+    /// The numbers of those of these keys that either table has. Each is given as its values' texts.
+    pub(super) fn find_keys(&self, keys: &[Vec<Option<String>>]) -> Vec<u32> {
+        let left = &self.pairing.left;
+        let mut columns: Vec<Column> = left.columns.iter().map(|column| Column::new(column.data_type())).collect();
+        let mut count = 0;
+        for key in keys.iter().filter(|key| key.len() == left.columns.len()) {
+            let values = key.iter().zip(&left.columns).map(|(text, column)| match text {
+                Some(text) => parse(text, column.data_type()).ok(),
+                None => Some(Value::Null),
+            });
+            let Some(values) = values.collect::<Option<Vec<_>>>() else { continue };
+            for (column, value) in columns.iter_mut().zip(values) {
+                column.push(value);
+            }
+            count += 1;
+        }
+        let columns: Vec<_> = columns.into_iter().map(Arc::new).collect();
+        let known = left.len() as u32;
+        let found = left.find(&columns, 0..count).into_iter().zip(self.strays().groups.find(&columns, 0..count));
+        let ids = found.map(|(own, stray)| if own < known { own } else { known + stray });
+        ids.filter(|&id| (id as usize) < self.keys().len()).collect()
+    }
+
+    /// The values of the keys with these numbers, with a column for each part of the key.
+    ///
+    /// # Panics
+    /// If there is no such key.
+    pub fn key_columns(&self, ids: &[u32]) -> Vec<Column> {
+        let column = |(part, compared): (usize, &Arc<Column>)| {
+            let value = |&id: &u32| {
+                let (groups, row) = self.example_row(id);
+                groups.columns[part].get(row)
+            };
+            Column::from_values(compared.data_type(), ids.iter().map(value))
+        };
+        self.pairing.left.columns.iter().enumerate().map(column).collect()
+    }
+
     /// The keys that the left table has, by number.
     pub fn left_keys(&self) -> impl ExactSizeIterator<Item = KeyCount> {
         (0..self.pairing.left.len() as u32).map(|id| self.key(id))
@@ -247,8 +293,12 @@ impl Ledger {
         [&self.pairing.left.columns, &self.pairing.right][side][part].get(row as usize)
     }
 
+    /// The key with this number.
+    ///
+    /// # Panics
+    /// If there is none.
     #[inline]
-    fn key(&self, id: u32) -> KeyCount {
+    pub fn key(&self, id: u32) -> KeyCount {
         let (Pairing { left, counts, .. }, at) = (&*self.pairing, id as usize);
         let rows = left
             .counts

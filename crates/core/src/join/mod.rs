@@ -19,7 +19,7 @@ pub use ledger::Ledger;
 pub use output::{Origin, OutputColumn};
 pub use pairing::GroupCache;
 pub use products::sum_of_products;
-pub use selection::{RowKind, Selection};
+pub use selection::{RowKind, Selected, Selection};
 pub use view::{JoinView, Lineage};
 
 use crate::coerce::widen;

@@ -6,14 +6,17 @@ use crate::Value;
 /// Some keys of a join, and so their rows in both tables and in the result.
 ///
 /// ```
-/// use joinlens_core::{Column, Condition, Join, RowKind, Selection, Side, Table};
+/// use joinlens_core::{Column, Condition, Join, JoinType, RowKind, Selection, Side, Table};
 ///
 /// let left = Table::new([("k", Column::bigints([101, 102, 103]))])?;
 /// let right = Table::new([("k", Column::bigints([101]))])?;
 /// let join = Join::new(&left, &right, &Condition::using(["k"]))?;
+/// let ledger = join.ledger();
 ///
-/// let unmatched = Selection::Rows(Side::Left, RowKind::Unmatched);
-/// let first_two = Selection::of_keys(join.ledger(), join.ledger().keys().take(2));
+/// let dropped = Selection::Rows(Side::Left, RowKind::Dropped);
+/// assert_eq!(ledger.select(&dropped, JoinType::Inner).rows, [vec![1, 2], vec![]]);
+/// let first_two = Selection::of_keys(ledger, ledger.keys().take(2));
+/// assert_eq!(ledger.select(&first_two, JoinType::Inner).rows, [vec![0, 1], vec![0]]);
 /// # Ok::<(), joinlens_core::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,6 +36,8 @@ pub enum RowKind {
     Unmatched,
     /// They match one row or more.
     Matched,
+    /// They match exactly one row.
+    MatchedOnce,
     /// They match two rows or more.
     MatchedMany,
     /// A part of their key is NULL.
@@ -45,6 +50,44 @@ pub enum RowKind {
     Multiplied,
     /// A step before the join removed them, so they have no key in it.
     Removed,
+}
+
+/// What a [`Selection`] comes to in one join.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Selected {
+    /// For each key, by number, whether it is among them.
+    pub keys: Vec<bool>,
+    /// The left and the right rows, in order.
+    pub rows: [Vec<u32>; 2],
+}
+
+impl Ledger {
+    /// The keys and the rows of a selection. A key that the tables do not have is left out.
+    pub fn select(&self, selection: &Selection, how: JoinType) -> Selected {
+        let rows = |side: Side, keys: &[bool]| {
+            let rows = (0..).zip(self.all_key_ids(side));
+            rows.filter(|(_, key)| keys[**key as usize]).map(|(row, _)| row).collect()
+        };
+        match *selection {
+            Selection::Rows(side, kind) => {
+                let mut keys = Vec::with_capacity(self.keys().len());
+                let mut matched_keys = Vec::with_capacity(self.keys().len());
+                for key in self.keys() {
+                    let is_included = kind.includes(key, side, how);
+                    keys.push(is_included);
+                    matched_keys.push(is_included && key.can_match);
+                }
+                Selected { rows: Side::BOTH.map(|own| rows(own, if own == side { &keys } else { &matched_keys })), keys }
+            }
+            Selection::Keys(ref texts) => {
+                let mut keys = vec![false; self.keys().len()];
+                for id in self.find_keys(texts) {
+                    keys[id as usize] = true;
+                }
+                Selected { rows: Side::BOTH.map(|side| rows(side, &keys)), keys }
+            }
+        }
+    }
 }
 
 impl Selection {
@@ -64,6 +107,7 @@ impl RowKind {
             && match self {
                 Self::Unmatched => matches == 0,
                 Self::Matched => matches > 0,
+                Self::MatchedOnce => matches == 1,
                 Self::MatchedMany => matches > 1,
                 Self::NullKey => key.has_null,
                 Self::Dropped => how.copies(side, matches) == 0,

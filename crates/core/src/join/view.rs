@@ -1,7 +1,7 @@
 use std::sync::OnceLock;
 
-use super::{Join, JoinType, KeyCount, Origin, OutputColumn, Side};
-use crate::Value;
+use super::{Join, JoinType, KeyCount, Origin, OutputColumn, Selected, Side};
+use crate::{Column, Value};
 
 /// Source rows between two stored prefix sums.
 const BLOCK: usize = 256;
@@ -30,6 +30,9 @@ pub struct JoinView {
     join: Join,
     how: JoinType,
     columns: Vec<OutputColumn>,
+    rows: u64,
+    /// The sources that a selection leaves. Without one, they are all left rows and then all right rows.
+    sources: Option<Vec<u32>>,
     block_starts: OnceLock<Vec<u64>>,
 }
 
@@ -52,7 +55,19 @@ impl Lineage {
 
 impl JoinView {
     pub(super) fn new(join: Join, how: JoinType) -> Self {
-        Self { columns: join.columns(how), join, how, block_starts: OnceLock::new() }
+        let rows = join.ledger.rows(how);
+        Self { columns: join.columns(how), join, how, rows, sources: None, block_starts: OnceLock::new() }
+    }
+
+    /// Those rows of the whole result that come from the selected rows. It too builds none of them.
+    pub fn only(&self, selected: &Selected) -> Self {
+        let [left, right] = &selected.rows;
+        let first_right = self.join.tables[Side::Left].rows() as u32;
+        let right = if self.how.keeps_unmatched(Side::Right) { &right[..] } else { &[] };
+        let sources = left.iter().copied().chain(right.iter().map(|row| first_right + row)).collect();
+        let view = Self { sources: Some(sources), ..Self::new(self.join.clone(), self.how) };
+        let (starts, rows) = view.running_totals();
+        Self { rows, block_starts: starts.into(), ..view }
     }
 
     /// The join that this is the result of.
@@ -67,7 +82,7 @@ impl JoinView {
 
     /// The number of rows.
     pub fn rows(&self) -> u64 {
-        self.join.ledger.rows(self.how)
+        self.rows
     }
 
     /// The columns, in Spark's order.
@@ -102,7 +117,21 @@ impl JoinView {
         self.columns.iter().map(|column| self.value(row, column.origin)).collect()
     }
 
-    fn value(&self, row: Lineage, origin: Origin) -> Value<'_> {
+    /// One column's cells in these result rows.
+    pub fn gather(&self, rows: &[Lineage], column: &OutputColumn) -> Column {
+        match column.origin {
+            Origin::Column(side, position) => {
+                let rows: Vec<u32> = rows.iter().map(|row| row.row(side).unwrap_or(Column::NO_ROW)).collect();
+                self.join.tables[side].columns()[position as usize].take(&rows)
+            }
+            Origin::EitherKey(_) => {
+                Column::from_values(column.data_type, rows.iter().map(|&row| self.value(row, column.origin)))
+            }
+        }
+    }
+
+    /// One cell of a result row.
+    pub fn value(&self, row: Lineage, origin: Origin) -> Value<'_> {
         let value = match origin {
             Origin::Column(side, position) => {
                 row.row(side).map(|at| self.join.tables[side].columns()[position as usize].get(at as usize))
@@ -117,6 +146,7 @@ impl JoinView {
     /// Sources are the left rows and then the right rows, of which only the unmatched add result rows.
     #[inline]
     fn contribution(&self, source: usize) -> (Side, u32, KeyCount, u32) {
+        let source = self.sources.as_ref().map_or(source, |sources| sources[source] as usize);
         let (side, row) = match source.checked_sub(self.join.tables[Side::Left].rows()) {
             None => (Side::Left, source as u32),
             Some(row) => (Side::Right, row as u32),
@@ -128,19 +158,24 @@ impl JoinView {
 
     /// The first source of the block that holds a result row, and the result rows to skip from there.
     fn block_of(&self, offset: u64) -> (usize, u64) {
-        let starts = self.block_starts.get_or_init(|| {
-            let [left, right] = &self.join.tables;
-            let sources = left.rows() + if self.how.keeps_unmatched(Side::Right) { right.rows() } else { 0 };
-            let (mut starts, mut total) = (Vec::with_capacity(sources.div_ceil(BLOCK)), 0);
-            for source in 0..sources {
-                if source % BLOCK == 0 {
-                    starts.push(total);
-                }
-                total += u64::from(self.contribution(source).3);
-            }
-            starts
-        });
+        let starts = self.block_starts.get_or_init(|| self.running_totals().0);
         let block = starts.partition_point(|&start| start <= offset) - 1;
         (block * BLOCK, offset - starts[block])
+    }
+
+    /// The result rows before each block of sources, and those of all sources.
+    fn running_totals(&self) -> (Vec<u64>, u64) {
+        let [left, right] = &self.join.tables;
+        let all = left.rows() + if self.how.keeps_unmatched(Side::Right) { right.rows() } else { 0 };
+        let sources = self.sources.as_ref().map_or(all, Vec::len);
+        let mut starts = Vec::with_capacity(sources.div_ceil(BLOCK));
+        let mut total = 0;
+        for source in 0..sources {
+            if source % BLOCK == 0 {
+                starts.push(total);
+            }
+            total += u64::from(self.contribution(source).3);
+        }
+        (starts, total)
     }
 }

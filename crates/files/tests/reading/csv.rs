@@ -1,5 +1,5 @@
 use joinlens_core::{DataType, Error, Table, Value};
-use joinlens_files::{CsvReader, MAX_BYTES, infer_type, read_cell, read_pasted, write_csv_row};
+use joinlens_files::{CsvReader, MAX_BYTES, infer_type, read_cell, read_pasted};
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Table, Error> {
     read_in_chunks(bytes.as_ref(), usize::MAX)
@@ -133,14 +133,6 @@ fn a_paste_keeps_empty_lines_and_ragged_rows() {
 }
 
 #[test]
-fn exported_text_is_no_formula() {
-    let mut out = String::new();
-    let texts = ["=1+1", " @x", "+1", "-a", "-5.5", "a;=b", "say \"hi\"", ""].map(Value::String);
-    write_csv_row(&mut out, texts.into_iter().chain([Value::Null, Value::BigInt(-3)]));
-    assert_eq!(out, "\"'=1+1\",\"' @x\",\"'+1\",\"'-a\",-5.5,\"a;=b\",\"say \"\"hi\"\"\",\"\",,-3\r\n");
-}
-
-#[test]
 fn what_is_written_reads_back_in_chunks_of_any_size() {
     let mut rng = fastrand::Rng::with_seed(1);
     let long = "x".repeat(3000);
@@ -149,10 +141,11 @@ fn what_is_written_reads_back_in_chunks_of_any_size() {
         (rng.u8(..5) > 0).then(|| (0..rng.usize(..4)).map(|_| rng.choice(pieces).unwrap()).collect::<String>())
     };
     let rows: Vec<Vec<_>> = (0..300).map(|_| vec![cell(), cell(), Some("c".to_owned()), cell()]).collect();
-    let mut text = "a,b,c,d\n".to_owned();
-    for row in &rows {
-        write_csv_row(&mut text, row.iter().map(|cell| cell.as_deref().map_or(Value::Null, Value::String)));
-    }
+    let column = |at: usize| {
+        let cells = rows.iter().map(|row| row[at].as_deref().map_or(Value::Null, Value::String));
+        (["a", "b", "c", "d"][at], joinlens_core::Column::from_values(DataType::String, cells))
+    };
+    let text = "a,b,c,d\n".to_owned() + &joinlens_files::CsvWriter::default().write(&Table::new((0..4).map(column)).unwrap());
     assert!(text.len() > 200_000);
     for size in [1, 2, 7, 4096, usize::MAX] {
         assert_eq!(cells(&read_in_chunks(text.as_bytes(), size).unwrap()), rows, "chunks of {size}");

@@ -92,6 +92,29 @@ impl Executor {
         Table::new(columns.iter().filter_map(|(name, slot)| Some((name, batch.columns[*slot].clone()?))))
     }
 
+    /// Hands out all rows of these slots in batches, without holding them. With no rows, there is one empty batch.
+    pub fn stream(
+        &self,
+        plan: &Plan,
+        columns: &[(String, usize)],
+        sink: &mut dyn FnMut(Table) -> Result<()>,
+    ) -> Result<()> {
+        self.held_bytes.set(0);
+        let demand = Demand::of(plan, [], false).and_slots(columns.iter().map(|&(_, slot)| slot));
+        let mut is_empty = true;
+        self.run(plan, &demand, &mut |batch| {
+            if batch.rows > 0 {
+                is_empty = false;
+                sink(Table::new(columns.iter().filter_map(|(name, slot)| Some((name, batch.columns[*slot].clone()?))))?)?;
+            }
+            Ok(true)
+        })?;
+        if is_empty {
+            sink(Table::new(columns.iter().map(|(name, slot)| (name, Column::new(plan.types()[*slot]))))?)?;
+        }
+        Ok(())
+    }
+
     /// Where Spark leaves an answer undefined, and we gave one of those it could give.
     pub fn notes(&self) -> Vec<Note> {
         self.notes.borrow().clone()

@@ -1,5 +1,6 @@
 //! The JS API's tables, which are loaded by name. A request that fails changes none of them.
 
+mod keys;
 #[cfg(feature = "full")]
 pub mod orders;
 mod spec;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use joinlens_core::{Code, Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, Value};
 use joinlens_files::{Imported, read_cell, read_column};
 use joinlens_query::{Query, Step};
+pub use keys::{FateName, KeyRows, Keys, KeysRequest, SideName};
 pub use spec::*;
 
 use crate::Session;

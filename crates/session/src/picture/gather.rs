@@ -2,24 +2,48 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Error, JoinType, Lineage, Result, Side, Table, Value, common_type};
-use joinlens_document::{FileRef, Run, Sheet, SheetColumn};
+use joinlens_core::{Error, JoinType, Lineage, Relationship, Result, Side, Table, common_type};
+use joinlens_document::{FileRef, Row, Run, Sheet, SheetColumn};
 
-use super::{KeyLine, Outcome, Part, Picture, PictureRequest, ResultRow, SHOWN_KEYS, Source, SourceRow, WINDOW_ROWS};
+use super::keys::key_lines;
+use super::lister::window;
+use super::paired::{Paired, ResultRows, result_columns};
+use super::{
+    Arrangement, KeyWindow, Listing, Outcome, Part, Picture, PictureRequest, ResultRow, Source, SourceRow, WINDOW_ROWS,
+};
 use crate::Session;
 use crate::build::BuiltSheet;
 use crate::joiner::Joined;
-use crate::scene::without;
+
+/// The rows that the result and the table of keys list.
+struct Lists {
+    result: ResultRows,
+    refusal: Option<Error>,
+    keys: Option<Rc<Vec<u32>>>,
+}
 
 impl Session {
     pub fn picture(&mut self, request: &PictureRequest) -> Result<Picture> {
         let scene = &request.scene;
+        self.lister.release_all_but(scene);
+        let [left, right] = Side::BOTH.map(|side| self.listed_source(scene, side, &request.sources[side].listing));
+        let listed = [left?, right?];
         let sides = self.sides(scene)?;
+        let tables = sides.each_ref().map(|side| &side.table);
+        let lists = self.lists(request);
+        let sources = |paired: Option<&dyn Paired>| {
+            Side::BOTH.map(|side| source(request, side, &sides[side], listed[side].as_deref(), paired))
+        };
         #[cfg(feature = "full")]
         if let Some(matches) = self.runner.matches(scene)? {
-            return super::pairs::picture(request, &sides, matches);
+            let pairs = super::pairs::Pairs::new(tables, scene.join().how, matches)?;
+            return Ok(Picture {
+                sizes: JoinType::ALL.map(|how| (how, pairs.size(how))).into(),
+                sources: sources(Some(&pairs)),
+                suggestions: Vec::new(),
+                outcome: lists.map(|lists| Outcome { pairs: Some(pairs.first_pairs()), ..outcome(request, &pairs, lists) }),
+            });
         }
-        let tables = sides.each_ref().map(|side| &side.table);
         // A cross join keeps its keys, and they give the sizes of the other join types.
         let is_cross = scene.join().how == JoinType::Cross;
         let keyed = self.joiner.join_scene(scene, tables, if is_cross { JoinType::Inner } else { scene.join().how });
@@ -30,10 +54,23 @@ impl Session {
                 .into_iter()
                 .filter_map(|how| Some((how, size(how, keyed.as_ref().ok(), joined.ok())?)))
                 .collect(),
-            sources: Side::BOTH.map(|side| source(request, side, &sides[side], |row| part(joined.ok(), side, row))),
+            sources: sources(joined.ok().map(|joined| joined as &dyn Paired)),
             suggestions: self.suggester.suggest(scene, tables),
-            outcome: joined.map(|joined| outcome(request, joined)).map_err(Error::clone),
+            outcome: joined.map_err(Error::clone).and_then(|joined| Ok(outcome(request, joined, lists?))),
         })
+    }
+
+    fn lists(&mut self, request: &PictureRequest) -> Result<Lists> {
+        let PictureRequest { scene, result, keys, .. } = request;
+        let keys = keys.as_ref().map(|keys| self.listed_keys(scene, &keys.listing)).transpose()?;
+        match self.listed_result(scene, &result.listing) {
+            Ok(result) => Ok(Lists { result, refusal: None, keys }),
+            Err(refusal) if !result.listing.arrangement.is_plain() => {
+                let unarranged = Listing { arrangement: Arrangement::default(), ..result.listing.clone() };
+                Ok(Lists { result: self.listed_result(scene, &unarranged)?, refusal: Some(refusal), keys })
+            }
+            Err(error) => Err(error),
+        }
     }
 }
 
@@ -44,22 +81,40 @@ fn size(how: JoinType, keyed: Option<&Joined>, shown: Option<&Joined>) -> Option
     }
 }
 
-fn part(joined: Option<&Joined>, side: Side, row: u32) -> Part {
-    let Some(joined) = joined else { return Part::Unknown };
-    let kept = joined.inputs[side].kept_as(row);
-    kept.map_or(Part::Removed, |row| Part::Keyed(joined.view.join().ledger().key_of(side, row)))
+fn part(paired: Option<&dyn Paired>, side: Side, row: u32) -> Part {
+    let Some(paired) = paired else { return Part::Unknown };
+    paired.input(side).kept_as(row).map_or(Part::Removed, |row| Part::Keyed(paired.key_of(side, row)))
 }
 
-pub(super) fn source(request: &PictureRequest, side: Side, built: &BuiltSheet, part: impl Fn(u32) -> Part) -> Source {
-    let offset = request.source_offsets[side];
+fn source(
+    request: &PictureRequest,
+    side: Side,
+    built: &BuiltSheet,
+    listed: Option<&Vec<u32>>,
+    paired: Option<&dyn Paired>,
+) -> Source {
+    let viewport = &request.sources[side];
+    let offset = u32::try_from(viewport.offset).unwrap_or(u32::MAX);
     let asked = &request.scene.sheets[side];
     let computed = request.scene.is_computed(side).then(|| Rc::new(computed_sheet(&asked.name, &built.table)));
-    let texts =
-        |(row, file): (u32, &Table)| (row, file.columns().iter().map(|cells| cells.get(row as usize).text()).collect());
-    let rows = computed.as_ref().unwrap_or(asked).rows_from(offset).zip(offset..offset.saturating_add(WINDOW_ROWS));
-    let rows = rows
-        .map(|(row, at)| SourceRow { file_cells: row.file_row.zip(built.file.as_ref()).map(texts), part: part(at) });
-    Source { offset, rows: rows.collect(), invalid: built.invalid.clone(), computed }
+    let sheet = computed.as_ref().unwrap_or(asked);
+    let texts = |(row, file): (u32, &Table)| {
+        let columns = viewport.columns_of(&sheet.columns).iter().filter_map(|column| column.file_column);
+        (row, columns.map(|column| (column, file.columns()[column as usize].get(row as usize).text())).collect())
+    };
+    let source_row = |(row, at): (Row<'_>, u32)| SourceRow {
+        row: at,
+        file_cells: row.file_row.zip(built.file.as_ref()).map(texts),
+        part: part(paired, side, at),
+    };
+    let rows = match listed {
+        None => sheet.rows_from(offset).zip(offset..offset.saturating_add(WINDOW_ROWS)).map(source_row).collect(),
+        Some(listed) => {
+            let in_view = window(listed, viewport.offset, WINDOW_ROWS as usize).iter();
+            in_view.filter_map(|&at| Some((sheet.rows_from(at).next()?, at))).map(source_row).collect()
+        }
+    };
+    Source { listed: listed.map(|rows| rows.len() as u32), offset, rows, invalid: built.invalid.clone(), computed }
 }
 
 /// A sheet that reads like a large file, whose rows stay in the engine.
@@ -77,38 +132,46 @@ pub(crate) fn computed_sheet(name: &str, table: &Table) -> Sheet {
     }
 }
 
-fn outcome(request: &PictureRequest, Joined { view, inputs }: &Joined) -> Outcome {
-    let ledger = view.join().ledger();
-    let hidden = request.scene.hidden_keys();
-    let texts = |values: Vec<Value<'_>>| values.into_iter().map(Value::text).collect();
+fn outcome(request: &PictureRequest, paired: &dyn Paired, lists: Lists) -> Outcome {
+    let viewport = &request.result;
+    let all_columns = result_columns(&request.scene, paired);
+    let columns = viewport.columns_of(&all_columns);
     let result_row = |row: Lineage| {
-        let [left, right] = Side::BOTH.map(|side| row.row(side).map(|at| inputs[side].source_row(at)));
-        let key = Side::BOTH.into_iter().find_map(|side| Some(ledger.key_of(side, row.row(side)?)))?;
-        Some(ResultRow {
-            lineage: Lineage { left, right },
-            key,
-            cells: without(&hidden, view.values(row)).map(Value::text).collect(),
-        })
+        let [left, right] = Side::BOTH.map(|side| row.row(side).map(|at| paired.input(side).source_row(at)));
+        let key = Side::BOTH.into_iter().find_map(|side| Some(paired.key_of(side, row.row(side)?)))?;
+        let cells = columns.iter().map(|column| paired.view().value(row, column.origin).text()).collect();
+        Some(ResultRow { lineage: Lineage { left, right }, key, cells })
     };
     let key_type = |key: &joinlens_query::Key| {
         let [left, right] = Side::BOTH.map(|side| {
-            let table = inputs[side].table();
+            let table = paired.input(side).table();
             Some(key.cleaned_type(side, table.columns()[table.resolve(key.name(side)).ok()?].data_type()))
         });
         common_type(left?, right?)
     };
-    let keys = ledger.largest_keys(view.how(), SHOWN_KEYS).into_iter();
+    let key_window = request.keys.as_ref().zip(lists.keys).map(|(viewport, ids)| KeyWindow {
+        listed: ids.len() as u32,
+        offset: viewport.offset,
+        keys: key_lines(paired, window(&ids, viewport.offset, WINDOW_ROWS as usize)),
+    });
+    let sides = Side::BOTH.map(|side| paired.side(side));
+    let largest_keys: Vec<u32> = paired.largest_keys().iter().map(|key| key.id).collect();
     Outcome {
-        row_count: view.rows(),
-        relationship: ledger.relationship(),
-        sides: Side::BOTH.map(|side| ledger.side(side)),
-        removed: inputs.each_ref().map(|input| input.removed_rows()),
-        key_count: ledger.keys().len() as u32,
+        row_count: paired.row_count(),
+        relationship: Relationship::of(sides),
+        sides,
+        removed: Side::BOTH.map(|side| paired.input(side).removed_rows()),
+        key_count: paired.key_count(),
         key_types: request.scene.join().on.iter().map(key_type).collect(),
-        keys: keys.map(|count| KeyLine { count, values: texts(ledger.key_values(count)) }).collect(),
+        keys: key_lines(paired, &largest_keys),
+        key_window,
         pairs: None,
-        columns: without(&hidden, view.columns()).cloned().collect(),
-        offset: request.result_offset,
-        rows: view.window(request.result_offset, WINDOW_ROWS as usize).into_iter().filter_map(result_row).collect(),
+        listed: lists.result.count(),
+        refusal: lists.refusal,
+        column_count: all_columns.len() as u32,
+        first_column: viewport.columns.start,
+        columns: columns.iter().copied().cloned().collect(),
+        offset: viewport.offset,
+        rows: lists.result.window(viewport.offset, WINDOW_ROWS as usize).into_iter().filter_map(result_row).collect(),
     }
 }

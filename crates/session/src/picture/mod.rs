@@ -1,6 +1,12 @@
 //! What the playground asks, and what it gets to draw.
 
+#[cfg(feature = "full")]
+mod arrange;
 mod gather;
+pub(crate) mod keys;
+pub(crate) mod lister;
+mod listing;
+pub(crate) mod paired;
 #[cfg(feature = "full")]
 mod pairs;
 mod suggest;
@@ -13,8 +19,8 @@ use joinlens_core::{
     DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts,
 };
 use joinlens_document::Sheet;
-#[cfg(feature = "full")]
-pub(crate) use pairs::product;
+pub use keys::{KeyFate, key_fate_words, key_headings};
+pub use listing::{Arrangement, Listed, Listing, Sort, Viewport};
 use serde::{Deserialize, Serialize};
 pub(crate) use suggest::Suggester;
 
@@ -31,8 +37,10 @@ pub const WINDOW_ROWS: u32 = 144;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PictureRequest {
     pub scene: Scene,
-    pub source_offsets: [u32; 2],
-    pub result_offset: u64,
+    pub sources: [Viewport; 2],
+    pub result: Viewport,
+    /// Without it, the keys are not put in order.
+    pub keys: Option<Viewport>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,6 +55,8 @@ pub struct Picture {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Source {
+    /// How many rows are listed, unless that is all of them in their order.
+    pub listed: Option<u32>,
     pub offset: u32,
     pub rows: Vec<SourceRow>,
     pub invalid: Vec<InvalidCells>,
@@ -56,10 +66,15 @@ pub struct Source {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SourceRow {
-    /// The file row behind this one, and its text, by the file's own columns.
-    pub file_cells: Option<(u32, Vec<Option<String>>)>,
+    /// Its number in the sheet.
+    pub row: u32,
+    /// The file row behind this one, and its cells in view.
+    pub file_cells: Option<(u32, Vec<FileCell>)>,
     pub part: Part,
 }
+
+/// The number of a column in its file, and the text there.
+pub type FileCell = (u32, Option<String>);
 
 /// The part that a source row plays in the join.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -92,11 +107,27 @@ pub struct Outcome {
     pub key_types: Vec<Option<DataType>>,
     /// The keys with the most result rows, largest first.
     pub keys: Vec<KeyLine>,
+    pub key_window: Option<KeyWindow>,
     /// Under a scene's `condition`, which no key explains: the matches among the first rows.
     pub pairs: Option<Vec<[u32; 2]>>,
+    /// How many of the result's rows are listed.
+    pub listed: u64,
+    /// Why they are not sorted or searched as was asked.
+    pub refusal: Option<Error>,
+    pub column_count: u32,
+    pub first_column: u32,
+    /// Those in view, from `first_column` on.
     pub columns: Vec<OutputColumn>,
     pub offset: u64,
     pub rows: Vec<ResultRow>,
+}
+
+/// The rows in view of the table of all keys.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KeyWindow {
+    pub listed: u32,
+    pub offset: u64,
+    pub keys: Vec<KeyLine>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -116,14 +147,33 @@ pub struct ResultRow {
 impl PictureRequest {
     /// With every table scrolled to its top.
     pub fn of(scene: Scene) -> Self {
-        Self { scene, source_offsets: [0; 2], result_offset: 0 }
+        Self { scene, sources: Default::default(), result: Viewport::default(), keys: None }
+    }
+
+    /// The light session filters, but does not sort or search.
+    pub fn needs_full_engine(&self) -> bool {
+        self.scene.needs_full_engine() || self.viewports().any(|viewport| !viewport.listing.arrangement.is_plain())
+    }
+
+    pub fn viewports(&self) -> impl Iterator<Item = &Viewport> {
+        self.sources.iter().chain([&self.result]).chain(&self.keys)
     }
 }
 
 impl Picture {
+    /// A row of a side's sheet, if it is in the window.
     pub fn source_row(&self, side: Side, row: u32) -> Option<&SourceRow> {
         let source = &self.sources[side];
-        source.rows.get(row.checked_sub(source.offset)? as usize)
+        source.rows.get((self.position(side, row)? - source.offset) as usize)
+    }
+
+    /// Where a row of a side's sheet is listed. Of a filtered or sorted table, only the window's rows are known.
+    pub fn position(&self, side: Side, row: u32) -> Option<u32> {
+        let source = &self.sources[side];
+        match source.listed {
+            None => Some(row).filter(|&row| row >= source.offset),
+            Some(_) => Some(source.offset + source.rows.iter().position(|listed| listed.row == row)? as u32),
+        }
     }
 
     pub fn key_of(&self, side: Side, row: u32) -> Option<KeyCount> {

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use joinlens_core::Result;
 use joinlens_diagnose::{CHECKS, Finding, Fix, rank};
 use joinlens_document::{Document, Edit, Sheet};
-use joinlens_files::CsvReader;
+use joinlens_files::{CsvReader, CsvWriter, Format};
 use joinlens_query::JoinEdit;
-use joinlens_session::picture::{Outcome, PictureRequest};
-use joinlens_session::{OpenFile, Scene, Session};
+use joinlens_session::picture::{Listed, Listing, Outcome, PictureRequest};
+use joinlens_session::{ExportRequest, Exported, OpenFile, Scene, Session};
 
 /// The table of a file with this name and text.
 pub fn opened(session: &mut Session, name: &str, csv: &str) -> Rc<Sheet> {
@@ -49,6 +49,21 @@ pub fn findings(document: &Document, join: usize) -> Vec<Finding> {
 
 pub fn outcome(session: &mut Session, scene: Scene) -> Result<Outcome> {
     session.picture(&PictureRequest::of(scene))?.outcome
+}
+
+/// The lines of a download as CSV.
+pub fn exported(session: &mut Session, rows: Exported) -> Result<Vec<String>> {
+    let mut writer = CsvWriter::default();
+    let mut lines = String::new();
+    session.export(&ExportRequest { rows, format: Format::Csv }, &mut |batch, _| {
+        lines += &writer.write(batch);
+        Ok(())
+    })?;
+    Ok((writer.finish().head + &lines).trim_start_matches('\u{feff}').lines().map(String::from).collect())
+}
+
+pub fn exported_result(session: &mut Session, scene: Scene) -> Vec<String> {
+    exported(session, Exported::Table { scene, table: Listed::Result, listing: Listing::default().into() }).unwrap()
 }
 
 macro_rules! case {

@@ -6,13 +6,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use gloo::timers::future::TimeoutFuture;
 use joinlens_core::{Code, Error, Result, Table};
 use joinlens_document::{FileRef, Sheet};
 use joinlens_engine::protocol::{ClosedFiles, Request};
 use joinlens_files::ImportOptions;
 use joinlens_session::picture::{Picture, PictureRequest};
-use joinlens_session::{ExportBatch, ExportRequest, OPEN_FILES, OpenFile, Session};
+use joinlens_session::{ExportRequest, OPEN_FILES, OpenFile, Session};
 use js_sys::{Array, JSON, Promise};
 pub use latest::{Answered, Latest, use_latest};
 use serde::Serialize;
@@ -32,7 +31,16 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn ask(this: &Connection, request: &str, file: Option<&Blob>, options: &str, progress: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
+    fn download(this: &Connection, request: &str, format: &str, progress: &JsValue) -> Promise;
+    #[wasm_bindgen(method)]
     fn stop(this: &Connection);
+
+    /// See `www/js/download.ts`.
+    pub type Download;
+    #[wasm_bindgen(method, getter)]
+    pub fn file(this: &Download) -> Blob;
+    #[wasm_bindgen(method, getter)]
+    pub fn notice(this: &Download) -> Option<String>;
 
     #[wasm_bindgen(typescript_type = "import('../../www/js/files.js').FileStore")]
     pub type FileStore;
@@ -102,20 +110,21 @@ impl Client {
     }
 
     pub async fn picture(&self, request: &PictureRequest, progress: &Callback<Progress>) -> Result<Picture> {
-        if request.scene.needs_full_engine() {
+        if request.needs_full_engine() {
             self.ask_with(request, progress).await
         } else {
             self.picture_now(request)
         }
     }
 
-    pub async fn export(&self, request: &ExportRequest) -> Result<ExportBatch> {
-        if request.scene.needs_full_engine() {
-            return self.ask(request).await;
-        }
-        // The page draws and takes input between batches.
-        TimeoutFuture::new(0).await;
-        self.light.borrow_mut().export(request)
+    /// Has the engine write a file. [`interrupt`](Self::interrupt) ends that.
+    pub async fn download(&self, request: &ExportRequest, label: String, progress: &Callback<Progress>) -> Result<Download> {
+        let writing = progress.reform(move |fraction| Progress { label: label.clone(), fraction });
+        writing.emit(0.0);
+        let report = Closure::<dyn Fn(f64)>::new(move |fraction| writing.emit(fraction));
+        let text = json(request);
+        let send = || self.connection.download(&text, request.format.extension(), report.as_ref());
+        Ok(self.with_files(&send, &request.rows.tables(), progress).await?.unchecked_into())
     }
 
     pub async fn ask<R: Request>(&self, request: &R) -> Result<R::Response> {
@@ -205,20 +214,30 @@ impl Client {
         }
     }
 
-    /// Gives the engine the files of these tables if it lacks them.
     async fn send_with_files(
         &self,
         request: &str,
         tables: &[Rc<Sheet>],
         progress: &Callback<Progress>,
     ) -> Result<String> {
+        let send = || self.connection.ask(request, None, "", &JsValue::UNDEFINED);
+        Ok(self.with_files(&send, tables, progress).await?.as_string().unwrap_or_default())
+    }
+
+    /// Gives the engine the files of these tables if it lacks them for what is sent.
+    async fn with_files(
+        &self,
+        send: &dyn Fn() -> Promise,
+        tables: &[Rc<Sheet>],
+        progress: &Callback<Progress>,
+    ) -> Result<JsValue> {
         let files: Vec<&FileRef> = tables.iter().filter_map(|sheet| sheet.file.as_ref()).collect();
         // Another request's files can push ours out again.
         for _ in 0..=2 * OPEN_FILES {
             let report = progress.clone();
             let counting = Progress { label: "Counting".to_owned(), fraction: 1.0 };
             let slow = Timeout::new(SLOW_MILLIS, move || report.emit(counting));
-            match self.send(request, None).await {
+            match settled(send()).await {
                 Err(error) if error.code == Code::FileNotOpen => drop(slow),
                 answer => return answer,
             }
@@ -244,10 +263,14 @@ impl Client {
         let progress = Closure::<dyn Fn(f64)>::new(move |fraction| report.emit(fraction));
         let options = upload.as_ref().map(|upload| json(upload.options)).unwrap_or_default();
         let asked = self.connection.ask(request, upload.map(|upload| upload.blob), &options, progress.as_ref());
-        match JsFuture::from(asked).await {
-            Ok(answer) => Ok(answer.as_string().unwrap_or_default()),
-            Err(failure) => Err(parsed(&JSON::stringify(&failure).map(String::from).unwrap_or_default())?),
-        }
+        Ok(settled(asked).await?.as_string().unwrap_or_default())
+    }
+}
+
+async fn settled(answer: Promise) -> Result<JsValue> {
+    match JsFuture::from(answer).await {
+        Ok(answer) => Ok(answer),
+        Err(failure) => Err(parsed(&JSON::stringify(&failure).map(String::from).unwrap_or_default())?),
     }
 }
 

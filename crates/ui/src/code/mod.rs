@@ -166,7 +166,7 @@ fn DocumentCode(CodePanelProps { store, services, view, can_audit }: &CodePanelP
                         />
                     </div>
                     <div class="outcome">
-                        { output(&runner) }
+                        { output(&runner, Some(&services.client)) }
                         if let Some((run, stages)) = run.and_then(|run| Some((run, run.stages.as_ref()?))) {
                             { pipeline(&run.program, stages, selection.as_ref(), &onselect) }
                         }

@@ -1,11 +1,16 @@
-use crate::client::explain;
+use std::rc::Rc;
+
 use joinlens_core::{Code, Error};
+use joinlens_session::Exported;
+use joinlens_session::runs::Program;
 use yew::prelude::*;
 
-use super::running::Runner;
+use super::running::{Execution, Runner};
+use crate::client::{Client, explain};
+use crate::playground::Download;
 
-/// What the last run printed, with its error and its notes.
-pub fn output(runner: &Runner) -> Html {
+/// What the last run printed, with its error and its notes. With a client, its last result can be downloaded.
+pub fn output(runner: &Runner, client: Option<&Rc<Client>>) -> Html {
     let report = runner.run.as_ref().map(|run| &*run.report);
     let status = match report {
         _ if runner.is_busy => "Running…".to_owned(),
@@ -31,9 +36,17 @@ pub fn output(runner: &Runner) -> Html {
             </div>
         }
     };
+    let has_rows = |run: &&Execution| {
+        run.error().is_none() && run.stages.as_ref().is_some_and(|counted| !counted.stages.is_empty())
+    };
+    let download = runner.run.as_ref().filter(has_rows).zip(client).map(|(run, client)| {
+        const LABEL: &str = "Download all rows";
+        let rows = Exported::Run(Program::clone(&run.program));
+        html! { <Download client={client.clone()} {rows} label={LABEL} text={LABEL} /> }
+    });
     html! {
         <>
-            <div class="caption"><h3>{ "Output" }</h3><p aria-live="polite">{ status }</p></div>
+            <div class="caption"><h3>{ "Output" }</h3><p aria-live="polite">{ status }</p>{ download }</div>
             if let Some(Ok(report)) = report {
                 if !report.output.is_empty() {
                     <pre

@@ -147,7 +147,7 @@ pub fn ExerciseView(ExerciseViewProps { lesson, record, store, services }: &Exer
                     <div role="status" data-testid="feedback">
                         { checked.current().map(|feedback| verdict(services, step, feedback)) }
                     </div>
-                    { output(&runner) }
+                    { output(&runner, None) }
                 </div>
             </div>
         </section>

@@ -20,14 +20,21 @@ fn curve(from: f32, to: f32) -> String {
     format!("M0 {from}C50 {from} 50 {to} 100 {to}")
 }
 
+/// The rows that a side lists, in order. The picture of a small join has them all.
+fn listed_rows(shown: &Shown, side: Side) -> impl Iterator<Item = u32> {
+    shown.picture.sources[side].rows.iter().map(|listed| listed.row)
+}
+
 /// The drawings between the left and the right table, and between the right table and the result.
 /// `visible` holds the rows on screen in each of the three.
 pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) -> [Html; 2] {
     let [left_rows, right_rows, result_rows] = &visible;
-    let keyed = |side: Side| {
-        (0..shown.scene.sheets[side].row_count()).filter_map(move |row| Some((row, shown.key_of(side, row)?)))
+    let position = |side: Side, row: u32| shown.picture.position(side, row).map(u64::from);
+    // The listed right rows that a left row matches, each with its place in the list.
+    let partners = |left: u32| {
+        let partners = shown.picture.partners(Side::Left, left).into_iter();
+        partners.filter_map(move |right| Some((right, position(Side::Right, right)?)))
     };
-    let partners = |left: u32| shown.picture.partners(Side::Left, left).into_iter();
     // The "no match" row under the right table.
     let nobody = (right_rows.end - right_rows.start) as f32 + 0.5;
     let line = |key: KeyCount, rows: Lineage, path: String, style: Option<&'static str>| {
@@ -36,12 +43,14 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
     };
 
     let mut matches = Vec::new();
-    for (left, key) in keyed(Side::Left) {
-        let (from, on_screen) = (height(left.into(), left_rows), left_rows.contains(&u64::from(left)));
-        for right in partners(left).filter(|&right| on_screen || right_rows.contains(&u64::from(right))) {
+    for (place, left) in (0..).zip(listed_rows(shown, Side::Left)) {
+        let Some(key) = shown.key_of(Side::Left, left) else { continue };
+        let from = height(place, left_rows);
+        let on_screen = left_rows.contains(&place);
+        for (right, to) in partners(left).filter(|(_, to)| on_screen || right_rows.contains(to)) {
             let rows = Lineage { left: Some(left), right: Some(right) };
             let style = (shown.scene.join().how.copies(Side::Left, 1) == 0 || !on_screen).then_some("faint");
-            matches.push(line(key, rows, curve(from, height(right.into(), right_rows)), style));
+            matches.push(line(key, rows, curve(from, height(to, right_rows)), style));
         }
         if on_screen && key.matches(Side::Left) == 0 {
             let (path, style) = match shown.keeps_unmatched_left() {
@@ -55,8 +64,12 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
     let offspring = result_rows.clone().filter_map(|at| {
         let row = shown.result_row(at)?;
         // A semi join's row has no right row: its line runs through the match that let it in.
-        let through = row.lineage.right.or_else(|| partners(row.lineage.left?).next());
-        let from = through.map_or(nobody, |right| height(right.into(), right_rows));
+        let through = match (row.lineage.right, row.key.matches(Side::Left)) {
+            (Some(right), _) => Some(position(Side::Right, right)?),
+            (None, 0) => None,
+            (None, _) => Some(partners(row.lineage.left?).next()?.1),
+        };
+        let from = through.map_or(nobody, |place| height(place, right_rows));
         let style = (through.is_none() || row.lineage.left.is_none()).then_some("unmatched");
         Some(line(row.key, row.lineage, curve(from, height(at, result_rows)), style))
     });
@@ -68,12 +81,12 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
 /// The same lines between three narrow lists, for screens on which the tables are stacked.
 pub fn flow(shown: &Shown, light: Option<Light>, pointer: &Pointer) -> Html {
     let Some(outcome) = shown.outcome() else { return Html::default() };
-    let label = |key: KeyCount| outcome.keys.iter().find(|line| line.count.id == key.id).map(key_label);
+    let label = |key: KeyCount| outcome.keys.iter().find(|line| line.count.id == key.id).map(|line| key_label(shown, line));
     let item = |spot: Spot, class: Classes, content: Html| {
         html! { <li {class} onmousemove={pointer.over(spot)} onmouseleave={pointer.out()}>{ content }</li> }
     };
     let [left, right] = Side::BOTH.map(|side| {
-        let rows = (0..shown.scene.sheets[side].row_count()).map(|row| {
+        let rows = listed_rows(shown, side).map(|row| {
             let key = shown.key_of(side, row);
             let class = key.map(|key| row_classes(key, only(side, row), light)).unwrap_or_default();
             let content = html! { <><span class="label">{ key.and_then(label) }</span>{ badge(shown, side, row) }</> };
@@ -88,8 +101,8 @@ pub fn flow(shown: &Shown, light: Option<Light>, pointer: &Pointer) -> Html {
             html! { <span class="label">{ label(row.key) }</span> },
         )
     });
-    let [left_rows, right_rows] = shown.scene.sheets.each_ref().map(|sheet| 0..sheet.row_count().into());
-    let [matches, offspring] = gutters(shown, [left_rows, right_rows, 0..outcome.row_count], light);
+    let [left_rows, right_rows] = shown.picture.sources.each_ref().map(|source| 0..source.rows.len() as u64);
+    let [matches, offspring] = gutters(shown, [left_rows, right_rows, 0..outcome.listed], light);
     html! {
         // The tables say all of this to a screen reader.
         <div class="flow card" aria-hidden="true">

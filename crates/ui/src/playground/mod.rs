@@ -1,12 +1,16 @@
 //! The playground: one join of the document, with its controls and the picture of what it does.
 
 mod add_join;
+mod browsing;
 mod controls;
 mod download;
+mod filter;
+mod key_table;
 mod keys;
 mod light;
 mod lines;
 mod per_key;
+mod read_grid;
 mod result;
 mod selector;
 mod shown;
@@ -15,15 +19,17 @@ mod stage;
 mod steps;
 mod strip;
 mod summary;
+mod table;
 mod viewer;
 
 use std::rc::Rc;
 
 use add_join::AddJoin;
 use controls::Controls;
-pub use download::{DownloadSelected, Listed};
+pub use download::{Download, DownloadSelected};
 use joinlens_document::Action;
 use joinlens_session::Scene;
+pub use joinlens_session::picture::Listed;
 pub use selector::{Selector, use_selector};
 pub use shown::Shown;
 use stage::{Purpose, Stage, use_stage};
@@ -83,7 +89,9 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
         true => Purpose::Reading,
         false => Purpose::Editing { store: store.clone(), join, opener: opener.clone() },
     };
-    let Stage { answer, classes, html } = use_stage(client, Scene::of(&document, join), purpose);
+    let own_selector = use_selector();
+    let selector = props.selector.clone().unwrap_or(own_selector);
+    let Stage { answer, classes, html } = use_stage(client, Scene::of(&document, join), purpose, &selector);
     let shown = answer.shown.as_ref();
     let onshown = props.onshown.clone();
     let latest = answer.shown.clone();
@@ -119,7 +127,7 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
                 has_undo={!is_in_lab}
                 more={if has_strip { Html::default() } else { add_join }}
             />
-            <Summary shown={summarised.cloned()} busy={answer.is_busy || is_opening} />
+            <Summary shown={summarised.cloned()} busy={answer.is_busy || is_opening} {selector} />
             { later_steps(store, &document, join, 0) }
             { props.findings.clone() }
             <div class="toasts">

@@ -1,4 +1,4 @@
-//! The multiplication of each key, as numbers and as one dot per result row.
+//! The multiplication of each key, as numbers and as one dot per result row, for a join that is read whole.
 
 use std::fmt::Write;
 
@@ -7,7 +7,9 @@ use joinlens_session::picture::KeyLine;
 use yew::prelude::*;
 
 use super::light::{Light, Pointer, Spot, key_colour};
+use super::selector::Selector;
 use super::shown::Shown;
+use crate::signal::use_signal;
 use crate::widgets::cell_text;
 use crate::words::{counted, number};
 
@@ -20,10 +22,14 @@ pub struct PerKeyProps {
     pub shown: Shown,
     pub light: Option<Light>,
     pub pointer: Pointer,
+    pub selector: Selector,
+    /// The buttons in its header.
+    pub tools: Html,
 }
 
 #[component]
-pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
+pub fn PerKey(PerKeyProps { shown, light, pointer, selector, tools }: &PerKeyProps) -> Html {
+    use_signal(&selector.changed);
     let expanded = use_state(|| false);
     let Some(outcome) = shown.outcome() else { return Html::default() };
     let how = shown.scene.join().how;
@@ -32,17 +38,24 @@ pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
     let card = |line: &KeyLine| {
         let (key, spot) = (line.count, Spot::Key(line.count.id));
         let share = key.output(how) as f64 / outcome.row_count.max(1) as f64;
+        let picker = selector.clone();
+        let values = line.values.clone();
         html! {
             <li
                 key={key.id}
-                tabindex="-1"
                 class={classes!(key_colour(key), light.is_some_and(|light| light.has_key(key)).then_some("lit"))}
                 onmousemove={pointer.over(spot)}
                 onmouseleave={pointer.out()}
                 onfocusin={pointer.focused(spot)}
                 onfocusout={pointer.blurred()}
             >
-                <span class="chip">{ key_label(line) }</span>
+                <button
+                    title="Show this key's rows"
+                    aria-pressed={selector.chosen().is_key(&line.values).to_string()}
+                    onclick={move |_| picker.pick(values.clone())}
+                >
+                    <span class="chip">{ key_label(shown, line) }</span>
+                </button>
                 <span class="formula">{ formula(key) }</span>
                 { dots(key, how) }
                 <span class="note">{ note(key, how, share) }</span>
@@ -52,14 +65,10 @@ pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
             </li>
         }
     };
-    let (title, unit) = if shown.scene.condition.is_some() { ("Per left row", "row") } else { ("Per key", "key") };
+    let (title, label, unit) = names(shown);
     let [left, right] = shown.scene.sheets.each_ref().map(|sheet| &sheet.name);
     html! {
-        <section
-            class="per-key card"
-            part="keys"
-            aria-label={format!("{title}{}", if shown.is_step { " of the step" } else { "" })}
-        >
+        <section class="per-key card" part="keys" aria-label={label}>
             <header>
                 <h2>{ title }</h2>
                 <p>{ format!("rows in {left} × rows in {right}; a dot is a result row") }</p>
@@ -72,13 +81,23 @@ pub fn PerKey(PerKeyProps { shown, light, pointer }: &PerKeyProps) -> Html {
                         { if *expanded { "Show fewer" } else { "Show more" } }
                     </button>
                 }
+                { tools.clone() }
             </header>
             <ul>{ keys.iter().map(card).collect::<Html>() }</ul>
         </section>
     }
 }
 
-pub fn key_label(line: &KeyLine) -> Html {
+/// The heading of the keys' section, its accessible name, and the noun for one of them.
+pub fn names(shown: &Shown) -> (&'static str, String, &'static str) {
+    let (title, unit) = if shown.scene.condition.is_some() { ("Per left row", "row") } else { ("Per key", "key") };
+    (title, format!("{title}{}", if shown.is_step { " of the step" } else { "" }), unit)
+}
+
+pub fn key_label(shown: &Shown, line: &KeyLine) -> Html {
+    if let (Some(_), [Some(row)]) = (&shown.scene.condition, &line.values[..]) {
+        return format!("row {row}").into();
+    }
     if line.values.is_empty() {
         return "any".into();
     }

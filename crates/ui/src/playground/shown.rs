@@ -4,11 +4,14 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use joinlens_core::{KeyCount, Result, Side};
+use joinlens_document::Sheet;
 use joinlens_session::Scene;
-use joinlens_session::picture::{Outcome, Picture, PictureRequest, ResultRow, WINDOW_ROWS};
+use joinlens_session::picture::{Outcome, Picture, PictureRequest, ResultRow, Viewport, WINDOW_ROWS};
 use yew::prelude::*;
 
+use super::browsing::Place;
 use crate::client::{Client, Progress, explain, use_latest};
+use crate::widgets::{ColumnWindow, RowWindow};
 
 /// Windows start at multiples of this, with as much again before and after, so most scrolling asks for nothing.
 const STRIDE: u64 = WINDOW_ROWS as u64 / 3;
@@ -62,6 +65,13 @@ impl Shown {
         outcome.rows.get(usize::try_from(row.checked_sub(outcome.offset)?).ok()?)
     }
 
+    /// How many of a side's rows are listed, unless that is all of them in their order. `sheet` may be newer than the
+    /// picture: the rows that have been added or deleted since were in the list.
+    pub fn listed(&self, side: Side, sheet: &Sheet) -> Option<u32> {
+        let listed = self.picture.sources[side].listed?;
+        Some((listed + sheet.row_count()).saturating_sub(self.scene.sheets[side].row_count()))
+    }
+
     pub fn is_small(&self) -> bool {
         self.scene.sheets.iter().all(|sheet| sheet.row_count() <= SMALL_SIDE)
             && self.outcome().is_some_and(|outcome| outcome.row_count <= SMALL_RESULT)
@@ -78,26 +88,46 @@ pub struct Answer {
     pub shown: Option<Shown>,
     /// Whether a picture of a newer scene is on its way.
     pub is_busy: bool,
+    /// Whether rows that are filtered, sorted or searched otherwise are on their way.
+    pub is_listing: bool,
     pub progress: Option<Progress>,
     pub failure: Option<String>,
     pub retry: Callback<()>,
 }
 
-/// The request whose windows hold the rows on screen, given the first of those in each table.
-pub fn request_for(scene: &Scene, source_firsts: [u64; 2], result_first: u64) -> PictureRequest {
-    let offset = |first: u64| (first / STRIDE).saturating_sub(1) * STRIDE;
-    let source_offsets = source_firsts.map(|first| offset(first) as u32);
-    PictureRequest { scene: scene.clone(), source_offsets, result_offset: offset(result_first) }
+/// The request whose windows hold the rows on screen.
+pub fn request_for(scene: &Scene, [left, right, result, keys]: &[Place; 4]) -> PictureRequest {
+    let viewport = |place: &Place, first: u64| Viewport {
+        listing: place.listing.clone(),
+        offset: (first / STRIDE).saturating_sub(1) * STRIDE,
+        columns: ColumnWindow::asked(place.first_column),
+    };
+    let source = |side: Side, place: &Place| match scene.is_computed(side) {
+        // Its length is not known before its picture is.
+        true => viewport(place, place.first_row),
+        false => viewport(place, RowWindow::new(place.first_row, scene.sheets[side].row_count().into()).first),
+    };
+    PictureRequest {
+        scene: scene.clone(),
+        sources: [source(Side::Left, left), source(Side::Right, right)],
+        result: viewport(result, result.first_row),
+        keys: Some(viewport(keys, keys.first_row)),
+    }
 }
 
 /// Typed tables are answered during the render, so a keystroke and its result are painted together.
 #[hook]
 pub fn use_answer(client: &Rc<Client>, request: PictureRequest, is_step: bool) -> Answer {
-    let needs_engine = request.scene.needs_full_engine();
+    let needs_engine = request.needs_full_engine();
     let latest = use_latest(client, needs_engine.then(|| request.clone()));
     let answered =
         latest.answered.clone().filter(|answered| is_of_same_tables(&answered.request.scene, &request.scene));
-    let is_busy = needs_engine && answered.as_ref().is_none_or(|answered| answered.request.scene != request.scene);
+    // Typed tables go to the engine to be sorted or searched. Until it answers, their last picture stands in.
+    let last_own = use_mut_ref(|| None::<Shown>);
+    let stand_in = last_own.borrow().clone().filter(|_| answered.is_none() && !request.scene.needs_full_engine());
+    let pictured = answered.as_ref().map(|answered| &answered.request.scene).or(stand_in.as_ref().map(|own| &own.scene));
+    let is_busy = needs_engine && pictured != Some(&request.scene);
+    let is_listing = needs_engine && answered.as_ref().is_none_or(|answered| !lists_alike(&answered.request, &request));
     // The memo keeps the answer alive, so no later one can have its address.
     let source = ((!needs_engine).then_some(request), answered.as_ref().map(Rc::as_ptr));
     let drawn = use_memo(source, |(own, _)| {
@@ -110,13 +140,23 @@ pub fn use_answer(client: &Rc<Client>, request: PictureRequest, is_step: bool) -
         };
         (shown, answered)
     });
+    let shown = drawn.0.clone().and_then(Result::ok);
+    if !needs_engine {
+        last_own.replace(shown.clone());
+    }
     Answer {
-        shown: drawn.0.clone().and_then(Result::ok),
+        shown: shown.or(stand_in),
         is_busy,
+        is_listing,
         progress: latest.progress,
         failure: drawn.0.as_ref().and_then(|shown| shown.as_ref().err()).map(explain),
         retry: latest.retry,
     }
+}
+
+fn lists_alike(old: &PictureRequest, new: &PictureRequest) -> bool {
+    let mut pairs = old.viewports().map(|viewport| &viewport.listing).zip(new.viewports().map(|viewport| &viewport.listing));
+    pairs.all(|(old, new)| old.selection == new.selection && old.arrangement == new.arrangement)
 }
 
 /// Whether a picture of the one can stand in while that of the other is on its way.

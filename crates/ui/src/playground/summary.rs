@@ -1,18 +1,26 @@
 use joinlens_core::Side;
 use yew::prelude::*;
 
+use super::selector::Selector;
 use super::shown::Shown;
-use crate::words::{counted, number, scene_title, sentence};
+use crate::signal::use_signal;
+use crate::words::{Phrase, counted, number, phrases, scene_title};
 
 #[derive(Properties, PartialEq)]
 pub struct SummaryProps {
     pub shown: Option<Shown>,
     pub busy: bool,
+    pub selector: Selector,
 }
 
-/// The count and the sentence. Screen readers announce each change of them.
+/// The count and the sentence, whose counts lead to their rows. Screen readers announce each change of them.
 #[component]
-pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
+pub fn Summary(SummaryProps { shown, busy, selector }: &SummaryProps) -> Html {
+    use_signal(&selector.changed);
+    let phrase = |Phrase { text, rows }| match rows {
+        Some(rows) => selector.button(rows, text),
+        None => text.into(),
+    };
     let is_step = shown.as_ref().is_some_and(|shown| shown.is_step);
     let content = match shown.as_ref().map(|shown| (&shown.scene, &shown.picture.outcome)) {
         None => html! { <p class="headline">{ if *busy { "Counting…" } else { "No result" } }</p> },
@@ -44,7 +52,7 @@ pub fn Summary(SummaryProps { shown, busy }: &SummaryProps) -> Html {
                         { scene_title(scene) }
                     </span>
                 </p>
-                <p class="sentence">{ sentence(scene, outcome) }</p>
+                <p class="sentence">{ phrases(scene, outcome).into_iter().map(phrase).collect::<Html>() }</p>
             </>
         },
     };

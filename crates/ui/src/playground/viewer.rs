@@ -28,12 +28,13 @@ pub struct ViewerProps {
 #[component]
 pub fn Viewer(ViewerProps { scene, client, is_selected, findings, .. }: &ViewerProps) -> Html {
     let purpose = if *is_selected { Purpose::Reading } else { Purpose::Step };
-    let Stage { answer, classes, html } = use_stage(client, scene.clone(), purpose);
+    let selector = super::use_selector();
+    let Stage { answer, classes, html } = use_stage(client, scene.clone(), purpose, &selector);
     let sizes = answer.shown.iter().flat_map(|shown| &shown.picture.sizes);
     let size = |&(how, rows): &(JoinType, u64)| html! { <li>{ join_name(how) }{ " " }<b>{ number(rows) }</b></li> };
     html! {
         <div class={classes}>
-            <Summary shown={answer.shown.clone()} busy={answer.is_busy} />
+            <Summary shown={answer.shown.clone()} busy={answer.is_busy} {selector} />
             <ul class="sizes" aria-label="Rows by join type">{ sizes.map(size).collect::<Html>() }</ul>
             { findings.clone() }
             if let Some(message) = answer.failure.clone() { <Notice {message} /> }

@@ -1,6 +1,7 @@
 //! Small parts that know nothing of joins.
 
 mod clipboard;
+mod columns;
 pub mod fields;
 mod name_input;
 mod notice;
@@ -11,6 +12,7 @@ mod text;
 pub mod toolbar;
 
 pub use clipboard::{copy, pasted_text, read_clipboard, try_copy};
+pub use columns::{COLUMN_PIXELS, ColumnWindow};
 pub use name_input::NameInput;
 pub use notice::{Notice, ProgressBar};
 pub use save::save_file;

@@ -5,6 +5,8 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use super::{COLUMN_PIXELS, ColumnWindow};
+
 /// Equal to `--row` in the styles.
 const ROW_PIXELS: f64 = 30.0;
 /// Browsers lay out nothing much taller. Past it, one pixel of the scroll bar stands for many rows.
@@ -58,7 +60,11 @@ impl RowWindow {
 #[derive(Properties, PartialEq)]
 pub struct ScrollerProps {
     pub window: RowWindow,
+    pub columns: ColumnWindow,
+    /// With the first row in view.
     pub onscroll: Callback<u64>,
+    /// With the first column to draw.
+    pub oncolumns: Callback<u32>,
     /// The visible rows. They stay put while an empty strip behind them scrolls.
     pub children: Html,
 }
@@ -110,13 +116,34 @@ pub fn Scroller(props: &ScrollerProps) -> Html {
         });
         move || drop(listener)
     });
+    let pane = use_node_ref();
+    let follow_columns = {
+        let pane = pane.clone();
+        let is_wide = props.columns.is_wide();
+        props.oncolumns.reform(move |()| {
+            let left = pane.get().filter(|_| is_wide).map_or(0, |pane| pane.unchecked_into::<HtmlElement>().scroll_left());
+            ColumnWindow::first_for(left.unsigned_abs() / COLUMN_PIXELS)
+        })
+    };
+    // A table that is no longer wide is drawn from its first column, and one that has become wide from where it is.
+    use_effect_with(props.columns.is_wide(), {
+        let follow_columns = follow_columns.clone();
+        move |_| follow_columns.emit(())
+    });
     html! {
         <div
             class={classes!("scroller", (window.last_first() > 0).then_some("scrolls"))}
             ref={outer}
             onscroll={move |event| { onscroll.emit(event); }}
         >
-            <div class="pane" tabindex={(window.total == 0).then_some("0")}>{ props.children.clone() }</div>
+            <div
+                class="pane"
+                ref={pane}
+                tabindex={(window.total == 0).then_some("0")}
+                onscroll={follow_columns.reform(|_| ())}
+            >
+                { props.children.clone() }
+            </div>
             <div class="strip" ref={strip} />
         </div>
     }

@@ -10,9 +10,11 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::SourceTableProps;
-use crate::widgets::RowWindow;
+use crate::playground::browsing::Move;
+use crate::widgets::{COLUMN_PIXELS, ColumnWindow, RowWindow};
 
-/// The header's two lines are rows too, above row 0.
+/// A heading's parts are rows too, above row 0.
+pub const SORT_ROW: i64 = -3;
 pub const NAME_ROW: i64 = -2;
 pub const TYPE_ROW: i64 = -1;
 /// About what the ×N badges cover at a table's right edge.
@@ -20,6 +22,7 @@ const BADGE_PIXELS: i32 = 60;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Position {
+    /// Its place among the rows that are listed.
     pub row: i64,
     pub column: usize,
 }
@@ -29,11 +32,11 @@ impl Position {
     pub fn of_event(event: &Event) -> Option<Self> {
         let target = event.target_dyn_into::<Element>()?;
         let cell = target.closest("td, th").ok()??;
-        let earlier_cells = std::iter::successors(cell.previous_element_sibling(), Element::previous_element_sibling);
         // The first cell holds the row's number, and the first row is the header.
-        let column = earlier_cells.count().checked_sub(1)?;
+        let column = cell.get_attribute("aria-colindex")?.parse::<usize>().ok()? - 2;
         let row = match cell.parent_element()?.get_attribute("aria-rowindex")?.parse::<i64>().ok()? {
             1 if target.local_name() == "select" => TYPE_ROW,
+            1 if target.local_name() == "button" => SORT_ROW,
             1 => NAME_ROW,
             index => index - 2,
         };
@@ -42,11 +45,12 @@ impl Position {
 
     fn selector(self) -> String {
         let (index, field) = match self.row {
+            SORT_ROW => (1, "button"),
             NAME_ROW => (1, "input"),
             TYPE_ROW => (1, "select"),
             row => (row + 2, "input"),
         };
-        format!("tr[aria-rowindex='{index}']:not(.away) > :nth-child({}) {field}", self.column + 2)
+        format!("tr[aria-rowindex='{index}']:not(.away) > [aria-colindex='{}'] {field}", self.column + 2)
     }
 }
 
@@ -56,6 +60,8 @@ pub struct Cursor {
     pub selected: Option<Position>,
     /// The one cell that Tab enters the table by. While it has the focus, it stays even if it is scrolled away.
     pub entry: Position,
+    /// The sheet's row there. The picture no longer tells it once it is scrolled far away.
+    pub entry_row: Option<u32>,
     /// Records a cell that got the focus by itself.
     pub select: Callback<Position>,
     /// Scrolls to a cell and focuses it, once the edits made with it have been drawn.
@@ -63,6 +69,8 @@ pub struct Cursor {
     card: NodeRef,
     last: Position,
     ahead: Rc<RefCell<Option<Ahead>>>,
+    /// The sheet's row at a place in the list.
+    row_at: Callback<i64, Option<u32>>,
     ontype: Callback<SheetEdit>,
 }
 
@@ -76,15 +84,22 @@ struct Ahead {
 pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
     let chosen = use_state(|| None::<Position>);
     let ahead = use_mut_ref(|| None::<Ahead>);
-    let window = props.window;
+    let last_entry = use_mut_ref(|| None::<(i64, u32)>);
+    let window = props.view.rows;
+    let drawn = props.view.columns.drawn();
     let last = Position { row: window.total as i64 - 1, column: props.sheet.columns.len() - 1 };
     let within = |at: Position| Position { row: at.row.min(last.row), column: at.column.min(last.column) };
     let wanted = within(chosen.unwrap_or(Position { row: 0, column: 0 }));
-    let nearest =
-        Position { row: u64::try_from(wanted.row).map_or(wanted.row, |row| window.nearest(row) as i64), ..wanted };
+    let nearest = Position {
+        row: u64::try_from(wanted.row).map_or(wanted.row, |row| window.nearest(row) as i64),
+        column: wanted.column.clamp(drawn.start, drawn.end - 1),
+    };
 
     let focused = find(card, "table :focus");
     let entry = if focused.is_some() { wanted } else { nearest };
+    let remembered = last_entry.take().filter(|&(place, _)| place == entry.row && !window.rows().contains(&(place as u64)));
+    let entry_row = props.row_at(entry.row).or(remembered.map(|(_, row)| row));
+    last_entry.replace(entry_row.map(|row| (entry.row, row)));
     let input = focused.clone().and_then(|element| element.dyn_into::<HtmlInputElement>().ok());
     // A file's cell is empty until its text arrives, which is then selected.
     let was_waiting = input.as_ref().is_some_and(|input| input.has_attribute("aria-busy") && input.value().is_empty());
@@ -117,12 +132,15 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
     };
     let go_to = {
         let select = select.clone();
-        let onscroll = props.onscroll.clone();
+        let view = props.view.clone();
         let ahead = ahead.clone();
         Callback::from(move |at: Position| {
             ahead.replace(Some(Ahead { at, typed: String::new() }));
             if let Ok(row) = u64::try_from(at.row) {
-                onscroll.emit(window.first_showing(row));
+                view.scroll_to(row);
+            }
+            if view.columns.is_wide() && !drawn.contains(&at.column) {
+                view.onmove.emit(Move::ToColumn(ColumnWindow::first_for(at.column as u32)));
             }
             select.emit(at);
         })
@@ -130,11 +148,16 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
     Cursor {
         selected: chosen.and((nearest == wanted).then_some(wanted)),
         entry,
+        entry_row,
         select,
         go_to,
         card: card.clone(),
         last,
         ahead,
+        row_at: {
+            let props = props.clone();
+            Callback::from(move |place| props.row_at(place))
+        },
         ontype: props.typing(),
     }
 }
@@ -154,7 +177,7 @@ impl Cursor {
         match (event.key().as_str(), &input) {
             ("Escape", _) => focus(&self.card, "footer button"),
             ("F2", Some(_)) => put_caret_last(&self.card),
-            // Enter opens the list of types.
+            // Enter opens the list of types, or sorts.
             ("Enter", None) => return,
             (key, _) => {
                 let from = ahead.or_else(|| Position::of_event(event)).unwrap_or(self.entry);
@@ -174,7 +197,7 @@ impl Cursor {
     fn typed_ahead(&self, event: &KeyboardEvent) -> Option<SheetEdit> {
         let mut ahead = self.ahead.borrow_mut();
         let Ahead { at, typed } = ahead.as_mut().filter(|_| !event.ctrl_key() && !event.meta_key())?;
-        let row = u32::try_from(at.row).ok()?;
+        let row = self.row_at.emit(at.row)?;
         match event.key().as_str() {
             "Backspace" => drop(typed.pop()),
             character if character.chars().count() == 1 => typed.push_str(character),
@@ -222,17 +245,19 @@ fn step(at: Position, last: Position, key: &str, shift: bool, control: bool, car
         ("Tab", true) if row > 0 => (row - 1, last.column),
         _ => return None,
     };
-    Some(Position { row: row.clamp(NAME_ROW, last.row), column: column.min(last.column) })
+    Some(Position { row: row.clamp(SORT_ROW, last.row), column: column.min(last.column) })
 }
 
 /// Scrolls the table sideways, if that is needed to show a column.
 pub fn reveal_column(card: &NodeRef, column: usize) {
-    let heading = find(card, &format!("thead th:nth-child({})", column + 2));
-    if let Some((pane, heading)) = find(card, ".pane").zip(heading) {
-        let (start, room) = (heading.offset_left(), pane.client_width() - heading.offset_width());
-        if !(0..=room - BADGE_PIXELS).contains(&(start - pane.scroll_left())) {
-            pane.set_scroll_left(start - room / 2);
-        }
+    let Some(pane) = find(card, ".pane") else { return };
+    let (start, width) = match find(card, &format!("thead [aria-colindex='{}']", column + 2)) {
+        Some(heading) => (heading.offset_left(), heading.offset_width()),
+        None => ((column as u32 * COLUMN_PIXELS) as i32, COLUMN_PIXELS as i32),
+    };
+    let room = pane.client_width() - width;
+    if !(0..=room - BADGE_PIXELS).contains(&(start - pane.scroll_left())) {
+        pane.set_scroll_left(start - room / 2);
     }
 }
 

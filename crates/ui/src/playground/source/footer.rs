@@ -1,6 +1,6 @@
-//! What stands under an input table: its buttons, the fate of its rows, and its problems.
+//! What stands under an input table: its buttons, its steps and its problems.
 
-use joinlens_core::{DataType, Side};
+use joinlens_core::DataType;
 use joinlens_document::{Edit, Sheet, SheetEdit};
 use joinlens_session::picture::InvalidCells;
 use yew::prelude::*;
@@ -26,7 +26,7 @@ pub fn tools(props: &SourceTableProps, cursor: &Cursor) -> Html {
         };
         Some(html! { <button class="quiet" aria-label={name} {onclick}>{ text }</button> })
     };
-    let cell = cursor.selected.and_then(|at| Some((u32::try_from(at.row).ok()?, at)));
+    let cell = cursor.selected.and_then(|at| Some((props.row_at(at.row)?, at)));
     // A cleared cell is NULL, so the empty string needs a button.
     let wants_empty = cell.is_some_and(|(row, at)| {
         sheet.columns[at.column].data_type == DataType::String
@@ -36,7 +36,7 @@ pub fn tools(props: &SourceTableProps, cursor: &Cursor) -> Html {
         cell.map(|(row, at)| (SheetEdit::SetCell { row, column: at.column, text: wants_empty.then(String::new) }, at));
     let set_label = if wants_empty { "Set empty" } else { "Set NULL" };
     let column = cursor.selected.filter(|_| sheet.columns.len() > 1);
-    let add_row = Some((SheetEdit::AddRow, Position { row: props.window.total as i64, column: 0 }));
+    let add_row = Some((SheetEdit::AddRow, Position { row: props.view.rows.total as i64, column: 0 }));
     let add_column = Some((SheetEdit::AddColumn, Position { row: NAME_ROW, column: sheet.columns.len() }));
     let duplicate_row = cell.map(|(row, at)| (SheetEdit::DuplicateRow(row), Position { row: at.row + 1, ..at }));
     html! {
@@ -65,33 +65,6 @@ fn paste_and_clear(Editing { store, opener, input, .. }: &Editing) -> Html {
     }
 }
 
-pub fn fates(props: &SourceTableProps) -> Html {
-    let total = counted(props.sheet.left_out.map_or(props.window.total, u64::from), "row");
-    html! { <ul class="fates"><li><b>{ total }</b></li>{ fate_counts(props) }</ul> }
-}
-
-fn fate_counts(props: &SourceTableProps) -> Html {
-    let Some((shown, outcome)) = props.shown.as_ref().and_then(|shown| Some((shown, shown.outcome()?))) else {
-        return Html::default();
-    };
-    let (side, how) = (props.side, shown.scene.join().how);
-    let (counts, removed) = (outcome.sides[side], outcome.removed[side]);
-    let fate = counts.fate(how, side);
-    let mut items = vec![
-        (fate.multiplied, "multiplied"),
-        (fate.kept_once, "kept once"),
-        (fate.dropped, "dropped"),
-        (removed.into(), if shown.scene.has_steps(side) { "removed or merged first" } else { "removed by distinct" }),
-        (counts.null_keys, "with a NULL key"),
-    ];
-    // A semi or anti join only consults the right table.
-    if !how.pairs_rows() && side == Side::Right {
-        items.splice(..3, [(counts.rows - counts.unmatched, "matched"), (counts.unmatched, "unmatched")]);
-    }
-    let item = |(count, label): (u64, &str)| html! { <li>{ format!("{} {label}", number(count)) }</li> };
-    items.into_iter().filter(|item| item.0 > 0).map(item).collect()
-}
-
 /// The steps before the join. A last distinct has its own switch.
 pub fn steps(props: &SourceTableProps) -> Html {
     let side = props.side;
@@ -118,9 +91,10 @@ pub fn problems(props: &SourceTableProps, cursor: &Cursor) -> Html {
             column.data_type
         );
         let (edit, go_to) = (props.edit(), cursor.go_to.clone());
+        let place = if props.is_listed() { NAME_ROW } else { row.into() };
         let onclick = move |_| {
             edit.emit(SheetEdit::RetypeColumn(at, DataType::String));
-            go_to.emit(Position { row: row.into(), column: at });
+            go_to.emit(Position { row: place, column: at });
         };
         Some(html! { <Notice {message}><button {onclick}>{ format!("Make {} text", column.name) }</button></Notice> })
     };

@@ -9,10 +9,12 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::SourceTableProps;
-use super::cursor::{Cursor, NAME_ROW, Position, TYPE_ROW};
+use super::cursor::{Cursor, NAME_ROW, Position, SORT_ROW, TYPE_ROW};
 use super::pasting::paste;
+use crate::playground::browsing::Move;
 use crate::playground::light::{Spot, only, row_classes};
 use crate::playground::shown::Shown;
+use crate::playground::table::{self, column_index};
 use crate::widgets::fields::typed_text;
 use crate::widgets::{NameInput, Select, cell_text};
 use crate::words::{counted, number};
@@ -31,34 +33,38 @@ const TYPES: [&str; 10] = [
 ];
 
 pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
-    let SourceTableProps { side, sheet, window, pointer, .. } = props;
+    let SourceTableProps { side, sheet, view, pointer, .. } = props;
+    let window = view.rows;
     let join = props.join();
-    let is_key = |column: usize| {
-        join.uses_keys() && join.on.iter().any(|key| sheet.column_named(key.name(*side)) == Some(column))
-    };
-    let keys: Vec<bool> = (0..sheet.columns.len()).map(is_key).collect();
-    let mut rows: Vec<_> = sheet.rows_from(window.first as u32).zip(window.rows()).collect();
-    if let Some(away) = u64::try_from(cursor.entry.row).ok().filter(|row| !window.rows().contains(row)) {
-        let at = if away < window.first { 0 } else { rows.len() };
-        rows.splice(at..at, sheet.rows_from(away as u32).next().map(|row| (row, away)));
+    let keys = join.on.iter().filter(|_| join.uses_keys()).filter_map(|key| sheet.column_named(key.name(*side)));
+    let keys: Vec<usize> = keys.collect();
+    let mut places: Vec<u64> = window.rows().collect();
+    if let Some(away) = u64::try_from(cursor.entry.row).ok().filter(|&row| row < window.total && !places.contains(&row)) {
+        places.insert(if away < window.first { 0 } else { places.len() }, away);
     }
     let onkeydown = {
         let cursor = cursor.clone();
         move |event: KeyboardEvent| cursor.on_key(&event)
     };
-    let entry = cursor.entry;
     let onpaste = props.editing.clone().map(|editing| {
-        move |event: Event| paste(event.unchecked_ref(), Position::of_event(&event).unwrap_or(entry), &editing)
+        let props = props.clone();
+        let entry = cursor.entry;
+        move |event: Event| {
+            let at = Position::of_event(&event).unwrap_or(entry);
+            if let Some(row) = if at.row < 0 { Some(at.row) } else { props.row_at(at.row).map(i64::from) } {
+                paste(event.unchecked_ref(), Position { row, ..at }, props.is_listed(), &editing);
+            }
+        }
     });
     let nobody = *side == Side::Right
         && props.shown.as_ref().is_some_and(|shown| shown.is_small() && shown.keeps_unmatched_left());
-    let headings = sheet.columns.iter().enumerate().map(|(at, column)| heading(props, cursor, at, column));
     html! {
         <table
-            class="grid"
+            class={classes!("grid", view.columns.is_wide().then_some("wide"))}
             role="grid"
             aria-label={sheet.name.clone()}
             aria-rowcount={(window.total + 1).to_string()}
+            aria-colcount={(view.columns.total + 2).to_string()}
             {onkeydown}
             {onpaste}
             onmouseleave={pointer.out()}
@@ -67,18 +73,18 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
             <thead>
                 <tr aria-rowindex="1">
                     <th class="number"><span class="unseen">{ "Row" }</span></th>
-                    { headings.collect::<Html>() }
+                    { view.columns.cells(Some(cursor.entry.column), &|at| heading(props, cursor, at)) }
                     <th class="copies" title="How many times each row is in the result">
                         <span class="unseen">{ "Times in the result" }</span>
                     </th>
                 </tr>
             </thead>
             <tbody>
-                { rows.into_iter().map(|(row, at)| table_row(props, cursor, &keys, at as u32, row)).collect::<Html>() }
+                { places.into_iter().map(|place| table_row(props, cursor, &keys, place)).collect::<Html>() }
             </tbody>
             if nobody {
                 <tfoot aria-hidden="true">
-                    <tr><td class="nobody" colspan={(keys.len() + 2).to_string()}>{ "no match" }</td></tr>
+                    <tr><td class="nobody" colspan={(view.columns.drawn().len() + 4).to_string()}>{ "no match" }</td></tr>
                 </tfoot>
             }
         </table>
@@ -86,7 +92,7 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
 }
 
 fn tabindex(cursor: &Cursor, at: Position) -> &'static str {
-    if cursor.entry == at { "0" } else { "-1" }
+    table::tabindex(cursor.entry == at)
 }
 
 /// As in a spreadsheet, what is typed into a cell that has just been entered replaces its text.
@@ -109,13 +115,17 @@ fn select_on_first_click(event: MouseEvent) {
     }
 }
 
-fn heading(props: &SourceTableProps, cursor: &Cursor, at: usize, column: &SheetColumn) -> Html {
-    let [name, kind] = [NAME_ROW, TYPE_ROW].map(|row| Position { row, column: at });
+fn heading(props: &SourceTableProps, cursor: &Cursor, at: usize) -> Html {
+    let column = &props.sheet.columns[at];
+    let [sort, name, kind] = [SORT_ROW, NAME_ROW, TYPE_ROW].map(|row| Position { row, column: at });
     let retype = props.edit().filter_reform(move |name: String| Some(SheetEdit::RetypeColumn(at, name.parse().ok()?)));
     let selected = cursor.selected.is_some_and(|selected| selected.column == at);
     html! {
         <th
+            key={at}
             scope="col"
+            aria-colindex={column_index(at)}
+            aria-sort={props.view.sorted(at)}
             class={classes!(column.data_type.is_numeric().then_some("numeric"), selected.then_some("selected"))}
         >
             <div onfocusin={on_enter(cursor, name)} onmousedown={select_on_first_click}>
@@ -137,35 +147,39 @@ fn heading(props: &SourceTableProps, cursor: &Cursor, at: usize, column: &SheetC
                     onchange={move |name| { retype.emit(name); }}
                 />
             </span>
+            <div onfocusin={on_enter(cursor, sort)}>
+                { props.view.sort_button(at, &column.name, cursor.entry == sort) }
+            </div>
         </th>
     }
 }
 
-fn table_row(props: &SourceTableProps, cursor: &Cursor, keys: &[bool], at: u32, row: Row<'_>) -> Html {
-    let (side, shown, spot) = (props.side, props.shown.as_ref(), Spot::Source(props.side, at));
-    let key = shown.and_then(|shown| shown.key_of(side, at));
-    let gone = shown.and_then(|shown| copies(shown, side, at)) == Some(0);
-    let selected = cursor.selected.is_some_and(|selected| selected.row == i64::from(at));
-    let away = !props.window.rows().contains(&u64::from(at));
-    let class = classes!(
-        key.map(|key| row_classes(key, only(side, at), props.light)),
-        gone.then_some("gone"),
-        away.then_some("away"),
-        selected.then_some("selected")
-    );
-    let cells =
-        (0..keys.len()).map(|column| cell(props, cursor, at, column, text_of(props, row, column), keys[column]));
+fn table_row(props: &SourceTableProps, cursor: &Cursor, keys: &[usize], place: u64) -> Html {
+    let side = props.side;
+    let at = if cursor.entry.row == place as i64 { cursor.entry_row } else { props.row_at(place as i64) };
+    let row = at.and_then(|at| props.sheet.rows_from(at).next());
+    let pictured = props.shown.as_ref().zip(at);
+    let colour = pictured.and_then(|(shown, at)| Some(row_classes(shown.key_of(side, at)?, only(side, at), props.light)));
+    let is_gone = pictured.and_then(|(shown, at)| copies(shown, side, at)) == Some(0);
+    let is_selected = cursor.selected.is_some_and(|selected| selected.row == place as i64);
+    let is_away = !props.view.rows.rows().contains(&place);
+    let class = classes!(colour, is_gone.then_some("gone"), is_away.then_some("away"), is_selected.then_some("selected"));
+    let spot = at.map(|at| Spot::Source(side, at));
+    let cell = |column: usize| {
+        let text = row.and_then(|row| text_of(props, row, column));
+        cell(props, cursor, Position { row: place as i64, column }, at, text, keys.contains(&column))
+    };
     html! {
         <tr
-            key={at}
-            aria-rowindex={(at + 2).to_string()}
-            onmousemove={props.pointer.over(spot)}
-            onfocusin={props.pointer.focused(spot)}
+            key={place}
+            aria-rowindex={(place + 2).to_string()}
+            onmousemove={spot.map(|spot| props.pointer.over(spot))}
+            onfocusin={spot.map(|spot| props.pointer.focused(spot))}
             {class}
         >
-            <th scope="row" class="number">{ number(at + 1) }</th>
-            { cells.collect::<Html>() }
-            <td class="copies">{ shown.map(|shown| badge(shown, side, at)) }</td>
+            <th scope="row" class="number">{ at.map_or("…".to_owned(), |at| number(at + 1)) }</th>
+            { props.view.columns.cells(Some(cursor.entry.column), &cell) }
+            <td class="copies">{ pictured.map(|(shown, at)| badge(shown, side, at)) }</td>
         </tr>
     }
 }
@@ -179,22 +193,23 @@ pub fn text_of<'a>(props: &'a SourceTableProps, row: Row<'a>, column: usize) -> 
             let mut known =
                 props.shown.as_ref()?.picture.sources[props.side].rows.iter().filter_map(|row| row.file_cells.as_ref());
             let (_, cells) = known.find(|(file_row, _)| Some(*file_row) == row.file_row)?;
-            Some(cells.get(file_column as usize)?.as_deref())
+            Some(cells.iter().find(|(column, _)| *column == file_column)?.1.as_deref())
         }
         _ => Some(None),
     }
 }
 
+/// `row` is the sheet's. A cell takes no typing until that is known.
 fn cell(
     props: &SourceTableProps,
     cursor: &Cursor,
-    row: u32,
-    column: usize,
+    at: Position,
+    row: Option<u32>,
     text: Option<Option<&str>>,
     is_key: bool,
 ) -> Html {
+    let column = at.column;
     let SheetColumn { name, data_type, .. } = &props.sheet.columns[column];
-    let at = Position { row: row.into(), column };
     let typed = text.flatten();
     let is_invalid = typed.is_some_and(|text| read_cell(text, *data_type).is_err());
     let drawn = text.map(|text| cell_text(text.filter(|text| !is_missing(text, *data_type))));
@@ -202,13 +217,13 @@ fn cell(
     let multiline = typed.is_some_and(|text| text.contains(['\n', '\r']));
     let value = AttrValue::from(typed.unwrap_or_default().replace('\n', "↵").replace('\r', "␍"));
     let before = value.clone();
-    let onscroll = props.onscroll.clone();
-    let showing = props.window.first_showing(row.into());
+    let onmove = props.view.onmove.clone();
+    let showing = props.view.rows.first_showing(at.row as u64);
     let oninput = props.typing().filter_reform(move |event: InputEvent| {
         let text = typed_text(&event, &before)?;
-        onscroll.emit(showing);
+        onmove.emit(Move::ToRow(showing));
         let text = if multiline { text.replace('↵', "\n").replace('␍', "\r") } else { text };
-        Some(SheetEdit::SetCell { row, column, text: (!text.is_empty()).then_some(text) })
+        Some(SheetEdit::SetCell { row: row?, column, text: (!text.is_empty()).then_some(text) })
     });
     let class = classes!(
         data_type.is_numeric().then_some("numeric"),
@@ -216,17 +231,17 @@ fn cell(
         (cursor.selected == Some(at)).then_some("selected")
     );
     html! {
-        <td {class}>
+        <td key={column} {class} aria-colindex={column_index(column)}>
             <span class={classes!("text", is_key.then_some("chip"))} aria-hidden="true">{ drawn }</span>
             <input
-                aria-label={format!("{name}, row {}", row + 1)}
+                aria-label={row.map_or_else(|| name.clone(), |row| format!("{name}, row {}", row + 1))}
                 aria-invalid={is_invalid.then_some("true")}
                 title={is_invalid.then(|| invalid_reason(*data_type))}
                 placeholder={(text == Some(None)).then_some("NULL")}
                 {value}
                 aria-busy={text.is_none().then_some("true")}
                 tabindex={tabindex(cursor, at)}
-                readonly={props.editing.is_none()}
+                readonly={props.editing.is_none() || row.is_none()}
                 data-live=""
                 spellcheck="false"
                 autocomplete="off"

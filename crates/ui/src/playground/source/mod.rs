@@ -1,6 +1,7 @@
 //! One input table, edited like a small spreadsheet.
 
 mod cursor;
+mod fates;
 mod footer;
 mod grid;
 mod import;
@@ -16,23 +17,28 @@ use joinlens_query::{Join, Query};
 use yew::prelude::*;
 
 use super::light::{Light, Pointer};
+use super::selector::Selector;
 use super::shown::Shown;
+use super::table::TableView;
 use crate::open::{Incoming, Opener, Target, folder_button};
+use crate::signal::use_signal;
 use crate::store::Store;
-use crate::widgets::{NameInput, RowWindow, Scroller, icon};
+use crate::widgets::{NameInput, icon};
 
-#[derive(Properties, PartialEq)]
+#[derive(Clone, Properties, PartialEq)]
 pub struct SourceTableProps {
     pub side: Side,
     pub sheet: Rc<Sheet>,
     /// The scene's, with its one join.
     pub query: Rc<Query>,
     pub shown: Option<Shown>,
-    pub window: RowWindow,
+    pub view: TableView,
     pub light: Option<Light>,
     pub pointer: Pointer,
     pub editing: Option<Editing>,
-    pub onscroll: Callback<u64>,
+    pub selector: Selector,
+    /// The button that saves the rows that are listed.
+    pub download: Html,
 }
 
 /// Where in the document the table is.
@@ -48,6 +54,24 @@ pub struct Editing {
 impl SourceTableProps {
     fn join(&self) -> &Join {
         &self.query.joins[0]
+    }
+
+    /// Whether its rows are filtered, sorted or searched, so that a row's place is not its number.
+    fn is_listed(&self) -> bool {
+        let is_pictured_so = |shown: &Shown| shown.picture.sources[self.side].listed.is_some();
+        !self.view.listing.is_plain() && self.shown.as_ref().is_some_and(is_pictured_so)
+    }
+
+    /// The sheet's row at a place in the list, unless that is still on its way.
+    fn row_at(&self, place: i64) -> Option<u32> {
+        let place = u32::try_from(place).ok()?;
+        if !self.is_listed() {
+            return Some(place);
+        }
+        // Adding or deleting a row renumbers the others.
+        let shown = self.shown.as_ref().filter(|shown| shown.scene.sheets[self.side].row_count() == self.sheet.row_count())?;
+        let source = &shown.picture.sources[self.side];
+        Some(source.rows.get(place.checked_sub(source.offset)? as usize)?.row)
     }
 
     fn edit(&self) -> Callback<SheetEdit> {
@@ -77,10 +101,11 @@ impl SourceTableProps {
 
 #[component]
 pub fn SourceTable(props: &SourceTableProps) -> Html {
-    let SourceTableProps { side, sheet, window, .. } = props;
+    let SourceTableProps { side, sheet, view, .. } = props;
     let side = *side;
     let card = use_node_ref();
     let cursor: Cursor = cursor::use_cursor(props, &card);
+    use_signal(&props.selector.changed);
     let dragging = use_state_eq(|| false);
 
     // In a wide file the key may be far to the right.
@@ -105,6 +130,7 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
     });
     let is_editable = props.editing.is_some();
     let title = if is_editable { ["Left table", "Right table"] } else { ["Left input", "Right input"] }[side];
+    let empty = if sheet.left_out.is_some() { "The rows were left out of the link" } else { "No rows" };
     let import = |source: Source| {
         let read = source.clone();
         let onchange = props.editing.clone().map_or_else(Callback::noop, |Editing { opener, input, .. }| {
@@ -133,16 +159,10 @@ pub fn SourceTable(props: &SourceTableProps) -> Html {
                 </h2>
                 { props.editing.as_ref().map(|editing| open_buttons(editing, side)) }
             </header>
-            <Scroller window={*window} onscroll={props.onscroll.clone()}>
-                { grid::grid(props, &cursor) }
-                if window.total == 0 {
-                    <p class="empty">
-                        { if sheet.left_out.is_some() { "The rows were left out of the link" } else { "No rows" } }
-                    </p>
-                }
-            </Scroller>
+            { view.search_field(format!("Search the {side} rows")) }
+            { view.scroller(grid::grid(props, &cursor), empty) }
             if is_editable { { footer::tools(props, &cursor) } }
-            { footer::fates(props) }
+            { fates::fates(props) }
             { footer::steps(props) }
             { sheet.source.clone().map(import) }
             { footer::problems(props, &cursor) }

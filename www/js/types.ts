@@ -79,6 +79,11 @@ export interface Keys {
 }
 
 export type FindingKind =
+  | "no_match"
+  | "dropped_rows"
+  | "wrong_key"
+  | "false_match"
+  | "differing_values"
   | "exact_duplicates"
   | "conflicting_duplicates"
   | "history_rows"

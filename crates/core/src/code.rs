@@ -39,6 +39,7 @@ codes! {
     FileNotOpen = "FILE_NOT_OPEN",
     FileUnreadable = "FILE_UNREADABLE",
     RaggedLine = "RAGGED_LINE",
+    DifferingSchemas = "DIFFERING_SCHEMAS",
     NeedsReader = "NEEDS_READER",
     DamagedLink = "DAMAGED_LINK",
     DamagedProfile = "DAMAGED_PROFILE",

@@ -67,4 +67,4 @@ pub use table::{Table, same_name};
 pub use types::DataType;
 pub use value::Value;
 pub use width::is_wide;
-pub use words::{counted, free_name, grouped, is_hidden, listed, visible, with_thousands};
+pub use words::{counted, free_name, grouped, is_hidden, listed, name_words, visible, with_thousands};

@@ -56,6 +56,23 @@ pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     free
 }
 
+/// The words of a column's name: `customerID_2` as `customer`, `id`, `2`.
+pub fn name_words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut is_after_lower = false;
+    for character in name.chars() {
+        if !character.is_alphanumeric() || (is_after_lower && character.is_uppercase()) {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| character.is_alphanumeric()) {
+            word.extend(character.to_lowercase());
+        }
+        is_after_lower = character.is_lowercase();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
 /// Whether a character could pass for a space, or for nothing.
 pub fn is_hidden(character: char) -> bool {
     character.is_control()

@@ -1,42 +1,33 @@
 //! What a column's name and values suggest that it is.
 
-use joinlens_core::{Column, DataType, Value};
+use joinlens_core::{Column, DataType, Value, name_words};
 
 const IDS: &str = "id ids key code no nr num number uuid guid sk pk";
 const NOT_MEASURES: &str = "zip zipcode postcode phone year month day week quarter hour minute second date time \
     timestamp ts version rank index seq sequence lat lon lng latitude longitude age rate ratio percent pct level \
     status type flag sku flight rating c0";
 const VERSIONS: &str =
-    "version rev revision valid effective eff updated modified changed snapshot asof loaded ingested start";
+    "version rev revision valid effective eff updated modified changed snapshot loaded ingested start";
 const CURRENT_FLAGS: &str = "current latest active";
 const ENDS: &str = "to end until expiry expires thru through";
 const PLACEHOLDERS: &str = "unknown|unk|n/a|na|n.a.|none|null|nil|nan|missing|tbd|default|undefined|not set|(blank)|\
     guest|anonymous|?|1900-01-01|1970-01-01|0001-01-01|9999-12-31|-1";
-const FIXED_DATES: &str = "birth born dob created signup joined registered hired";
-
-/// `customerID_2` as `customer`, `id`, `2`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower = false;
-    for character in name.chars() {
-        spaced.extend((after_lower && character.is_uppercase()).then_some(' '));
-        spaced.extend(character.to_lowercase());
-        after_lower = character.is_lowercase();
-    }
-    spaced
-        .replace("as_of", "asof")
-        .split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
-}
+/// When something happened, which no later row replaces.
+const EVENTS: &str = "birth born dob created signup joined registered hired observed measured reading event order \
+    ordered paid payment sold sale shipped clicked visit visited transaction booked posted";
+const AMOUNTS: &str = "amount total qty quantity price cost fee revenue sales count value";
+const PRICES: &str = "price rate unit each per avg average mean balance limit";
+const OTHER_QUANTITIES: &str = "rate ratio percent pct share weight size length width height lat lon lng latitude \
+    longitude score threshold dose temp temperature discount";
+const FLAG_VALUES: &str = "true false y n yes no t f 0 1 current expired active inactive latest old previous \
+    historic historical primary secondary main null";
 
 fn has_word(name: &str, list: &str) -> bool {
-    words(name).iter().any(|word| list.split_whitespace().any(|known| known == word))
+    name_words(name).iter().any(|word| list.split_whitespace().any(|known| known == word))
 }
 
 pub fn is_id(name: &str) -> bool {
-    let words = words(name);
+    let words = name_words(name);
     let ends_in_id = |word: &String| {
         word.len() > 5
             && word.ends_with("id")
@@ -57,10 +48,30 @@ fn is_counter(column: &Column) -> bool {
 
 /// A number that it makes sense to add up.
 pub fn is_measure(name: &str, column: &Column) -> bool {
-    let is_amount = has_word(name, "amount total qty quantity price cost fee revenue sales count value");
+    let is_amount = has_word(name, AMOUNTS);
     column.data_type().is_numeric()
         && !is_id(name)
         && (is_amount || (!has_word(name, NOT_MEASURES) && !is_counter(column)))
+}
+
+/// A measure of one thing, which the sum over several does not have.
+pub fn is_price(name: &str) -> bool {
+    has_word(name, PRICES) && !has_word(name, "total")
+}
+
+/// Its name says that it was measured or counted, so that `4.50` is `4.5` in it.
+pub fn names_quantity(name: &str) -> bool {
+    !is_id(name) && (has_word(name, AMOUNTS) || has_word(name, OTHER_QUANTITIES))
+}
+
+pub fn names_hours(name: &str) -> bool {
+    has_word(name, "hour hr hh time")
+}
+
+/// One of the values that a column of flags has.
+pub fn is_flag_value(value: Value<'_>) -> bool {
+    let text = value.to_string();
+    FLAG_VALUES.split_whitespace().any(|word| word.eq_ignore_ascii_case(&text))
 }
 
 pub fn is_moment(column: &Column) -> bool {
@@ -69,12 +80,13 @@ pub fn is_moment(column: &Column) -> bool {
 
 /// Its name says that it orders the versions of a record.
 pub fn names_versions(name: &str, column: &Column) -> bool {
-    has_word(name, VERSIONS) && !has_word(name, "to until by") && (is_moment(column) || column.data_type().is_numeric())
+    let is_named = has_word(name, VERSIONS) || name_words(name).concat().contains("asof");
+    is_named && !has_word(name, "to until by") && (is_moment(column) || column.data_type().is_numeric())
 }
 
 /// A date that could order versions, whatever its name.
 pub fn could_order_versions(name: &str, column: &Column) -> bool {
-    is_moment(column) && !has_word(name, FIXED_DATES) && !has_word(name, ENDS)
+    is_moment(column) && !has_word(name, EVENTS) && !has_word(name, ENDS)
 }
 
 pub fn is_current_flag(name: &str) -> bool {

@@ -19,6 +19,11 @@ pub enum Kind {
     NearMiss,
     KeyTypeMismatch,
     AmbiguousColumn,
+    NoMatch,
+    DroppedRows,
+    WrongKey,
+    FalseMatch,
+    DifferingValues,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -42,7 +47,7 @@ pub struct Finding {
     /// Some of them on each side, and the columns that matter.
     pub evidence: [Evidence; 2],
     /// All of them. A join that fails has none to show.
-    pub rows: Option<Rows>,
+    pub rows: Vec<Rows>,
     pub fixes: Vec<Fix>,
     /// What is not offered as a fix, and why.
     pub caution: Option<String>,
@@ -50,9 +55,13 @@ pub struct Finding {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rows {
+    /// For the button that shows them.
+    pub label: String,
     pub selection: Selection,
     /// How many keys they have.
     pub keys: u64,
+    /// Whether the finding has more keys than a selection can list.
+    pub is_partial: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -84,6 +93,11 @@ impl Kind {
             Self::NearMiss => "Near misses",
             Self::KeyTypeMismatch => "Mixed key types",
             Self::AmbiguousColumn => "A name on both sides",
+            Self::NoMatch => "No match",
+            Self::DroppedRows => "Rows with no match",
+            Self::WrongKey => "The wrong key",
+            Self::FalseMatch => "False matches",
+            Self::DifferingValues => "Differing values",
         }
     }
 }
@@ -117,18 +131,19 @@ impl Finding {
             message,
             affected,
             evidence: Default::default(),
-            rows: None,
+            rows: Vec::new(),
             fixes: Vec::new(),
             caution: None,
         }
     }
 }
 
-/// By the rows affected, with plain facts last. Among equals, a cause comes before its effects. A fix that
-/// mends several stays with the first.
+/// By the rows affected, with a changed total after its causes, and plain facts last. A fix that mends several stays
+/// with the first.
 pub fn rank(findings: &mut Vec<Finding>) {
     joinlens_core::sort_by_key(findings, |finding| {
-        (finding.severity == Severity::Fact, Reverse(finding.affected), finding.severity, finding.kind as u8)
+        let is_effect = finding.kind == Kind::ChangedTotal;
+        (finding.severity == Severity::Fact, is_effect, Reverse(finding.affected), finding.severity, finding.kind as u8)
     });
     let mut offered = Vec::new();
     for finding in findings {

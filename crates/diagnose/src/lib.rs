@@ -2,22 +2,26 @@
 //!
 //! The work is split into [`CHECKS`] checks, so that a caller can answer more urgent requests between them.
 
+mod aggregate;
 mod columns;
+mod differing;
 mod expect;
+mod false_match;
 mod finding;
-mod misses;
-mod near;
+mod key_types;
+mod null_keys;
 mod repeats;
 pub mod rules;
 mod shape;
 mod subject;
 mod totals;
+mod unmatched;
 mod words;
 
 pub use columns::{is_measure, is_placeholder};
 pub use expect::{Verdict, verdicts};
 pub use finding::{Evidence, Finding, Fix, Kind, Rows, Severity, rank};
-use joinlens_core::{Join, Result, Table};
+use joinlens_core::{Join, Result, Side, Table};
 
 use subject::Subject;
 
@@ -29,6 +33,8 @@ pub struct Setup<'a> {
     pub names: [&'a str; 2],
     pub tables: [&'a Table; 2],
     pub join: &'a joinlens_query::Join,
+    /// For a column of numbers, by its name: the cells that were written with a last zero, as `3.10` is.
+    pub padded_cells: &'a dyn Fn(Side, &str) -> Vec<String>,
 }
 
 /// The findings of one check. A join that failed is passed on, unless its keys' types explain it.
@@ -36,9 +42,12 @@ pub fn check(setup: Setup<'_>, join: Result<&Join>, check: usize) -> Result<Vec<
     let subject = match join {
         Ok(join) => Subject::new(setup, join),
         Err(error) => {
-            return misses::failed_types(setup, &error)
-                .map(|finding| if check == 0 { vec![finding] } else { Vec::new() })
-                .ok_or(error);
+            let failure = key_types::failed_types(setup, &error).ok_or(error)?;
+            return Ok(match check {
+                0 => vec![failure],
+                2 => key_types::near_misses_as_text(setup),
+                _ => Vec::new(),
+            });
         }
     };
     Ok(match check {
@@ -46,8 +55,8 @@ pub fn check(setup: Setup<'_>, join: Result<&Join>, check: usize) -> Result<Vec<
         0 if subject.is_product() => vec![shape::cross_product(&subject)],
         _ if subject.is_product() || !setup.join.uses_keys() => Vec::new(),
         0 => [
-            misses::null_keys(&subject),
-            misses::mixed_types(&subject),
+            null_keys::finding(&subject),
+            key_types::mixed_types(&subject),
             shape::hot_key(&subject),
             shape::many_to_many(&subject),
             shape::ambiguous_columns(&subject),
@@ -56,7 +65,10 @@ pub fn check(setup: Setup<'_>, join: Result<&Join>, check: usize) -> Result<Vec<
         .flatten()
         .collect(),
         1 => repeats::findings(&subject),
-        2 => near::near_miss(&subject).into_iter().collect(),
-        _ => totals::findings(&subject),
+        2 => unmatched::findings(&subject),
+        _ => [false_match::finding(&subject), differing::finding(&subject), totals::finding(&subject)]
+            .into_iter()
+            .flatten()
+            .collect(),
     })
 }

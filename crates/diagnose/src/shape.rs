@@ -1,10 +1,9 @@
 //! Findings on how the keys are spread, and on the result's columns.
 
-use joinlens_core::{
-    Condition, Join, JoinType, KeyCount, Relationship, Side, Value, counted, grouped, same_name, suggest_keys,
-};
+use joinlens_core::{Condition, Join, JoinType, KeyCount, Relationship, Side, Value, counted, grouped, suggest_keys};
 use joinlens_query::{Change, JoinEdit, Step};
 
+use crate::aggregate::aggregate_first;
 use crate::columns::is_placeholder;
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::rules::{hot_key_message, is_hot, share_of_result};
@@ -64,7 +63,7 @@ pub fn many_to_many(subject: &Subject<'_>) -> Option<Finding> {
         return None;
     }
     let repeats = |key: KeyCount| key.can_match && key.rows[0] > 1 && key.rows[1] > 1;
-    let mut keys: Vec<KeyCount> = subject.ledger.keys().filter(|&key| repeats(key)).collect();
+    let mut keys: Vec<KeyCount> = subject.matched_keys().filter(|&key| repeats(key)).collect();
     joinlens_core::sort_by_key(&mut keys, |key| std::cmp::Reverse(key.output(JoinType::Inner)));
     let first = *keys.first()?;
     let rows = keys.iter().map(|key| key.output(JoinType::Inner)).sum();
@@ -84,11 +83,10 @@ pub fn many_to_many(subject: &Subject<'_>) -> Option<Finding> {
             subject.keys_text(&keys)
         ),
     };
-    let fixes = [Some(crate::totals::aggregate_first(subject)), semi_join(subject)].into_iter().flatten().collect();
+    let fixes = [aggregate_first(subject), semi_join(subject)].into_iter().flatten().collect();
     Some(Finding {
-        evidence: subject.key_evidence(repeats),
         fixes,
-        ..Finding::new(Kind::ManyToMany, Severity::Warning, rows, message)
+        ..subject.about_keys(&keys, Finding::new(Kind::ManyToMany, Severity::Warning, rows, message))
     })
 }
 
@@ -119,34 +117,24 @@ pub fn hot_key(subject: &Subject<'_>) -> Option<Finding> {
     }
     let message =
         hot_key_message(&subject.key_text(key), key.rows.map(u128::from), subject.ledger.rows(subject.how).into());
-    let evidence = subject.key_evidence(|other| other.id == key.id);
-    Some(Finding { evidence, ..Finding::new(Kind::HotKey, Severity::Warning, own_pairs, message) })
+    Some(subject.about_keys(&[key], Finding::new(Kind::HotKey, Severity::Warning, own_pairs, message)))
 }
 
 fn placeholder_key(subject: &Subject<'_>, key: KeyCount, value: Value<'_>) -> Finding {
     let name = subject.key_text(key);
     let gives = share_of_result(key.rows.map(u128::from), subject.ledger.rows(subject.how).into());
     let message = format!("{name} looks like a placeholder, yet it matches itself like any key: it gives {gives}.");
-    let to_null =
-        |side| JoinEdit::AddStep(side, Step::clean(subject.join.on[0].name(side), Change::NullIf(value.to_string())));
+    let to_null = Side::BOTH.map(|side| subject.cleaning(0, side, [Change::NullIf(value.to_string())]));
+    let edits = to_null.into_iter().chain(subject.join.null_safe.then_some(JoinEdit::SetNullSafe(false)));
     Finding {
-        evidence: subject.key_evidence(|other| other.id == key.id),
-        fixes: vec![Fix::new(format!("Treat {name} as NULL"), Side::BOTH.map(to_null))],
-        ..Finding::new(Kind::HotKey, Severity::Problem, key.output(JoinType::Inner), message)
+        fixes: vec![Fix::new(format!("Treat {name} as NULL"), edits)],
+        ..subject
+            .about_keys(&[key], Finding::new(Kind::HotKey, Severity::Problem, key.output(JoinType::Inner), message))
     }
 }
 
 pub fn ambiguous_columns(subject: &Subject<'_>) -> Option<Finding> {
-    let right_others = subject.others(Side::Right);
-    let twin = |left: usize| {
-        Some([
-            left,
-            *right_others
-                .iter()
-                .find(|&&right| same_name(subject.name(Side::Left, left), subject.name(Side::Right, right)))?,
-        ])
-    };
-    let twins: Vec<[usize; 2]> = subject.others(Side::Left).into_iter().filter_map(twin).collect();
+    let twins = subject.twins();
     if twins.is_empty() || !subject.how.pairs_rows() {
         return None;
     }

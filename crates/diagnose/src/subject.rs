@@ -2,14 +2,30 @@
 
 use std::ops::Deref;
 
-use joinlens_core::{Column, Join, JoinType, KeyCount, Ledger, Side, Value};
+use hashbrown::HashSet;
+use joinlens_core::{Column, DataType, Join, JoinType, KeyCount, Ledger, RowKind, Selection, Side, Value, same_name};
+use joinlens_query::{Change, JoinEdit};
 
 use crate::Setup;
-use crate::finding::Evidence;
+use crate::columns::is_measure;
+use crate::finding::{Evidence, Finding, Rows};
 use crate::words::{first_few, spelt};
 
 const SHOWN_ROWS: usize = 12;
 const SHOWN_COLUMNS: usize = 12;
+/// A selection travels with every request for rows.
+const MAX_SELECTED_KEYS: usize = 10_000;
+
+/// Up to 2,000 of these rows, in runs spread over them all. Runs let most of a Parquet file stay unread.
+pub fn sampled(rows: &[u32]) -> Vec<u32> {
+    const RUNS: usize = 16;
+    const RUN_ROWS: usize = 125;
+    if rows.len() <= RUNS * RUN_ROWS {
+        return rows.to_vec();
+    }
+    let starts = (0..RUNS).map(|run| (rows.len() - RUN_ROWS) / (RUNS - 1) * run);
+    starts.flat_map(|start| &rows[start..start + RUN_ROWS]).copied().collect()
+}
 
 pub struct Subject<'a> {
     setup: Setup<'a>,
@@ -39,6 +55,26 @@ impl Setup<'_> {
     pub(crate) fn others(&self, side: Side) -> Vec<usize> {
         let keys = self.keys(side);
         (0..self.tables[side].columns().len()).filter(|at| !keys.contains(at)).collect()
+    }
+
+    /// The positions of the columns that it makes sense to add up.
+    pub(crate) fn measures(&self, side: Side) -> Vec<usize> {
+        self.others(side).into_iter().filter(|&at| is_measure(self.name(side, at), self.column(side, at))).collect()
+    }
+
+    /// The positions, left and right, of the columns that both sides have and that are no keys.
+    pub(crate) fn twins(&self) -> Vec<[usize; 2]> {
+        let right = self.others(Side::Right);
+        let twin = |left: usize| {
+            let is_namesake = |&&at: &&usize| same_name(self.name(Side::Left, left), self.name(Side::Right, at));
+            Some([left, *right.iter().find(is_namesake)?])
+        };
+        self.others(Side::Left).into_iter().filter_map(twin).collect()
+    }
+
+    /// Puts one side of a part of the key through some more changes, for matching only.
+    pub(crate) fn cleaning(&self, part: usize, side: Side, more: impl IntoIterator<Item = Change>) -> JoinEdit {
+        JoinEdit::SetChanges(part, side, self.join.on[part].changes[side].iter().cloned().chain(more).collect())
     }
 
     pub(crate) fn column(&self, side: Side, at: usize) -> &Column {
@@ -86,7 +122,63 @@ impl<'a> Subject<'a> {
     }
 
     pub fn matched_keys(&self) -> impl Iterator<Item = KeyCount> {
-        self.ledger.keys().filter(|key| key.output(JoinType::Inner) > 0)
+        self.ledger.left_keys().filter(|key| key.matches(Side::Left) > 0)
+    }
+
+    /// The keys that a side has, but for those with a NULL.
+    pub fn keys_of(&self, side: Side) -> impl Iterator<Item = KeyCount> {
+        self.ledger.keys().filter(move |key| key.rows[side] > 0 && !key.has_null)
+    }
+
+    /// Those of [`Subject::keys_of`] that match nothing.
+    pub fn unmatched_keys(&self, side: Side) -> impl Iterator<Item = KeyCount> {
+        let has_any = self.ledger.side(side).unmatched > 0;
+        let keys = has_any.then(|| self.keys_of(side)).into_iter().flatten();
+        keys.filter(move |key| key.matches(side) == 0)
+    }
+
+    /// The parts of the key that are compared in this type.
+    pub fn parts_of_type(&self, data_type: DataType) -> impl Iterator<Item = usize> {
+        (0..self.join.on.len()).filter(move |&part| self.ledger.key_type(part) == data_type)
+    }
+
+    /// The join type that is like this one, but also keeps the unmatched rows of a side.
+    pub fn how_keeping(&self, side: Side) -> JoinType {
+        match side {
+            _ if self.how.keeps_unmatched(side.other()) => JoinType::Full,
+            Side::Left => JoinType::Left,
+            Side::Right => JoinType::Right,
+        }
+    }
+
+    pub fn rows_of_kind(&self, side: Side, kind: RowKind) -> Rows {
+        let keys = self.ledger.keys().filter(|&key| kind.includes(key, side, self.how)).count() as u64;
+        Rows { label: "See rows".to_owned(), selection: Selection::Rows(side, kind), keys, is_partial: false }
+    }
+
+    pub fn rows_of_keys(&self, keys: &[KeyCount]) -> Rows {
+        let is_multiplied = |key: &KeyCount| key.matches(Side::Left) > 1;
+        let rows: u64 = keys.iter().map(|key| u64::from(key.rows[Side::Left])).sum();
+        if keys.len() > 1 && rows == self.ledger.side(Side::Left).matched_many && keys.iter().all(is_multiplied) {
+            return self.rows_of_kind(Side::Left, RowKind::MatchedMany);
+        }
+        let listed = &keys[..keys.len().min(MAX_SELECTED_KEYS)];
+        Rows {
+            label: "See rows".to_owned(),
+            selection: Selection::of_keys(self.ledger, listed.iter().copied()),
+            keys: listed.len() as u64,
+            is_partial: listed.len() < keys.len(),
+        }
+    }
+
+    /// Gives a finding the rows of these keys, and those of the first few as its evidence.
+    pub fn about_keys(&self, keys: &[KeyCount], finding: Finding) -> Finding {
+        let shown: HashSet<u32> = keys.iter().take(SHOWN_ROWS).map(|key| key.id).collect();
+        Finding {
+            evidence: self.key_evidence(|key| shown.contains(&key.id)),
+            rows: vec![self.rows_of_keys(keys)],
+            ..finding
+        }
     }
 
     pub fn rows_where(&self, side: Side, test: impl Fn(KeyCount) -> bool) -> impl Iterator<Item = u32> {
@@ -109,7 +201,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The value of a key of one column.
-    pub fn single(&self, key: KeyCount) -> Option<Value<'_>> {
-        <[Value<'_>; 1]>::try_from(self.ledger.key_values(key)).ok().map(|[only]| only)
+    pub fn single(&self, key: KeyCount) -> Option<Value<'a>> {
+        (self.join.on.len() == 1).then(|| self.ledger.key_value(key, 0))
     }
 }

@@ -1,136 +1,150 @@
 //! What the join does to the sums of the left table's measures.
 
-use joinlens_core::{Column, JoinType, Side, Value, same_name, with_thousands};
-use joinlens_query::{JoinEdit, Step};
+use joinlens_core::{Column, DataType, KeyCount, RowKind, Side, Value, with_thousands};
+use joinlens_query::JoinEdit;
 
-use crate::columns::is_measure;
-use crate::finding::{Finding, Fix, Kind, Severity};
+use crate::aggregate::aggregate_first;
+use crate::finding::{Finding, Kind, Severity};
 use crate::subject::Subject;
 
 const MAX_MEASURES: usize = 3;
-const MOST_PLACES: u8 = 6;
+const DOUBLE_PLACES: u8 = 6;
 
-fn measures(subject: &Subject<'_>, side: Side) -> Vec<usize> {
-    subject
-        .others(side)
-        .into_iter()
-        .filter(|&at| is_measure(subject.name(side, at), subject.column(side, at)))
-        .collect()
+/// Turns a column's numbers into whole units, so that sums are exact. Doubles are rounded to six places.
+pub struct Units {
+    places: u8,
+    /// A power of ten that divides all units so far. It decides the places that are shown.
+    step: i64,
 }
 
-pub fn aggregate_first(subject: &Subject<'_>) -> Fix {
-    let is_free = |name: &String| !subject.tables[0].names().iter().any(|left| same_name(left, name));
-    let sums = measures(subject, Side::Right)
-        .into_iter()
-        .map(|at| subject.name(Side::Right, at).clone())
-        .filter(is_free)
-        .collect();
-    let step = Step::Aggregate {
-        keys: subject.key_names(Side::Right),
-        count: format!("{}_rows", subject.names[1]),
-        sums,
-        prefix: String::new(),
-    };
-    Fix::on_right(format!("Aggregate {} to one row per key first", subject.names[1]), step)
-}
-
-/// The places after the point that a column's sums are shown with. Doubles are rounded to them.
-fn places(column: &Column) -> u8 {
-    let own = |value| match value {
-        Value::Decimal { scale, .. } => scale,
-        Value::Double(number) if number.is_finite() => {
-            let is_whole = |places: &u8| {
-                (number * 10_f64.powi((*places).into())).round() / 10_f64.powi((*places).into()) == number
-            };
-            (0..MOST_PLACES).find(is_whole).unwrap_or(MOST_PLACES)
+impl Units {
+    pub fn of(data_type: DataType) -> Self {
+        match data_type {
+            DataType::Double => Self { places: DOUBLE_PLACES, step: 10_i64.pow(DOUBLE_PLACES.into()) },
+            DataType::Decimal { scale, .. } => Self { places: scale, step: 1 },
+            _ => Self { places: 0, step: 1 },
         }
-        _ => 0,
-    };
-    column.iter().map(own).max().unwrap_or(0)
-}
+    }
 
-/// The sum before, what repeats add, and what dropped rows take, in units of the last place. `None` past 38 digits.
-fn sums(column: &Column, copies: &[u32], places: u8) -> Option<[i128; 3]> {
-    let mut totals = [0_i128; 3];
-    let unit = 10_f64.powi(places.into());
-    for (value, &copies) in column.iter().zip(copies) {
-        let units = match value {
+    /// NULL is 0. `None` for a number that is not finite, or too large.
+    pub fn read(&mut self, value: Value<'_>) -> Option<i128> {
+        Some(match value {
             Value::Int(number) => number.into(),
             Value::BigInt(number) => number.into(),
             Value::Decimal { unscaled, .. } => unscaled,
-            Value::Double(number) => Some((number * unit).round()).filter(|units| units.abs() < 1e30)? as i128,
-            _ => continue,
-        };
-        totals[0] = totals[0].checked_add(units)?;
-        match copies {
-            0 => totals[2] = totals[2].checked_sub(units)?,
-            1 => {}
-            _ => totals[1] = totals[1].checked_add(units.checked_mul((copies - 1).into())?)?,
-        }
+            Value::Double(number) => {
+                let units = (number * 1e6).round_ties_even();
+                if units.is_nan() || units.abs() >= 1e18 {
+                    return (units.abs() < 1e30).then_some(units as i128);
+                }
+                while units as i64 % self.step != 0 {
+                    self.step /= 10;
+                }
+                (units as i64).into()
+            }
+            _ => 0,
+        })
     }
-    Some(totals)
+
+    pub fn text(&self, units: i128) -> String {
+        let scale = self.places - self.step.ilog10() as u8;
+        with_thousands(Value::Decimal { unscaled: units / i128::from(self.step), scale }.to_string())
+    }
+
+    pub fn signed_text(&self, units: i128) -> String {
+        format!("{}{}", if units > 0 { "+" } else { "" }, self.text(units))
+    }
 }
 
-pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
+#[derive(Default)]
+struct Sums {
+    before: i128,
+    from_repeats: i128,
+    from_drops: i128,
+}
+
+impl Sums {
+    /// `None` past 38 digits.
+    fn of(column: &Column, copies: &[u32], units: &mut Units) -> Option<Self> {
+        let mut sums = Self::default();
+        let mut fits = true;
+        column.scan(|row, value| fits &= units.read(value).and_then(|amount| sums.add(amount, copies[row])).is_some());
+        fits.then_some(sums)
+    }
+
+    fn add(&mut self, amount: i128, copies: u32) -> Option<()> {
+        self.before = self.before.checked_add(amount)?;
+        match copies {
+            0 => self.from_drops = self.from_drops.checked_sub(amount)?,
+            1 => {}
+            _ => self.from_repeats = self.from_repeats.checked_add(amount.checked_mul((copies - 1).into())?)?,
+        }
+        Some(())
+    }
+
+    /// `None` if the sum stays as it was.
+    fn sentence(&self, name: &str, units: &Units) -> Option<String> {
+        let causes = [("repeats", self.from_repeats), ("dropped rows", self.from_drops)];
+        let causes = causes.into_iter().filter(|&(_, amount)| amount != 0);
+        let causes: Vec<_> =
+            causes.map(|(cause, amount)| format!("{} from {cause}", units.signed_text(amount))).collect();
+        let after = self.before.checked_add(self.from_repeats)?.checked_add(self.from_drops)?;
+        let [before, after] = [self.before, after].map(|amount| units.text(amount));
+        (!causes.is_empty())
+            .then(|| format!("The sum of {name} goes from {before} to {after}: {}.", causes.join(" and ")))
+    }
+}
+
+pub fn finding(subject: &Subject<'_>) -> Option<Finding> {
     let fate = subject.ledger.side(Side::Left).fate(subject.how, Side::Left);
     if !subject.how.pairs_rows() || fate.multiplied + fate.dropped == 0 {
-        return Vec::new();
+        return None;
     }
-    let copies_of = |key: joinlens_core::KeyCount| subject.how.copies(Side::Left, key.matches(Side::Left));
-    let copies: Vec<u32> =
-        (0..subject.tables[0].rows() as u32).map(|row| copies_of(subject.ledger.key_of(Side::Left, row))).collect();
-    let mut columns = measures(subject, Side::Left);
+    let copies_of = |key: KeyCount| subject.how.copies(Side::Left, key.matches(Side::Left));
+    let copies = subject.ledger.spread(Side::Left, &subject.ledger.left_keys().map(copies_of).collect::<Vec<_>>());
+    let mut columns = subject.measures(Side::Left);
     // Money first.
     joinlens_core::sort_by_key(&mut columns, |&at| {
-        matches!(
-            subject.column(Side::Left, at).data_type(),
-            joinlens_core::DataType::Int | joinlens_core::DataType::BigInt
-        )
+        matches!(subject.column(Side::Left, at).data_type(), DataType::Int | DataType::BigInt)
     });
-    let change = |&at: &usize| {
+    let mut sentences = Vec::new();
+    let mut marked = Vec::new();
+    let mut is_inflated = false;
+    for at in columns {
         let column = subject.column(Side::Left, at);
-        let name = subject.name(Side::Left, at);
-        let scale = places(column);
-        let [before, added, removed] = sums(column, &copies, scale)?;
-        let shown = |unscaled: i128| with_thousands(Value::Decimal { unscaled, scale }.to_string());
-        let parts = [("repeats", added), ("dropped rows", removed)].into_iter().filter(|(_, amount)| *amount != 0);
-        let parts: Vec<_> = parts
-            .map(|(cause, amount)| format!("{}{} from {cause}", if amount > 0 { "+" } else { "" }, shown(amount)))
-            .collect();
-        let after = before.checked_add(added)?.checked_add(removed)?;
-        (!parts.is_empty()).then(|| {
-            (
-                at,
-                added != 0,
-                format!("The sum of {name} goes from {} to {}: {}.", shown(before), shown(after), parts.join(" and ")),
-            )
-        })
-    };
-    let changes: Vec<_> = columns.iter().filter_map(change).take(MAX_MEASURES).collect();
-    if changes.is_empty() {
-        return Vec::new();
-    }
-    let is_inflated = changes.iter().any(|change| change.1);
-    let marked = changes.iter().map(|change| change.0).collect::<Vec<_>>();
-    let message = changes.into_iter().map(|change| change.2).collect::<Vec<_>>().join(" ");
-    let (severity, affected) =
-        if is_inflated { (Severity::Warning, fate.multiplied) } else { (Severity::Fact, fate.dropped) };
-    let mut finding = Finding::new(Kind::ChangedTotal, severity, affected, message);
-    finding.evidence[0] =
-        subject.evidence(Side::Left, subject.rows_where(Side::Left, |key| copies_of(key) != 1), &marked);
-    let keeping = if subject.how == JoinType::Right { JoinType::Full } else { JoinType::Left };
-    let fix = if is_inflated {
-        let mut fix = aggregate_first(subject);
-        if fate.dropped > 0 {
-            fix.edits.push(JoinEdit::SetHow(keeping));
-            fix.label += ", and keep the rows with no match";
+        let mut units = Units::of(column.data_type());
+        if let Some(sums) = Sums::of(column, &copies, &mut units)
+            && let Some(sentence) = sums.sentence(subject.name(Side::Left, at), &units)
+        {
+            sentences.push(sentence);
+            marked.push(at);
+            is_inflated |= sums.from_repeats != 0;
         }
-        fix
-    } else {
-        Fix::new("Keep the rows that have no match", [JoinEdit::SetHow(keeping)])
-    };
-    finding.fixes.push(fix);
-    finding.caution =
-        is_inflated.then(|| "SUM(DISTINCT …) is no fix: it also merges equal amounts of different rows.".to_owned());
-    vec![finding]
+        if marked.len() == MAX_MEASURES {
+            break;
+        }
+    }
+    if marked.is_empty() {
+        return None;
+    }
+
+    let mut finding = Finding::new(Kind::ChangedTotal, Severity::Fact, fate.dropped, sentences.join(" "));
+    finding.evidence[Side::Left] =
+        subject.evidence(Side::Left, subject.rows_where(Side::Left, |key| copies_of(key) != 1), &marked);
+    if !is_inflated {
+        return Some(finding);
+    }
+    let mut fix = aggregate_first(subject);
+    if let Some(fix) = fix.as_mut().filter(|_| fate.dropped > 0) {
+        fix.edits.push(JoinEdit::SetHow(subject.how_keeping(Side::Left)));
+        fix.label += ", and keep the rows with no match";
+    }
+    Some(Finding {
+        severity: Severity::Warning,
+        affected: fate.multiplied,
+        rows: vec![subject.rows_of_kind(Side::Left, RowKind::Multiplied)],
+        fixes: fix.into_iter().collect(),
+        caution: Some("SUM(DISTINCT …) is no fix: it also merges equal amounts of different rows.".to_owned()),
+        ..finding
+    })
 }

@@ -14,6 +14,15 @@ pub fn first(named: usize, items: impl ExactSizeIterator<Item = impl Into<String
     listed(items.take(named).map(Into::into).chain(rest))
 }
 
+/// "15.6%".
+pub fn percent(part: u64, whole: u64) -> String {
+    match 100.0 * part as f64 / whole as f64 {
+        ..0.05 => "under 0.1%".to_owned(),
+        99.95.. if part < whole => "over 99.9%".to_owned(),
+        share => format!("{}%", format!("{share:.1}").trim_end_matches(".0")),
+    }
+}
+
 /// A value, with text in quotes so that its spaces show.
 pub fn spelt(value: Value<'_>) -> String {
     value.as_str().map_or_else(|| value.to_string(), |text| format!("“{}”", visible(text)))

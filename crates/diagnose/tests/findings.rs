@@ -3,7 +3,7 @@
 use joinlens_core::Side::{Left, Right};
 use joinlens_core::{DataType, Join, JoinType, Relationship, Side, Table};
 use joinlens_diagnose::{CHECKS, Finding, Kind, Setup, Severity, check, rank, rules, verdicts};
-use joinlens_files::{CsvReader, ImportOptions, read_column};
+use joinlens_files::{CsvReader, ImportOptions, padded_numbers, read_column};
 use joinlens_query::{Change, Expect, Expr, JoinEdit, Query, Step};
 
 const NAMES: [&str; 2] = ["sales", "shops"];
@@ -28,7 +28,8 @@ fn key(name: &str) -> [String; 2] {
 
 fn findings_of(texts: [&str; 2], join: &joinlens_query::Join) -> Vec<Finding> {
     let [left, right] = texts.map(table);
-    let setup = Setup { names: NAMES, tables: [&left, &right], join };
+    let padded_cells = &|side: Side, _: &str| padded_numbers(texts[side].split(['/', ',']));
+    let setup = Setup { names: NAMES, tables: [&left, &right], join, padded_cells };
     let paired = Join::new(&left, &right, &join.key_condition());
     let part = |part| check(setup, paired.as_ref().map_err(Clone::clone), part).unwrap();
     let mut found = (0..CHECKS).flat_map(part).collect();
@@ -46,7 +47,7 @@ fn first_fix(kind: Kind, texts: [&str; 2]) -> Vec<JoinEdit> {
 }
 
 fn clean(side: Side, change: Change) -> JoinEdit {
-    JoinEdit::AddStep(side, Step::clean("k", change))
+    JoinEdit::SetChanges(0, side, vec![change])
 }
 
 #[test]
@@ -116,17 +117,14 @@ fn a_cross_join_is_offered_its_likely_key() {
 
 #[test]
 fn a_total_is_split_into_repeats_and_dropped_rows() {
-    let found = finding(Kind::ChangedTotal, ["k,amount/1,10.5/2,4/3,1", "k,name/1,a/1,b/2,c"]);
+    let found = finding(Kind::ChangedTotal, ["k,amount/1,10.5/2,4/3,1", "line_id,k,qty,price/7,1,2,5/8,1,1,6/9,2,1,5"]);
     assert_eq!(
         found.message,
         "The sum of amount goes from 15.5 to 25.0: +10.5 from repeats and -1.0 from dropped rows."
     );
-    let per_key = Step::Aggregate {
-        keys: vec!["k".to_owned()],
-        count: "shops_rows".to_owned(),
-        sums: Vec::new(),
-        prefix: String::new(),
-    };
+    let label = "Aggregate shops first, to a count and the sum of qty (leaves out line_id and price)";
+    assert!(found.fixes[0].label.starts_with(label), "{found:#?}");
+    let per_key = Step::aggregate(vec!["k".to_owned()], "shops_rows".to_owned(), vec!["qty".to_owned()]);
     assert_eq!(found.fixes[0].edits, [JoinEdit::AddStep(Right, per_key), JoinEdit::SetHow(JoinType::Left)]);
 }
 
@@ -141,7 +139,7 @@ fn a_fix_that_mends_several_findings_is_offered_once() {
     let found = findings_of(["k,amount/1,5/1,6/2,7", "k,name/1,a/1,b/2,c"], &on_k(JoinType::Inner));
     assert!(found.iter().any(|finding| finding.kind == Kind::ManyToMany), "{found:#?}");
     let labels: Vec<&str> = found.iter().flat_map(|finding| &finding.fixes).map(|fix| fix.label.as_str()).collect();
-    assert_eq!(labels, ["Aggregate shops to one row per key first", "Use a semi join, if you need no column of shops"]);
+    assert_eq!(labels, ["Use a semi join, if you need no column of shops"]);
 }
 
 #[test]
@@ -169,9 +167,107 @@ fn each_expectation_gets_a_verdict() {
     let passes = |how| {
         let join = joinlens_query::Join { expect, ..on_k(how) };
         let paired = Join::new(&left, &right, &join.key_condition()).unwrap();
-        let verdicts = verdicts(Setup { names: NAMES, tables: [&left, &right], join: &join }, &paired);
+        let setup = Setup { names: NAMES, tables: [&left, &right], join: &join, padded_cells: &|_, _| Vec::new() };
+        let verdicts = verdicts(setup, &paired);
         verdicts.iter().map(|verdict| verdict.passes).collect::<Vec<_>>()
     };
     assert_eq!(passes(JoinType::Inner), [true, false, false]);
     assert_eq!(passes(JoinType::Left), [true, false, true]);
+}
+
+fn alarms(texts: [&str; 2]) -> Vec<Kind> {
+    let found = findings_of(texts, &on_k(JoinType::Inner));
+    found.iter().filter(|finding| finding.severity != Severity::Fact).map(|finding| finding.kind).collect()
+}
+
+fn lines(header: &str, rows: std::ops::Range<u32>, line: impl Fn(u32) -> String) -> String {
+    rows.map(line).fold(header.to_owned(), |text, line| text + "/" + &line)
+}
+
+#[test]
+fn a_join_that_matches_nothing_says_so() {
+    assert_eq!(alarms(["k/1/2", "k/7/8"]), [Kind::NoMatch]);
+    assert_eq!(alarms(["k/a/b", "k"]), [Kind::NoMatch]);
+}
+
+#[test]
+fn dropped_rows_are_given_their_share_and_what_they_have_in_common() {
+    let shops = lines("k", 0..80, |n| format!("s{n}"));
+    let region = |n: u32| if n < 78 { ["north", "south"][n as usize % 2] } else { "isles" };
+    let sales = lines("k,region", 0..100, |n| format!("s{n},{}", region(n))) + "/NA,north";
+    assert_eq!(
+        finding(Kind::DroppedRows, [&sales, &shops]).message,
+        "21 rows of sales (20.8%) have no match in shops and are dropped. 20 of them have region “isles”. \
+         “NA” in 1 row looks like a placeholder for a missing key."
+    );
+    let late = lines("k,day", 0..100, |n| format!("s{n},{}-01-01", 1900 + n));
+    assert!(finding(Kind::DroppedRows, [&late, &shops]).message.ends_with("All of them have day 1980-01-01 or later."));
+}
+
+#[test]
+fn strays_and_unused_lookup_rows_are_no_alarm() {
+    let keys = |rows| lines("k", rows, |n| format!("s{n}"));
+    assert_eq!(alarms([&keys(0..100), &keys(3..500)]), []);
+    let details = lines("line_id,k", 0..60, |n| format!("{n},s{}", n % 20));
+    assert_eq!(alarms([&keys(0..100), &details]), []);
+    assert_eq!(alarms([&keys(0..10), &details]), [Kind::DroppedRows], "half the details have no head");
+}
+
+#[test]
+fn each_kind_of_near_miss_is_named() {
+    for (left, right, cause) in [
+        ("Zoë/Åsa", "Zoe/Asa", "accents"),
+        ("AB-12/C.D 7", "AB12/CD7", "punctuation"),
+        ("CUST-7/CUST-8", "7/8", "the prefix “CUST-”"),
+        ("a7/b8", "eu:a7/us:b8", "a prefix before “:”"),
+        ("g1.5/g2.12", "g1/g2", "a suffix after “.”"),
+        ("Acme Ltd/Bolt Ltd", "Acme/Bolt", "the suffix “ Ltd”"),
+        ("'007/'008", "007/008", "a leading apostrophe"),
+        ("45718/45719", "2025-03-02/2025-03-03", "Excel's numbers for dates"),
+        ("a/b", "\"a;b\"/c", "a list of keys"),
+        ("2025-03-02 14:30/2025-03-03 09:10", "2025-03-02 09:30/2025-03-03 04:10", "exactly 5 hours"),
+        ("1790123456789012345/1804551234567890123", "1.79012E+18/1.80455E+18", "first 6 digits"),
+    ] {
+        let message = finding(Kind::NearMiss, [&format!("k/{left}"), &format!("k/{right}")]).message;
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn keys_that_only_look_alike_are_no_near_miss() {
+    for [left, right] in [["C10/C20/C1", "C1/C2"], ["North East/x", "North/x"], ["C++/x", "C/x"], ["1.5/x", "15/x"]] {
+        assert!(!alarms([&format!("k/{left}"), &format!("k/{right}")]).contains(&Kind::NearMiss), "{left}");
+    }
+}
+
+#[test]
+fn codes_that_match_only_as_numbers_are_a_problem() {
+    assert_eq!(first_fix(Kind::FalseMatch, ["k/3.10/3.2", "k/3.1/3.2"]), [JoinEdit::ReadKeyAsText(0)]);
+    assert!(alarms(["k/3.1/3.2", "k/3.1/3.10/3.2"]).contains(&Kind::FalseMatch));
+    assert_eq!(alarms(["k/7/8", "k/7.0/8.0"]), []);
+    assert_eq!(alarms(["k/3.10/3.2", "k/3.10/3.2"]), []);
+}
+
+#[test]
+fn two_tables_of_the_same_records_are_reconciled() {
+    let found =
+        finding(Kind::DifferingValues, ["k,amount/1,10/2,20.5/3,30/4,40/5,1", "k,amount/1,10/2,20/3,30/4,40/6,2"]);
+    assert_eq!(
+        found.message,
+        "Of 4 rows in both tables, 1 differs: amount differs in 1 row, by +0.5 in all (left minus right). \
+         Only in sales: 1 row. Only in shops: 1 row."
+    );
+    assert_eq!(found.rows.iter().map(|rows| &rows.label).collect::<Vec<_>>(), ["Differs", "Only left", "Only right"]);
+    let by_chance = ["k,open/1,y/2,y/3,y/4,y/5,n/6,y", "k,open/1,y/2,y/3,n/4,y/5,y/6,y"];
+    assert!(!alarms(by_chance).contains(&Kind::DifferingValues));
+}
+
+#[test]
+fn only_what_the_data_shows_is_said() {
+    let shop_named_y = finding(Kind::ConflictingDuplicates, ["k/1/2/3", "k,name/1,Y/1,Bolt/2,c/3,d"]);
+    assert!(shop_named_y.fixes.iter().all(|fix| !fix.label.contains("Keep the rows")), "{shop_named_y:#?}");
+    let bank = finding(Kind::ExactDuplicates, ["k/1/2", "k,amount/1,3.5/1,3.5/2,8"]);
+    assert!(bank.message.ends_with("removing one loses its amount."), "{}", bank.message);
+    let prices = findings_of(["k,qty/1,5/2,6", "k,price/1,10/1,12/2,7/2,8"], &on_k(JoinType::Inner));
+    assert!(prices.iter().flat_map(|finding| &finding.fixes).all(|fix| !fix.label.contains("Aggregate")));
 }

@@ -1,6 +1,8 @@
 use joinlens_core::{Code, Error, Result};
 
 use crate::body::Body;
+use crate::columns::Columns;
+use crate::export::marked_columns;
 use crate::layout::{Layout, from_line};
 use crate::options::EDITION;
 use crate::record::Spaces;
@@ -24,7 +26,18 @@ pub struct CsvReader {
     stage: Stage,
     /// Whether an option, a conversion or a byte order mark says that the file is UTF-8.
     declares_utf8: bool,
+    /// The positions of the columns that its header marks as text.
+    marked: Vec<usize>,
     bytes: u64,
+}
+
+/// A file whose lines are all read, before its columns have types.
+pub(crate) struct Cells {
+    pub columns: Columns,
+    pub conversion: Conversion,
+    pub report: ImportReport,
+    #[cfg_attr(not(feature = "large"), expect(dead_code, reason = "only folders add it up"))]
+    pub bytes: u64,
 }
 
 enum Stage {
@@ -59,7 +72,7 @@ impl CsvReader {
             return Err(needs_reader());
         }
         let report = ImportReport { options, ..ImportReport::default() };
-        Ok(Self { report, conversion, stage: Stage::Head(Vec::new()), declares_utf8, bytes })
+        Ok(Self { report, conversion, stage: Stage::Head(Vec::new()), declares_utf8, marked: Vec::new(), bytes })
     }
 
     /// Reads the next bytes of the file.
@@ -87,16 +100,22 @@ impl CsvReader {
     }
 
     /// Ends the file.
-    pub fn finish(mut self) -> Result<Imported> {
+    pub fn finish(self) -> Result<Imported> {
+        let Cells { columns, conversion, report, .. } = self.cells()?;
+        typing::typed(columns, &conversion, report)
+    }
+
+    /// Ends a file that may be one part of a table.
+    pub(crate) fn cells(mut self) -> Result<Cells> {
         self.read_head()?;
-        let Self { mut report, conversion, stage, .. } = self;
-        let conversion = conversion.unwrap_or_default();
+        let Self { mut report, conversion, stage, marked, bytes, .. } = self;
+        let conversion = Conversion { text_columns: marked, ..conversion.unwrap_or_default() };
         match stage {
             Stage::Delimited(body) => {
                 let columns = body.finish(&mut report)?.finish(&mut report)?;
                 report.notes.extend_from_slice(&conversion.notes);
                 report.offers.extend_from_slice(&conversion.offers);
-                typing::typed(columns, &conversion, report)
+                Ok(Cells { columns, conversion, report, bytes })
             }
             Stage::Head(text) | Stage::Printed(text) => read_printed(&text, report.options, conversion),
         }
@@ -106,6 +125,9 @@ impl CsvReader {
     fn read_head(&mut self) -> Result<()> {
         let Stage::Head(head) = &mut self.stage else { return Ok(()) };
         let head = std::mem::take(head);
+        if !self.report.options.is_first_edition() {
+            self.marked = marked_columns(&head);
+        }
         let mut text = &head[..];
         while let Some(rest) = text.strip_prefix("\u{feff}".as_bytes()) {
             text = rest;
@@ -182,14 +204,14 @@ fn is_printed(head: &[u8], layout: &Layout, options: &ImportOptions) -> bool {
 }
 
 /// Reads the first table in the text. The report keeps the options that find it again.
-fn read_printed(text: &[u8], options: ImportOptions, conversion: Conversion) -> Result<Imported> {
+fn read_printed(text: &[u8], options: ImportOptions, conversion: Conversion) -> Result<Cells> {
     let text = str::from_utf8(text).map_err(|_| needs_reader())?;
     let mut tables = find_tables(text).into_iter();
     let table = tables.next().ok_or_else(|| Error::new(Code::MalformedCsvRecord, "The printed table is not whole."))?;
     let own = ImportOptions { encoding: None, quotes: None, ..options.clone() };
     let mut reader = CsvReader::new(table.csv.len() as u64, table.options.with(&own), Some(Conversion::default()))?;
     reader.push(table.csv.as_bytes())?;
-    let mut file = reader.finish()?;
+    let mut file = reader.cells()?;
     file.report.options = options;
     let others = (tables.len() > 0).then(|| format!("The text has {} tables. This is the first.", tables.len() + 1));
     file.report.notes.splice(..0, conversion.notes.into_iter().chain(others).chain(table.notes));

@@ -1,6 +1,6 @@
 //! Chooses a column's type so that no key changes: any doubt leaves the column as text.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use joinlens_core::{DataType, parse};
 
 use crate::is_missing;
@@ -112,6 +112,24 @@ fn number_type<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Option<DataT
     } else {
         DataType::decimal(whole + scale, scale).filter(|_| !needs_double)
     }
+}
+
+/// The different cells that are written as `3.10` is, with a fraction that ends in a zero. So many that they cannot be
+/// codes give none.
+pub fn padded_numbers<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<String> {
+    const MOST_CODES: usize = 5_000;
+    let is_padded = |text: &&str| {
+        text.ends_with('0')
+            && Number::split(text)
+                .is_some_and(|number| number.exponent.is_none() && number.fraction.contains(|digit| digit != '0'))
+    };
+    let mut padded = HashSet::new();
+    for text in cells.map(str::trim_ascii).filter(is_padded) {
+        if padded.insert(text) && padded.len() > MOST_CODES {
+            return Vec::new();
+        }
+    }
+    padded.into_iter().map(str::to_owned).collect()
 }
 
 /// Whether the column holds both `1.1` and `1.10`, as version numbers do: as numbers they would become one key.

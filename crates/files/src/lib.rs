@@ -39,7 +39,7 @@ pub use csv::{CsvReader, MAX_BYTES};
 pub use dates::{Spelling, date_readings};
 pub use export::{CsvWriter, Format, Written, batch_from_bytes, batch_to_bytes, write_exact_field};
 pub use header::has_header;
-pub use infer::infer_type;
+pub use infer::{infer_type, padded_numbers};
 pub use name::table_name;
 pub use options::{Choice, Conversion, DateOrder, DecimalMark, ImportOptions, ImportReport, Imported, Offer, Quotes};
 pub use paste::{PastedTable, block_as_text, pasted_table, read_pasted};

@@ -142,6 +142,9 @@ pub struct Conversion {
     /// Where each cell has a type, but the header has yet to be found, as in a workbook. For each column, it is the
     /// last line with a text cell that looks like another value, such as `1.10`; 0 for none.
     pub last_text_lines: Option<Vec<u32>>,
+    /// The positions of the columns that a CSV file of ours marks as text.
+    #[serde(skip)]
+    pub text_columns: Vec<usize>,
     pub notes: Vec<String>,
     pub offers: Vec<Offer>,
 }
@@ -154,6 +157,9 @@ impl Conversion {
 
     /// The type that the file gives the column at this position in its lines. `options` has the header's line.
     pub fn declared_type(&self, position: usize, options: &ImportOptions) -> Option<DataType> {
+        if self.text_columns.contains(&position) {
+            return Some(DataType::String);
+        }
         if let Some(types) = &self.types {
             return *types.get(position)?;
         }

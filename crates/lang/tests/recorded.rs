@@ -136,7 +136,8 @@ fn verdicts_of_last_join(query: &Query) -> Vec<Verdict> {
     }
     let right = Query { from: join.right.clone(), joins: Vec::new() };
     let sides = [&left, &right].map(|side| lowered(side, &tables).unwrap());
-    let setup = Setup { names: [left.from.name(), right.from.name()], tables: sides.each_ref(), join: &join };
+    let names = [left.from.name(), right.from.name()];
+    let setup = Setup { names, tables: sides.each_ref(), join: &join, padded_cells: &|_, _| Vec::new() };
     verdicts(setup, &Join::new(&sides[0], &sides[1], &join.key_condition()).unwrap())
 }
 

@@ -72,7 +72,7 @@ fn convert_text(file: &File, options: &ImportOptions) -> Result<Converted> {
     let what = match TextKind::of(&start, options) {
         None => return Ok(Converted::new(text.conversion(), text.size, text.chunks())),
         Some(TextKind::Json) => return json::convert(text),
-        Some(TextKind::Markup) => return workbook::convert_markup(&text.as_declared(&start, options), options),
+        Some(TextKind::Markup) => return workbook::convert_markup(&text.declared_in(&start, options), options),
         Some(TextKind::Pdf) => return Err(binary::name(&head)),
         Some(TextKind::LfsPointer) => {
             "a Git LFS pointer, which only names the file. Run “git lfs pull”, or download the file itself"

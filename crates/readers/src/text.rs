@@ -35,7 +35,7 @@ impl Text {
     }
 
     /// In the legacy encoding that HTML or XML declares at its start, if it does. Many that are UTF-8 declare another.
-    pub fn as_declared(self, start: &str, options: &ImportOptions) -> Self {
+    pub fn declared_in(self, start: &str, options: &ImportOptions) -> Self {
         let declared = ["encoding=", "charset="].into_iter().find_map(|key| {
             let label =
                 start.split_once(key)?.1.trim_start_matches(['"', '\'']).split(['"', '\'', '>', ' ', ';']).next()?;

@@ -1,7 +1,9 @@
 //! Findings, verdicts and previews of fixes.
 
-use joinlens_core::{Join, Result, Side, Table};
+use joinlens_core::{Column, DataType, Join, Result, Side, Table, Value};
 use joinlens_diagnose::{CHECKS, Finding, Fix, Setup, Severity, Verdict, rank};
+use joinlens_document::{Cell, Run, Sheet};
+use joinlens_files::padded_numbers;
 use joinlens_query::{JoinEdit, Scope};
 
 use crate::joiner::Joined;
@@ -66,8 +68,33 @@ impl Session {
         let joined = self.joiner.join_scene(scene, sources.each_ref(), scene.join().how);
         let names = scene.sheets.each_ref().map(|sheet| sheet.name.as_str());
         let tables: [&Table; 2] = inputs.each_ref().map(|input| input.table());
-        study(Setup { names, tables, join: scene.join() }, core_join(&joined))
+        let mut written = Vec::new();
+        for sheet in scene.tables() {
+            written.push((sheet.file.as_ref().and_then(|file| self.store.file(file).ok()), sheet));
+        }
+        let padded_cells = &|side: Side, label: &str| {
+            let source = written.iter().find_map(|(file, sheet)| {
+                let is_its_table = scene.is_computed(side) || sheet.name == scene.sheets[side].name;
+                let name = label.strip_prefix(&format!("{}.", sheet.name)).unwrap_or(label);
+                Some((file.as_ref(), sheet, sheet.column_named(name).filter(|_| is_its_table)?))
+            });
+            source.map(|(file, sheet, position)| padded_cells(sheet, position, file)).unwrap_or_default()
+        };
+        study(Setup { names, tables, join: scene.join(), padded_cells }, core_join(&joined))
     }
+}
+
+/// Among the cells that were typed in a column, and those of its file.
+fn padded_cells(sheet: &Sheet, position: usize, file: Option<&Table>) -> Vec<String> {
+    let typed_cell = |run: &Run| match run.row(0).cell(position) {
+        Cell::Text(text) => Some(text.clone()),
+        _ => None,
+    };
+    let typed: Vec<_> = sheet.rows.iter().filter_map(typed_cell).collect();
+    let in_file = file.zip(sheet.columns[position].file_column).and_then(|(file, at)| file.columns().get(at as usize));
+    let in_file = in_file.filter(|cells| cells.data_type() == DataType::String).map(Column::whole);
+    let in_file = in_file.iter().flat_map(|cells| cells.iter().filter_map(Value::as_str));
+    padded_numbers(typed.iter().map(|text| &**text).chain(in_file))
 }
 
 /// A step names its columns with no table, so it cannot mean one of several that share a name.

@@ -18,8 +18,17 @@ pub(crate) struct TableStore {
     /// The files of the last request.
     wanted: Vec<String>,
     named: Vec<(String, Table)>,
+    padded: Vec<PaddedCells>,
     /// The bytes of the largest named table that has replaced another.
     largest_replacement: usize,
+}
+
+#[cfg_attr(not(feature = "full"), expect(dead_code, reason = "only findings read it"))]
+/// The cells of a named table's column of numbers that were written as `3.10` is. Its text is not kept.
+pub(crate) struct PaddedCells {
+    pub table: String,
+    pub column: String,
+    pub cells: Vec<String>,
 }
 
 fn bytes(table: &Table) -> usize {
@@ -59,7 +68,16 @@ impl TableStore {
         self.named.iter_mut().find(|(own, _)| same_name(own, name)).map(|(_, table)| table).ok_or_else(missing)
     }
 
-    pub fn insert_named(&mut self, name: String, table: Table) {
+    #[cfg(feature = "full")]
+    pub fn padded_cells(&self, table: &str, column: &str) -> Vec<String> {
+        let found =
+            self.padded.iter().find(|padded| same_name(&padded.table, table) && same_name(&padded.column, column));
+        found.map(|padded| padded.cells.clone()).unwrap_or_default()
+    }
+
+    pub fn insert_named(&mut self, name: String, table: Table, padded: Vec<PaddedCells>) {
+        self.padded.retain(|known| !same_name(&known.table, &name));
+        self.padded.extend(padded);
         if self.named(&name).is_ok() {
             self.make_slack(bytes(&table));
         }

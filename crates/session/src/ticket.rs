@@ -13,14 +13,13 @@ use crate::{Session, TicketRequest};
 impl Session {
     pub fn ticket(&mut self, TicketRequest { title, audit: request, scenes }: &TicketRequest) -> Result<String> {
         let audit = self.audit(request)?;
-        let table = |sheet: &Rc<Sheet>| {
-            format!("{} ({})", escaped(&sheet.name), counted(sheet.row_count(), "row"))
-        };
+        let table = |sheet: &Rc<Sheet>| format!("{} ({})", escaped(&sheet.name), counted(sheet.row_count(), "row"));
         let tables: Vec<String> = request.tables().iter().map(table).collect();
         let mut text = format!("# Join report: {}\n\nTables: {}.\n\n", escaped(title), tables.join(", "));
 
         let total = request.total.as_ref().map(|total| format!(" Sum of {} |", escaped(&total.column)));
-        text += &format!("| | Join | On | Rows in | Rows out | Dropped | Multiplied |{}\n", total.as_deref().unwrap_or(""));
+        text +=
+            &format!("| | Join | On | Rows in | Rows out | Dropped | Multiplied |{}\n", total.as_deref().unwrap_or(""));
         text += &format!("|--:|---|---|--:|--:|--:|--:|{}\n", if total.is_some() { "--:|" } else { "" });
         for (number, join) in (1..).zip(&audit.joins) {
             text += &format!("| {number} | {} |\n", cells(join, total.is_some()).join(" | "));
@@ -47,7 +46,9 @@ impl Session {
         if let AuditSubject::Program(program) = &request.subject {
             // Indented, since no text can end such a block early.
             text += "\n## The code\n\n";
-            text.extend(program.code.split(['\n', '\r']).filter(|line| !line.is_empty()).map(|line| format!("    {line}\n")));
+            text.extend(
+                program.code.split(['\n', '\r']).filter(|line| !line.is_empty()).map(|line| format!("    {line}\n")),
+            );
         }
         Ok(text + "\nCounted by JoinLens, with Apache Spark's semantics.\n")
     }

@@ -13,7 +13,7 @@ fn example(session: &mut Session, document: &Document, is_masked: bool) -> Examp
 #[test]
 fn a_large_join_gives_a_few_masked_rows_with_its_findings() {
     let order = |n: u32| {
-        let padding = if n % 7 == 0 { " " } else { "" };
+        let padding = if n.is_multiple_of(7) { " " } else { "" };
         format!("Client-{}{padding},Wexford{n},2024-03-{:02}\n", 50_000 + n % 900, 1 + n % 28)
     };
     let client = |n: u32| format!("Client-{},Quimby,{}\n", 50_000 + n, 77_000 + n).repeat(1 + usize::from(n == 640));
@@ -25,7 +25,10 @@ fn a_large_join_gives_a_few_masked_rows_with_its_findings() {
     let document = common::edited(&Document::of_tables(&sheets).unwrap(), &[keys]);
 
     let masked = example(&mut session, &document, true);
-    assert!([Kind::NearMiss, Kind::ExactDuplicates].iter().all(|kind| masked.kept.contains(&kind.title().into())), "{masked:?}");
+    assert!(
+        [Kind::NearMiss, Kind::ExactDuplicates].iter().all(|kind| masked.kept.contains(&kind.title().into())),
+        "{masked:?}"
+    );
     let link = masked.document.to_link(true).unwrap().document;
     assert!(link.tables().iter().all(|sheet| (3..40).contains(&sheet.row_count())));
     let left = common::outcome(&mut session, Scene::of(&link, 0)).unwrap().sides[Side::Left];
@@ -64,7 +67,10 @@ fn the_report_has_every_join_and_keeps_names_as_text() {
         [("a|*b*", "k,j\n1,5\n1,5\n2,6\n3,7\n"), ("<i>", "k,_x\n1,a\n1,a\n2,b\n"), ("third", "j,y\n5,c\n6,d\n")];
     let text = Session::default().ticket(&TicketRequest::of(&common::of_tables(&tables))).unwrap();
     let rows: Vec<&str> = text.lines().filter(|line| line.starts_with('|')).skip(2).collect();
-    assert!(rows[0].starts_with(r"| 1 | a\|\*b\* inner join \<i\> |") && rows[0].ends_with("| 4 | 5 | 1 | 2 |"), "{text}");
+    assert!(
+        rows[0].starts_with(r"| 1 | a\|\*b\* inner join \<i\> |") && rows[0].ends_with("| 4 | 5 | 1 | 2 |"),
+        "{text}"
+    );
     assert!(rows[1].ends_with("| 5 | 5 | 0 | 0 |") && text.contains("- **Exact copies** (problem)."), "{text}");
     assert!(!text.contains("<i>"));
 }

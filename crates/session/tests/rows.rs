@@ -55,7 +55,9 @@ fn searched(text: &str) -> Listing {
 fn picture(session: &mut Session, scene: &Scene, listing: &Listing) -> Picture {
     let viewport = || Viewport { listing: listing.clone(), ..Viewport::default() };
     let sources = [viewport(), viewport()];
-    session.picture(&PictureRequest { scene: scene.clone(), sources, result: viewport(), keys: Some(viewport()) }).unwrap()
+    session
+        .picture(&PictureRequest { scene: scene.clone(), sources, result: viewport(), keys: Some(viewport()) })
+        .unwrap()
 }
 
 fn listed(picture: &Picture, side: Side) -> Vec<u32> {
@@ -105,7 +107,11 @@ fn every_selection_of_any_join_lists_what_a_nested_loop_finds() {
         let whole = picture(&mut session, &scene, &Listing::default()).outcome.unwrap().rows;
         let partners = |side: Side, row: u32| {
             let key = keys[side][row as usize];
-            (0..).zip(&keys[side.other()]).filter(|(_, other)| key.is_some() && **other == key).map(|(row, _)| row).collect::<Vec<u32>>()
+            (0..)
+                .zip(&keys[side.other()])
+                .filter(|(_, other)| key.is_some() && **other == key)
+                .map(|(row, _)| row)
+                .collect::<Vec<u32>>()
         };
         for (side, kind) in Side::BOTH.into_iter().flat_map(|side| KINDS.map(|kind| (side, kind))) {
             let is_of_kind = |&row: &u32| {
@@ -129,7 +135,8 @@ fn every_selection_of_any_join_lists_what_a_nested_loop_finds() {
             let is_partner = |other: &u32| partners(side.other(), *other).iter().any(is_of_kind);
             expected[side.other()] = others.filter(is_partner).collect();
             let from_expected = |side: Side, row: Option<u32>| row.is_some_and(|row| expected[side].contains(&row));
-            let result = whole.iter().filter(|row| Side::BOTH.iter().any(|&side| from_expected(side, row.lineage.row(side))));
+            let result =
+                whole.iter().filter(|row| Side::BOTH.iter().any(|&side| from_expected(side, row.lineage.row(side))));
 
             let ours = picture(&mut session, &scene, &Listing::of(Selection::Rows(side, kind)));
             assert_eq!(Side::BOTH.map(|side| listed(&ours, side)), expected, "{how:?} {side} {kind:?} {keys:?}");
@@ -145,11 +152,16 @@ fn a_key_is_found_by_its_values_on_either_side() {
     let full = shop("full");
     assert_eq!(lines(&full, Listed::Result, key("b")), ["b,jam,10.0,east"]);
     assert_eq!(lines(&full, RIGHT, key("z")), ["z,west"]);
-    assert_eq!(lines(&full, Listed::Result, Listing::of(Selection::Keys(vec![vec![None]]))), [",Éclair,2.0,", ",,,nowhere"]);
+    assert_eq!(
+        lines(&full, Listed::Result, Listing::of(Selection::Keys(vec![vec![None]]))),
+        [",Éclair,2.0,", ",,,nowhere"]
+    );
     assert!(lines(&full, LEFT, key("nobody")).is_empty());
 
-    let mixed = joined("k,day,a\n7,2025-01-02,x\n8,2025-01-02,y", "k,day\n7.0,2025-01-02\n8.5,2025-01-02", "k,day", "inner");
-    let seven = Selection::Keys(vec![vec![Some("7.0".into()), Some("2025-01-02".into())], vec![Some("no".into()), None]]);
+    let mixed =
+        joined("k,day,a\n7,2025-01-02,x\n8,2025-01-02,y", "k,day\n7.0,2025-01-02\n8.5,2025-01-02", "k,day", "inner");
+    let seven =
+        Selection::Keys(vec![vec![Some("7.0".into()), Some("2025-01-02".into())], vec![Some("no".into()), None]]);
     assert_eq!(left_rows(&mixed, &Listing::of(seven)), [0]);
 }
 
@@ -182,14 +194,24 @@ fn a_search_finds_any_cell_in_any_case_as_it_is_shown() {
     assert_eq!(left_rows(&full, &searched("TEA")), [0, 3]);
     assert_eq!(left_rows(&full, &searched("écl")), [2]);
     assert_eq!(left_rows(&full, &searched("4.50")), [0]);
-    assert_eq!(left_rows(&full, &searched("null")), []);
+    assert!(left_rows(&full, &searched("null")).is_empty());
     assert_eq!(lines(&full, Listed::Result, searched("z")), ["z,,,west"]);
     assert_eq!(lines(&full, Listed::Result, searched("SOUTH")).len(), 2);
     assert_eq!(lines(&full, Listed::Keys, searched("X")), ["x,2,0,2,no match"]);
 
     let mut session = Session::default();
     let file = edited(&self_joined(&mut session, 6000), &[set(0, 2, 1, "15999"), set(0, 5999, 1, "0")]);
-    assert_eq!(listed(&picture(&mut session, &Scene::of(&file, 0), &Listing { selection: key("2").selection, ..searched("5999") }), Side::Left), [2]);
+    assert_eq!(
+        listed(
+            &picture(
+                &mut session,
+                &Scene::of(&file, 0),
+                &Listing { selection: key("2").selection, ..searched("5999") }
+            ),
+            Side::Left
+        ),
+        [2]
+    );
 }
 
 #[test]
@@ -263,7 +285,10 @@ fn a_picture_carries_only_the_columns_in_view() {
     let line = |cell: &dyn Fn(u32) -> String| (0..1000).map(cell).collect::<Vec<_>>().join(",") + "\n";
     let csv = line(&|at| format!("c{at}")) + &line(&|at| at.to_string()).repeat(11);
     let mut session = Session::default();
-    let wide = edited(&Document::opening(), &[Edit::ReplaceTable(0, opened(&mut session, "wide", &csv)), Edit::Join(0, JoinEdit::SetHow(JoinType::Cross))]);
+    let wide = edited(
+        &Document::opening(),
+        &[Edit::ReplaceTable(0, opened(&mut session, "wide", &csv)), Edit::Join(0, JoinEdit::SetHow(JoinType::Cross))],
+    );
     let mut request = PictureRequest::of(Scene::of(&wide, 0));
     request.sources[Side::Left].columns = 998..1030;
     request.result.columns = 999..1001;
@@ -282,7 +307,10 @@ fn a_query_and_a_program_are_saved_after_their_last_steps() {
     query.joins[0].then.push(joinlens_query::Step::Select(vec![joinlens_query::ColumnRef::bare("shop")]));
     query.joins[0].then.push(joinlens_query::Step::Distinct);
     let dataset = Dataset::with_query(&document, Rc::new(query));
-    assert_eq!(exported(&mut Session::default(), Exported::Query(dataset)).unwrap(), ["shop", "north", "south", "east"]);
+    assert_eq!(
+        exported(&mut Session::default(), Exported::Query(dataset)).unwrap(),
+        ["shop", "north", "south", "east"]
+    );
 
     let run = |code: &str| {
         exported(&mut Session::default(), Exported::Run(Program::in_document(&document, code.into(), Language::Sql)))

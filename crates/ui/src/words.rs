@@ -61,7 +61,8 @@ pub fn phrases(scene: &Scene, outcome: &Outcome) -> Vec<Phrase> {
         |side: Side| counted(outcome.sides[side].rows, if scene.is_distinct(side) { "distinct row" } else { "row" });
     if !scene.has_condition() && how.pairs_rows() && left.rows > 0 && right.rows > 0 {
         let [left, right] = Side::BOTH.map(rows);
-        let text = format!("With no key, every row pairs with every row: {left} of {left_name} × {right} of {right_name}.");
+        let text =
+            format!("With no key, every row pairs with every row: {left} of {left_name} × {right} of {right_name}.");
         return vec![Phrase::plain(text)];
     }
 

@@ -4,14 +4,14 @@ mod deferred;
 mod derived;
 mod flat;
 mod gather;
-mod order;
 #[cfg(feature = "large")]
 mod gathered;
+mod order;
 #[cfg(feature = "large")]
 mod page_cache;
+mod search;
 #[cfg(all(test, feature = "large"))]
 mod tests;
-mod search;
 mod words;
 
 use std::ops::Range;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::pairing::Pairing;
 use super::{JoinType, KeyCount, Relationship, Side, SideCounts};
 use crate::groups::Groups;
-use crate::{Column, Value, parse};
+use crate::{Column, DataType, Value, parse};
 
 /// For each key, its rows on the left and on the right. Every count of the join derives from this.
 ///
@@ -260,6 +260,18 @@ impl Ledger {
     pub fn key_values(&self, key: KeyCount) -> Vec<Value<'_>> {
         let (groups, row) = self.example_row(key.id);
         groups.columns.iter().map(|column| column.get(row)).collect()
+    }
+
+    /// One of [`Ledger::key_values`].
+    #[inline]
+    pub fn key_value(&self, key: KeyCount, part: usize) -> Value<'_> {
+        let (groups, row) = self.example_row(key.id);
+        groups.columns[part].get(row)
+    }
+
+    /// The type in which one part of the key is compared.
+    pub fn key_type(&self, part: usize) -> DataType {
+        self.pairing.left.columns[part].data_type()
     }
 
     /// The right rows that match a left row with this key, in order.

@@ -77,7 +77,10 @@ impl Ledger {
                     keys.push(is_included);
                     matched_keys.push(is_included && key.can_match);
                 }
-                Selected { rows: Side::BOTH.map(|own| rows(own, if own == side { &keys } else { &matched_keys })), keys }
+                Selected {
+                    rows: Side::BOTH.map(|own| rows(own, if own == side { &keys } else { &matched_keys })),
+                    keys,
+                }
             }
             Selection::Keys(ref texts) => {
                 let mut keys = vec![false; self.keys().len()];

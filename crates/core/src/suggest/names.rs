@@ -1,5 +1,7 @@
 //! What a column's name says of it as a key.
 
+use crate::name_words;
+
 const IDS: &str = "id ids key code no nr num number uuid guid sk pk fk ref sku";
 const MEASURES: &str = "amount amt total subtotal qty quantity price cost fee revenue sales count value balance sum \
     tax discount weight age score";
@@ -38,30 +40,13 @@ pub(super) struct Words {
     owner: String,
 }
 
-/// `customerID_2` as `customer`, `id`, `2`.
-fn words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut is_after_lower = false;
-    for character in name.chars() {
-        if !character.is_alphanumeric() || (is_after_lower && character.is_uppercase()) {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| character.is_alphanumeric()) {
-            word.extend(character.to_lowercase());
-        }
-        is_after_lower = character.is_lowercase();
-    }
-    words.retain(|word| !word.is_empty());
-    words
-}
-
 fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word)
 }
 
 impl Words {
     pub fn new(table: &str, column: &str) -> Self {
-        let mut parts = words(column);
+        let mut parts = name_words(column);
         if parts.len() > 1 && parts[0].len() == 1 {
             parts.remove(0);
         }
@@ -77,7 +62,7 @@ impl Words {
             None => Meaning::Other,
         };
         let thing = plain[..plain.len() - id.map_or(0, str::len)].to_owned();
-        let table = words(table).pop().unwrap_or_default();
+        let table = name_words(table).pop().unwrap_or_default();
         let owner = table.strip_suffix("ies").unwrap_or(table.trim_end_matches('s')).to_owned();
         Self { meaning, plain, thing, owner }
     }

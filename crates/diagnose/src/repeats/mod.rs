@@ -1,240 +1,234 @@
 //! Keys that repeat in the lookup: exact copies, a key that lacks a column, versions of a record, or conflicts.
 
+mod missing_key;
 mod records;
 
-use hashbrown::HashSet;
-use joinlens_core::{
-    Condition, DataType, Grouping, Join, JoinType, KeyCount, Relationship, Side, Value, common_type, counted, same_name,
-};
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use joinlens_core::{Distinct, JoinType, KeyCount, Side, Table, Value, counted, same_name, sort_by_key};
 use joinlens_query::{Expr, JoinEdit, Key, Step};
+use missing_key::missing_keys;
 use records::Records;
 
+use crate::aggregate::{aggregate_first, is_detail_table};
 use crate::columns::{
-    could_order_versions, is_current_flag, is_end, is_id, is_measure, is_moment, is_placeholder, names_versions,
+    could_order_versions, is_current_flag, is_end, is_flag_value, is_id, is_measure, is_moment, is_placeholder,
+    names_hours, names_versions,
 };
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::shape::semi_join;
 use crate::subject::Subject;
 use crate::words::{first_few, spelt};
 
-const TRIED_KEYS: usize = 4;
-
-fn pairs(keys: &[KeyCount]) -> u64 {
-    keys.iter().map(|key| key.output(JoinType::Inner)).sum()
-}
+const NO_DROP_DUPLICATES: &str =
+    "dropDuplicates on the key alone is not offered: Spark does not define which row it keeps.";
 
 pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
     if !subject.how.pairs_rows() || subject.ledger.side(Side::Left).matched_many == 0 {
         return Vec::new();
     }
-    let lookup = subject.tables[1];
+    let mut keys: Vec<KeyCount> = subject.matched_keys().filter(|key| key.rows[Side::Right] > 1).collect();
+    sort_by_key(&mut keys, |key| Reverse(key.output(JoinType::Inner)));
+    let is_copy = copies(subject, &keys);
     let mut copied = Vec::new();
     let mut differing = Vec::new();
-    let record_of = Grouping::new(lookup.columns().to_vec(), lookup.rows());
-    for key in subject.matched_keys().filter(|key| key.rows[1] > 1) {
-        let records = subject
-            .ledger
-            .right_matches(key)
-            .iter()
-            .filter(|&&row| record_of.first_rows[record_of.ids[row as usize] as usize] == row)
-            .count();
-        copied.extend((records < key.rows[1] as usize).then_some(key));
+    for key in keys {
+        let records = subject.ledger.right_matches(key).iter().filter(|&&row| !is_copy[row as usize]).count();
+        if records < key.rows[Side::Right] as usize {
+            copied.push(key);
+        }
         // A placeholder's rows are not one record's; it has a finding of its own.
-        differing.extend(
-            (records > 1
-                && !subject.single(key).is_some_and(|value| {
-                    value.as_str().is_some_and(|text| text.parse::<u64>().is_err()) && is_placeholder(value)
-                }))
-            .then_some(key),
-        );
-    }
-    for keys in [&mut copied, &mut differing] {
-        joinlens_core::sort_by_key(keys, |key| std::cmp::Reverse(key.output(JoinType::Inner)));
+        let is_word =
+            |text: &str| text.len() < 12 && text.parse::<u64>().is_err() && is_placeholder(Value::String(text));
+        if records > 1 && !subject.single(key).and_then(Value::as_str).is_some_and(is_word) {
+            differing.push(key);
+        }
     }
     let exact = (!copied.is_empty()).then(|| exact_copies(subject, &copied));
-    exact
-        .into_iter()
-        .chain((!differing.is_empty()).then(|| different_records(subject, &differing, &record_of)).flatten())
-        .collect()
+    let different = (!differing.is_empty()).then(|| Repeats::new(subject, &differing, &is_copy).finding());
+    exact.into_iter().chain(different.flatten()).collect()
+}
+
+/// For each right row, whether it has one of these keys and equals an earlier row in every column.
+fn copies(subject: &Subject<'_>, keys: &[KeyCount]) -> Vec<bool> {
+    let lookup = subject.tables[Side::Right];
+    let mut is_copy = vec![false; lookup.rows()];
+    for &row in keys.iter().flat_map(|&key| subject.ledger.right_matches(key)) {
+        is_copy[row as usize] = true;
+    }
+    let rows: Arc<[u32]> = (0..).zip(&is_copy).filter(|&(_, &is_repeated)| is_repeated).map(|(row, _)| row).collect();
+    let columns = lookup.names().iter().zip(lookup.columns().iter().map(|column| column.selected(&rows)));
+    let Ok(repeated) = Table::new(columns) else { return vec![false; lookup.rows()] };
+    let distinct = Distinct::new(&repeated);
+    for kept in 0..distinct.table().rows() as u32 {
+        is_copy[rows[distinct.source_row(kept) as usize] as usize] = false;
+    }
+    is_copy
 }
 
 fn have(subject: &Subject<'_>, keys: &[KeyCount]) -> String {
     format!("{} {}", subject.keys_text(keys), if keys.len() == 1 { "has" } else { "have" })
 }
 
+fn about_repeats(subject: &Subject<'_>, keys: &[KeyCount], kind: Kind, message: String) -> Finding {
+    let pairs = keys.iter().map(|key| key.output(JoinType::Inner)).sum();
+    Finding { rows: vec![subject.rows_of_keys(keys)], ..Finding::new(kind, Severity::Problem, pairs, message) }
+}
+
 fn exact_copies(subject: &Subject<'_>, keys: &[KeyCount]) -> Finding {
-    let message = format!(
-        "{} rows in {} that are exact copies, equal in every column. Removing them loses nothing.",
-        have(subject, keys),
-        subject.names[1]
-    );
-    let mut finding = Finding::new(Kind::ExactDuplicates, Severity::Problem, pairs(keys), message);
-    finding.evidence[1] =
-        subject.evidence(Side::Right, keys.iter().flat_map(|&key| subject.ledger.right_matches(key)).copied(), &[]);
-    let label = format!("Remove the copies from {} with distinct", subject.names[1]);
+    let lookup = subject.names[Side::Right];
+    let mut message = format!("{} rows in {lookup} that are exact copies, equal in every column.", have(subject, keys));
+    if !subject.measures(Side::Right).is_empty() {
+        message += " If they are separate events, as two equal payments are, removing one loses its amount.";
+    }
+    let mut finding = about_repeats(subject, keys, Kind::ExactDuplicates, message);
+    let rows = keys.iter().flat_map(|&key| subject.ledger.right_matches(key)).copied();
+    finding.evidence[Side::Right] = subject.evidence(Side::Right, rows, &[]);
+    let label = format!("Remove the copies from {lookup} with distinct");
     finding.fixes.push(Fix::new(label, [JoinEdit::SetDistinct(Side::Right, true)]));
     finding
 }
 
-fn different_records(subject: &Subject<'_>, keys: &[KeyCount], record_of: &Grouping) -> Option<Finding> {
-    let records = Records::new(subject, keys, record_of);
-    let name = |at: usize| subject.name(Side::Right, at);
-    let column = |at: usize| subject.column(Side::Right, at);
-    let differing: Vec<usize> = subject.others(Side::Right).into_iter().filter(|&at| records.differ_in(at)).collect();
-    let names = |columns: &[usize]| first_few(columns.iter().map(|&at| name(at)));
-    let orders: Vec<usize> = differing.iter().copied().filter(|&at| records.are_told_apart_by(&[at])).collect();
-    let markers: Vec<(usize, Value<'_>)> = differing
-        .iter()
-        .filter(|&&at| !is_measure(name(at), column(at)) || is_current_flag(name(at)))
-        .filter_map(|&at| Some((at, records.marker(at)?)))
-        .collect();
-    let markers: Vec<_> = markers
-        .into_iter()
-        .filter(|&(at, value)| value != Value::Null || is_end(name(at), column(at)))
-        .filter(|&(at, value)| {
-            !column(at).data_type().is_numeric() || (is_current_flag(name(at)) && value != Value::Null)
-        })
-        .collect();
-    let mut versions: Vec<usize> =
-        differing.iter().copied().filter(|&at| names_versions(name(at), column(at))).collect();
-    versions.extend(
-        markers.iter().map(|&(at, _)| at).filter(|&at| is_current_flag(name(at)) || is_end(name(at), column(at))),
-    );
+/// Keys that have several right rows which are no copies.
+struct Repeats<'a> {
+    subject: &'a Subject<'a>,
+    keys: &'a [KeyCount],
+    records: Records<'a>,
+    /// The columns in which the records of some key differ.
+    differing: Vec<usize>,
+}
 
-    let start = have(subject, keys);
-    let lookup = subject.names[1];
-    let mut finding = Finding::new(Kind::ConflictingDuplicates, Severity::Problem, pairs(keys), String::new());
-    finding.evidence[1] = subject.evidence(Side::Right, records.rows(), &differing);
-    let is_plain = versions.is_empty();
-    let candidates = |at: &usize| {
-        !is_measure(name(*at), column(*at))
-            && (is_plain || subject.tables[0].names().iter().any(|left| same_name(left, name(*at))))
-    };
-    if let Some((added, matched)) =
-        missing_keys(subject, &records, &differing.iter().copied().filter(candidates).collect::<Vec<_>>())
-    {
+impl<'a> Repeats<'a> {
+    fn new(subject: &'a Subject<'a>, keys: &'a [KeyCount], is_copy: &[bool]) -> Self {
+        let records = Records::new(subject, keys, is_copy);
+        let differing = subject.others(Side::Right).into_iter().filter(|&at| records.differ_in(at)).collect();
+        Self { subject, keys, records, differing }
+    }
+
+    fn name(&self, at: usize) -> &String {
+        self.subject.name(Side::Right, at)
+    }
+
+    fn names(&self, columns: &[usize]) -> String {
+        first_few(columns.iter().map(|&at| self.name(at)))
+    }
+
+    fn columns_where(&self, test: impl Fn(&str, &joinlens_core::Column) -> bool) -> Vec<usize> {
+        let passes = |&at: &usize| test(self.name(at), self.subject.column(Side::Right, at));
+        self.differing.iter().copied().filter(passes).collect()
+    }
+
+    fn described(&self, kind: Kind, rest: &str) -> Finding {
+        let message = format!("{} {rest}", have(self.subject, self.keys));
+        let mut finding = about_repeats(self.subject, self.keys, kind, message);
+        finding.evidence[Side::Right] = self.subject.evidence(Side::Right, self.records.rows(), &self.differing);
+        finding
+    }
+
+    /// `None` for a table of details.
+    fn finding(&self) -> Option<Finding> {
+        let lookup = self.subject.names[Side::Right];
+        let markers = self.markers();
+        let mut versions = self.columns_where(names_versions);
+        let marks_version =
+            |&at: &usize| is_current_flag(self.name(at)) || is_end(self.name(at), self.subject.column(Side::Right, at));
+        versions.extend(markers.iter().map(|&(at, _)| at).filter(marks_version));
+        if let Some(finding) = self.missing_key_column(!versions.is_empty()) {
+            return Some(finding);
+        }
+        if versions.is_empty() {
+            if let Some(finding) = self.repeated_hour() {
+                return Some(finding);
+            }
+            if is_detail_table(self.subject) {
+                return None;
+            }
+            versions = self.columns_where(could_order_versions);
+            versions.retain(|&at| self.records.are_told_apart_by(&[at]));
+        }
+        let mut fixes = self.choices(&markers);
+        let finding = if versions.is_empty() {
+            fixes.extend([aggregate_first(self.subject), semi_join(self.subject)].into_iter().flatten());
+            let rest = format!(
+                "conflicting rows in {lookup}, which differ in {}. Only a rule of yours can say which is right.",
+                self.names(&self.differing)
+            );
+            self.described(Kind::ConflictingDuplicates, &rest)
+        } else {
+            let rest = format!(
+                "several versions in {lookup}, told apart by {}, and every version is attached to every match. \
+                 Keep one version, or join on the period in which each was valid; the two can give different answers.",
+                self.names(&versions)
+            );
+            self.described(Kind::HistoryRows, &rest)
+        };
+        Some(Finding { fixes, caution: Some(NO_DROP_DUPLICATES.to_owned()), ..finding })
+    }
+
+    /// Flags and ends of periods, each with the value that marks one record of every key.
+    fn markers(&self) -> Vec<(usize, Value<'a>)> {
+        let marker = |&at: &usize| {
+            let column = self.subject.column(Side::Right, at);
+            let value = self.records.marker(at)?;
+            // A shop named Y is no flag.
+            let has_only_flags = || self.records.rows().all(|row| is_flag_value(column.get(row as usize)));
+            let is_flag = is_current_flag(self.name(at)) || (!column.data_type().is_numeric() && has_only_flags());
+            (is_end(self.name(at), column) || (is_flag && value != Value::Null)).then_some((at, value))
+        };
+        self.differing.iter().filter_map(marker).collect()
+    }
+
+    /// The ways to keep one record of each key.
+    fn choices(&self, markers: &[(usize, Value<'_>)]) -> Vec<Fix> {
+        let filter = |&(at, value): &(usize, Value<'_>)| {
+            let label =
+                format!("Keep the rows of {} where {} is {}", self.subject.names[1], self.name(at), spelt(value));
+            Fix::on_right(label, Step::Filter(Expr::column_is(self.name(at), value.text().as_deref())))
+        };
+        let latest = |at: usize| {
+            let step = Step::Latest { by: self.name(at).clone(), keys: self.subject.key_names(Side::Right) };
+            Fix::on_right(format!("Keep the latest row by {}", self.name(at)), step)
+        };
+        let orders = self.columns_where(|name, column| {
+            (is_moment(column) && !is_end(name, column))
+                || names_versions(name, column)
+                || (is_id(name) && column.data_type().is_numeric())
+        });
+        markers.iter().rev().take(2).map(filter).chain(orders.into_iter().take(4).map(latest)).collect()
+    }
+
+    fn missing_key_column(&self, has_versions: bool) -> Option<Finding> {
+        let subject = self.subject;
+        let is_on_the_left = |name: &str| subject.tables[Side::Left].names().iter().any(|left| same_name(left, name));
+        let candidates =
+            self.columns_where(|name, column| !is_measure(name, column) && (!has_versions || is_on_the_left(name)));
+        let (added, matched) = missing_keys(subject, &self.records, &candidates)?;
         let columns = first_few(added.iter().map(|[_, right]| right));
-        finding.kind = Kind::MissingKeyColumn;
-        finding.message = format!(
-            "{start} several rows in {lookup}, one for each {columns}. \
+        let rest = format!(
+            "several rows in {}, one for each {columns}. \
              The key lacks {columns}: with it, {} of {} would {}find one record.",
+            subject.names[Side::Right],
             counted(matched, "row"),
-            subject.names[0],
+            subject.names[Side::Left],
             if matched == 1 { "" } else { "each " }
         );
         let keys = subject.join.on.iter().map(Key::names).chain(added).collect();
-        finding.fixes.push(Fix::new(format!("Add {columns} to the key"), [JoinEdit::SetKeys(keys)]));
-        return Some(finding);
+        let fix = Fix::new(format!("Add {columns} to the key"), [JoinEdit::SetKeys(keys)]);
+        Some(Finding { fixes: vec![fix], ..self.described(Kind::MissingKeyColumn, &rest) })
     }
-    if is_plain && is_detail_table(subject) {
-        return None;
-    }
-    if is_plain {
-        versions.extend(orders.iter().filter(|&&at| could_order_versions(name(at), column(at))));
-    }
-    let filter = |&(at, value): &(usize, Value<'_>)| {
-        Fix::on_right(
-            format!("Keep the rows of {lookup} where {} is {}", name(at), spelt(value)),
-            Step::Filter(Expr::column_is(name(at), value.text().as_deref())),
-        )
-    };
-    let latest = |&at: &usize| {
-        Fix::on_right(
-            format!("Keep the latest row by {}", name(at)),
-            Step::Latest { by: name(at).clone(), keys: subject.key_names(Side::Right) },
-        )
-    };
-    let can_order = |at: &&usize| {
-        (is_moment(column(**at)) && !is_end(name(**at), column(**at)))
-            || names_versions(name(**at), column(**at))
-            || (is_id(name(**at)) && column(**at).data_type().is_numeric())
-    };
-    finding.fixes = markers
-        .iter()
-        .rev()
-        .take(2)
-        .map(filter)
-        .chain(differing.iter().filter(can_order).take(4).map(latest))
-        .collect::<Vec<Fix>>();
-    finding.message = if versions.is_empty() {
-        finding.fixes.extend([Some(crate::totals::aggregate_first(subject)), semi_join(subject)].into_iter().flatten());
-        format!(
-            "{start} conflicting rows in {lookup}, which differ in {}. Only a rule of yours can say which is right.",
-            names(&differing)
-        )
-    } else {
-        finding.kind = Kind::HistoryRows;
-        let choice =
-            "Keep one version, or join on the period in which each was valid; the two can give different answers.";
-        format!(
-            "{start} several versions in {lookup}, told apart by {}, \
-             and every version is attached to every match. {choice}",
-            names(&versions)
-        )
-    };
-    finding.caution =
-        Some("dropDuplicates on the key alone is not offered: Spark does not define which row it keeps.".to_owned());
-    Some(finding)
-}
 
-/// Whether the right table is meant to have many rows for a key, as the lines of an order are.
-fn is_detail_table(subject: &Subject<'_>) -> bool {
-    let right = subject.tables[1];
-    let has_own_id = |&at: &usize| {
-        is_id(subject.name(Side::Right, at))
-            && Grouping::new(vec![right.columns()[at].clone()], right.rows()).first_rows.len() == right.rows()
-    };
-    let (keys, repeated) = subject.ledger.keys().fold((0, 0), |(keys, repeated), key| {
-        (keys + u32::from(key.rows[1] > 0), repeated + u32::from(key.rows[1] > 1))
-    });
-    let mostly_repeats = repeated > 1 && repeated > keys / 2;
-    match subject.ledger.relationship() {
-        Relationship::OneToMany => mostly_repeats || subject.others(Side::Right).iter().take(1).any(has_own_id),
-        _ => mostly_repeats && keys > 10 && right.rows() > 3 * keys as usize,
-    }
-}
-
-/// Columns of both tables that would make the key unique while most rows keep a match, and how many do.
-fn missing_keys(subject: &Subject<'_>, records: &Records<'_>, candidates: &[usize]) -> Option<(Vec<[String; 2]>, u64)> {
-    let partner = |&right: &usize| {
-        let theirs = subject.column(Side::Right, right);
-        let lefts = subject.others(Side::Left);
-        let fits = |&&left: &&usize| {
-            let types = [subject.column(Side::Left, left).data_type(), theirs.data_type()];
-            common_type(types[0], types[1]).is_some()
-                && (types[0] == DataType::String) == (types[1] == DataType::String)
-        };
-        let by_name = lefts
-            .iter()
-            .filter(fits)
-            .find(|&&left| same_name(subject.name(Side::Left, left), subject.name(Side::Right, right)));
-        let by_values = || {
-            let known: HashSet<String> =
-                records.rows().take(5000).filter_map(|row| theirs.get(row as usize).text()).collect();
-            let shares_values = |&&left: &&usize| {
-                let own: HashSet<String> =
-                    subject.column(Side::Left, left).iter().take(200).filter_map(Value::text).collect();
-                own.len() > 1 && 4 * own.intersection(&known).count() >= 3 * own.len()
-            };
-            lefts.iter().take(40).filter(fits).filter(|_| !theirs.data_type().is_numeric()).find(shares_values)
-        };
-        Some([*by_name.or_else(by_values)?, right])
-    };
-    let shared: Vec<[usize; 2]> = candidates.iter().take(40).filter_map(partner).take(8).collect();
-    let twos = (0..shared.len())
-        .flat_map(|second| (0..second).map(move |first| (first, second)))
-        .map(|(first, second)| vec![shared[first], shared[second]]);
-    let sets = shared.iter().map(|&one| vec![one]).chain(twos).chain((shared.len() > 2).then(|| shared.clone()));
-    let before = subject.ledger.rows(JoinType::Semi);
-    let unique = sets.filter(|set| records.are_told_apart_by(&set.iter().map(|pair| pair[1]).collect::<Vec<_>>()));
-    unique.take(TRIED_KEYS).find_map(|set| {
-        let added: Vec<[String; 2]> =
-            set.iter().map(|pair| Side::BOTH.map(|side| subject.name(side, pair[side]).clone())).collect();
-        let on = Condition::on(
-            subject.join.on.iter().map(Key::names).chain(added.clone()).map(|[left, right]| (left, right)),
-            subject.join.null_safe,
+    /// A local hour comes twice on the night when the clocks go back.
+    fn repeated_hour(&self) -> Option<Finding> {
+        let is_hourly = |&at: &usize| names_hours(self.name(at)) || is_moment(self.subject.column(Side::Right, at));
+        self.subject.keys(Side::Right).iter().find(|at| is_hourly(at))?;
+        let at = *self.differing.iter().find(|&&at| self.records.are_an_hour_apart(at))?;
+        let rest = format!(
+            "two rows in {} whose {} are one hour apart: two real hours with one local time, as when the clocks go \
+             back. Keeping one would drop a real row; join on a time that has its zone.",
+            self.subject.names[Side::Right],
+            self.name(at),
         );
-        let matched = Join::new(subject.tables[0], subject.tables[1], &on).ok()?.ledger().rows(JoinType::Semi);
-        (3 * matched >= 2 * before).then_some((added, matched))
-    })
+        Some(self.described(Kind::ConflictingDuplicates, &rest))
+    }
 }

@@ -15,12 +15,12 @@ pub struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    /// `record_of` numbers the right rows, the same for exact copies.
-    pub fn new(subject: &'a Subject<'a>, keys: &[KeyCount], record_of: &Grouping) -> Self {
-        let is_first = |&&row: &&u32| record_of.first_rows[record_of.ids[row as usize] as usize] == row;
-        let rows = keys
-            .iter()
-            .flat_map(|&key| subject.ledger.right_matches(key).iter().filter(is_first).map(move |&row| (key.id, row)));
+    pub fn new(subject: &'a Subject<'a>, keys: &[KeyCount], is_copy: &[bool]) -> Self {
+        let records = |&key: &KeyCount| {
+            let rows = subject.ledger.right_matches(key).iter().filter(|&&row| !is_copy[row as usize]);
+            rows.map(move |&row| (key.id, row))
+        };
+        let rows = keys.iter().flat_map(records);
         Self { subject, rows: rows.take(STUDIED_CELLS / subject.tables[1].columns().len()).collect() }
     }
 
@@ -29,10 +29,8 @@ impl<'a> Records<'a> {
     }
 
     fn groups(&self, columns: &[usize]) -> usize {
-        let values = |&at: &usize| {
-            let column = self.subject.column(Side::Right, at);
-            Column::from_values(column.data_type(), self.rows().map(|row| column.get(row as usize)))
-        };
+        let rows: Vec<u32> = self.rows().collect();
+        let values = |&at: &usize| self.subject.column(Side::Right, at).take(&rows);
         let keys = Column::bigints(self.rows.iter().map(|&(key, _)| key.into()));
         Grouping::new(columns.iter().map(values).chain([keys]).map(Arc::new).collect(), self.rows.len())
             .first_rows
@@ -47,6 +45,19 @@ impl<'a> Records<'a> {
     /// Whether these columns tell all records of each key apart.
     pub fn are_told_apart_by(&self, columns: &[usize]) -> bool {
         self.groups(columns) == self.rows.len()
+    }
+
+    /// Whether every key has two records, with times in this column that are one hour apart.
+    pub fn are_an_hour_apart(&self, at: usize) -> bool {
+        const MICROS_PER_HOUR: u64 = 3_600_000_000;
+        let time = |&(_, row): &(u32, u32)| match self.subject.column(Side::Right, at).get(row as usize) {
+            Value::Timestamp(micros) => Some(micros),
+            _ => None,
+        };
+        self.rows.chunk_by(|a, b| a.0 == b.0).all(|records| match records {
+            [one, two] => time(one).zip(time(two)).is_some_and(|(one, two)| one.abs_diff(two) == MICROS_PER_HOUR),
+            _ => false,
+        })
     }
 
     /// A value that exactly one record of each key has in this column.

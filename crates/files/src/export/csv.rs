@@ -6,7 +6,8 @@ use std::sync::Arc;
 use joinlens_core::{Column, DataType, Result, Table, Value, counted, listed};
 
 use super::Written;
-use super::marks::{BYTE_ORDER_MARK, needs_guard};
+use super::marks::BYTE_ORDER_MARK;
+use crate::guards::needs_guard;
 use crate::{CsvReader, ImportOptions, read_column};
 
 const NAMED_COLUMNS: usize = 3;
@@ -50,12 +51,13 @@ impl CsvWriter {
 
     pub fn finish(self) -> Written {
         let Some(Header { line, has_marks, misread }) = self.header else { return Written::default() };
-        // Excel reads UTF-8 only after a byte order mark, and our reader heeds marks and guards only after one.
+        // Excel reads UTF-8 only after a byte order mark, and our reader heeds marks only after one.
         let is_plain = line.is_ascii() && !self.is_beyond_ascii && !has_marks && self.guarded_cells == 0;
         let mut sentences = Vec::new();
         if self.guarded_cells > 0 {
             let cells = counted(self.guarded_cells, "cell");
-            sentences.push(format!("{cells} got an apostrophe in front, so that a spreadsheet runs no text as a formula."));
+            sentences
+                .push(format!("{cells} got an apostrophe in front, so that a spreadsheet runs no text as a formula."));
         }
         if !misread.is_empty() {
             let others = (misread.len() > NAMED_COLUMNS).then(|| "others".to_owned());

@@ -5,7 +5,7 @@ mod marks;
 
 pub use csv::{CsvWriter, write_exact_field};
 use joinlens_core::{Code, Column, Error, Result, Table, Value, grouped};
-pub(crate) use marks::Marks;
+pub(crate) use marks::marked_columns;
 use serde::{Deserialize, Serialize};
 
 /// Under its header.

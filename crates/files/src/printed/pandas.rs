@@ -139,9 +139,10 @@ fn read_aligned(lines: &[&str]) -> Option<(Grid, usize, usize)> {
 /// An index of several levels shows an outer label only where it changes.
 fn repeat_outer_labels(rows: &mut [Vec<String>], levels: usize) {
     for at in 1..rows.len() {
-        for level in 0..levels - 1 {
-            if rows[at][level].is_empty() {
-                rows[at][level] = rows[at - 1][level].clone();
+        let (above, own) = rows.split_at_mut(at);
+        for (label, last) in own[0].iter_mut().zip(&above[at - 1]).take(levels - 1) {
+            if label.is_empty() {
+                label.clone_from(last);
             }
         }
     }

@@ -113,7 +113,7 @@ fn shared_type<'a>(name: &str, types: impl Iterator<Item = (&'a String, DataType
                 "The files are not one table, since their schemas differ: \
                  `{name}` is {first} in {first_path}, and {own} in {path}."
             );
-            Err(Error::new(Code::Unsupported, message))
+            Err(Error::new(Code::DifferingSchemas, message))
         }
     })
 }

@@ -6,6 +6,7 @@
 mod columns;
 mod names;
 mod partitions;
+mod stack;
 mod texts;
 
 use std::sync::Arc;
@@ -57,7 +58,10 @@ pub fn import(
     let paths = source.paths()?;
     let first = source.open(0).map_err(|error| in_part(&paths[0], error))?;
     match first {
-        Part::Text { .. } => texts::import(&mut source, first, &paths, &options, progress),
+        Part::Text { size, conversion } => {
+            let opened = Some((size, conversion));
+            texts::Texts { source: &mut source, paths: &paths, progress, opened }.import(&options)
+        }
         Part::Columns(schema) => columns::import(Box::new(source), schema, paths, options, cache, progress),
     }
 }
@@ -77,5 +81,5 @@ pub fn in_part(path: &str, error: Error) -> Error {
 
 fn mixed_formats(parquet: &str, other: &str) -> Error {
     let message = format!("The files are not one table: {parquet} is Parquet, and {other} is not.");
-    Error::new(Code::Unsupported, message)
+    Error::new(Code::DifferingSchemas, message)
 }

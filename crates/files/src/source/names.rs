@@ -26,7 +26,7 @@ pub fn merge(paths: &[String], parts: &[Vec<String>], is_sparse: bool) -> Result
                 paths[part],
                 quoted(&more),
             );
-            return Err(Error::new(Code::Unsupported, message));
+            return Err(Error::new(Code::DifferingSchemas, message));
         }
         names.extend(more);
     }

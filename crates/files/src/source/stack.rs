@@ -155,7 +155,11 @@ fn report(paths: &[String], parts: &[Cells], given: &ImportOptions) -> ImportRep
 }
 
 /// What is said of every part, once; then the first of the rest, each with its part's path; and how many are left out.
-fn messages<T: Clone + PartialEq>(paths: &[String], parts: &[&[T]], text: fn(&mut T) -> &mut String) -> (Vec<T>, usize) {
+fn messages<T: Clone + PartialEq>(
+    paths: &[String],
+    parts: &[&[T]],
+    text: fn(&mut T) -> &mut String,
+) -> (Vec<T>, usize) {
     let is_shared = |item: &&T| parts.iter().all(|part| part.contains(item));
     let shared: Vec<T> = parts[0].iter().filter(is_shared).cloned().collect();
     let mut own = Vec::new();

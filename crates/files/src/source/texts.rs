@@ -83,9 +83,11 @@ impl Texts<'_> {
         };
         let is_alike = |part: &Cells| part.report.options.delimiter.is_some() && part.columns.0.len() == names.len();
         let is_unnamed = |part: &Cells| 2 * names::missing_from(&names, &part.columns.names()).len() > names.len();
-        let has_numbers = parts[0].columns.0.iter().any(|column| {
-            column.cells.data_type() != DataType::String || short_numbers(&column.cells).is_some()
-        });
+        let has_numbers = parts[0]
+            .columns
+            .0
+            .iter()
+            .any(|column| column.cells.data_type() != DataType::String || short_numbers(&column.cells).is_some());
         // Words above numbers are a header.
         let could_be_row = parts[0].has_header() && (parts[0].columns.rows() == 0 || !has_numbers);
         could_be_row && self.paths.iter().all(is_part) && parts.iter().all(is_alike) && parts.iter().any(is_unnamed)
@@ -103,6 +105,12 @@ impl Texts<'_> {
             part.report.offers.retain(|offer| offer.choices.iter().all(|choice| choice.options.header.is_none()));
             part.report.notes.push(format!("It has no header, and takes the names of {}.", self.paths[0]));
         }
+    }
+}
+
+impl Cells {
+    fn has_header(&self) -> bool {
+        self.report.options.header != Some(false)
     }
 }
 

@@ -145,7 +145,8 @@ fn what_is_written_reads_back_in_chunks_of_any_size() {
         let cells = rows.iter().map(|row| row[at].as_deref().map_or(Value::Null, Value::String));
         (["a", "b", "c", "d"][at], joinlens_core::Column::from_values(DataType::String, cells))
     };
-    let text = "a,b,c,d\n".to_owned() + &joinlens_files::CsvWriter::default().write(&Table::new((0..4).map(column)).unwrap());
+    let text =
+        "a,b,c,d\n".to_owned() + &joinlens_files::CsvWriter::default().write(&Table::new((0..4).map(column)).unwrap());
     assert!(text.len() > 200_000);
     for size in [1, 2, 7, 4096, usize::MAX] {
         assert_eq!(cells(&read_in_chunks(text.as_bytes(), size).unwrap()), rows, "chunks of {size}");

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use joinlens_core::{Code, Value};
-use joinlens_files::{Conversion, CsvReader, ImportOptions, Quotes, write_csv_row};
+use joinlens_files::{Conversion, CsvReader, CsvWriter, ImportOptions, Quotes};
 
 use crate::{chosen, read, read_with, said, shown, try_read};
 
@@ -155,11 +155,15 @@ fn short_rows_are_filled_and_ragged_ones_are_errors_or_skipped() {
 fn a_download_opens_as_it_was() {
     let texts =
         ["+4915112345", "=1+1", " @x", "-a", "=\"1\"", "dir, C:\\", "say \\\"hi\\\"", " \"x\"", "null", "Total"];
-    let mut csv = "\u{feff}k,n\r\n".to_owned();
-    for text in texts {
-        write_csv_row(&mut csv, [Value::String(text), Value::Double(1.234)]);
-    }
-    let file = read(&csv);
+    let numbers =
+        joinlens_core::Column::from_values(joinlens_core::DataType::Double, texts.map(|_| Value::Double(1.234)));
+    let codes = joinlens_core::Column::strings(texts.map(|_| "7"));
+    let table =
+        joinlens_core::Table::new([("k", joinlens_core::Column::strings(texts)), ("n", numbers), ("code", codes)]);
+    let mut writer = CsvWriter::default();
+    let lines = writer.write(&table.unwrap());
+    let file = read(&(writer.finish().head + &lines));
+    assert_eq!(file.types[2].to_string(), "string");
     assert_eq!(file.texts.columns()[0].iter().collect::<Vec<_>>(), texts.map(Value::String));
     assert_eq!(file.types[1].to_string(), "double");
 }

@@ -105,7 +105,9 @@ impl Executor {
         self.run(plan, &demand, &mut |batch| {
             if batch.rows > 0 {
                 is_empty = false;
-                sink(Table::new(columns.iter().filter_map(|(name, slot)| Some((name, batch.columns[*slot].clone()?))))?)?;
+                sink(Table::new(
+                    columns.iter().filter_map(|(name, slot)| Some((name, batch.columns[*slot].clone()?))),
+                )?)?;
             }
             Ok(true)
         })?;

@@ -6,12 +6,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use super::*;
 
 const CSV: &[u8] = "id,name\n1,Möhre\n2,tea\n".as_bytes();
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
+use crate::packing::gzip;
 
 fn zstd(bytes: &[u8]) -> Vec<u8> {
     compress_to_vec(bytes, CompressionLevel::Fastest)

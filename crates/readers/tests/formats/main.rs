@@ -5,6 +5,8 @@ mod encodings;
 mod json;
 mod markup;
 mod names;
+#[path = "../packing/mod.rs"]
+mod packing;
 mod workbooks;
 
 use joinlens_core::{Code, Error, Result, Value};

@@ -1,9 +1,11 @@
 use std::io::{Cursor, Write};
 
 use joinlens_core::{Code, Error};
+use joinlens_files::Imported;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::{columns, parquet, read, saved, sparks_answers};
+use crate::packing::gzip;
+use crate::{columns, parquet, read, read_with, saved, sparks_answers};
 
 type Files<'a> = &'a [(&'a str, Vec<u8>)];
 

@@ -1,6 +1,8 @@
 //! Parquet files and folders, from their bytes to a table. `tests/files/write_parquet.py` wrote the saved ones.
 
 mod folders;
+#[path = "../packing/mod.rs"]
+mod packing;
 mod parquet_files;
 
 use std::sync::Arc;

@@ -12,6 +12,7 @@ use crate::findings::reports;
 use crate::named::{FindingReport, Script};
 use crate::report::Report;
 use crate::runs::missing_tables;
+use crate::store::TableStore;
 use crate::{Session, WORK};
 
 const BEYOND_KEYS: &str = "Its condition is more than equal keys.";
@@ -47,12 +48,12 @@ impl Session {
             return Err(error);
         }
         let joins = run.pipeline.last_joins()?.iter().map(|&position| &run.pipeline.joins()[position]);
-        let audited = |step: &JoinStep| audit(step, &gatherer).map_err(|error| step.place().locate(error));
+        let audited = |step: &JoinStep| audit(step, &gatherer, &self.store).map_err(|error| step.place().locate(error));
         Ok(ScriptAudit { joins: joins.map(audited).collect::<Result<_>>()? })
     }
 }
 
-fn audit(step: &JoinStep, gatherer: &Gatherer) -> Result<JoinAudit> {
+fn audit(step: &JoinStep, gatherer: &Gatherer, store: &TableStore) -> Result<JoinAudit> {
     let tally = step.tally(gatherer, None)?;
     let mut audit = JoinAudit {
         tables: step.names.clone(),
@@ -71,7 +72,9 @@ fn audit(step: &JoinStep, gatherer: &Gatherer) -> Result<JoinAudit> {
             let paired = gatherer.join(tables.each_ref(), &join.key_condition())?;
             audit.report.keys = Report::of_view(&paired.view(join.how)).keys;
             let names = Side::BOTH.map(|side| names[side].as_str());
-            audit.findings = reports(Setup { names, tables: tables.each_ref(), join: &join }, Ok(&paired))?;
+            let padded_cells = &|side: Side, column: &str| store.padded_cells(names[side], column);
+            let setup = Setup { names, tables: tables.each_ref(), join: &join, padded_cells };
+            audit.findings = reports(setup, Ok(&paired))?;
         }
         Err(error) if matches!(error.code, Code::Unsupported | Code::LimitExceeded) => {
             audit.note =

@@ -25,9 +25,9 @@ const MAX_DIGITS: usize = 30;
 pub fn masked(tables: &[Table; 2]) -> Result<[Table; 2]> {
     let values = tables.iter().flat_map(Table::columns).flat_map(|column| column.iter());
     let mut mask = Mask::new(values.filter(|&value| !is_kept(value)));
-    let [left, right] = tables.each_ref().map(|table| {
-        Table::new(table.names().iter().zip(table.columns().iter().map(|column| mask.column(column))))
-    });
+    let [left, right] = tables
+        .each_ref()
+        .map(|table| Table::new(table.names().iter().zip(table.columns().iter().map(|column| mask.column(column)))));
     Ok([left?, right?])
 }
 

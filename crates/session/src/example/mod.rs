@@ -5,7 +5,9 @@ mod mask;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use joinlens_core::{Code, Column, Error, JoinType, KeyCount, Ledger, Result, RowKind, Side, Table, Value, free_name, same_name};
+use joinlens_core::{
+    Code, Column, Error, JoinType, KeyCount, Ledger, Result, RowKind, Side, Table, Value, free_name, same_name,
+};
 use joinlens_diagnose::Finding;
 use joinlens_document::{Document, Run, Sheet};
 use joinlens_query::{ColumnRef, Join, Key, Query};
@@ -70,7 +72,8 @@ fn evidence_keys(finding: &Finding, side: Side, join: &Join) -> Vec<Vec<Option<S
     let evidence = &finding.evidence[side];
     let place = |key: &Key| evidence.columns.iter().position(|(name, _)| same_name(name, key.name(side)));
     let Some(places) = join.on.iter().map(place).collect::<Option<Vec<usize>>>() else { return Vec::new() };
-    let mut keys: Vec<Vec<_>> = evidence.rows.iter().map(|row| places.iter().map(|&at| row[at].clone()).collect()).collect();
+    let mut keys: Vec<Vec<_>> =
+        evidence.rows.iter().map(|row| places.iter().map(|&at| row[at].clone()).collect()).collect();
     keys.dedup();
     keys.truncate(KEYS_PER_FINDING);
     keys
@@ -136,7 +139,8 @@ fn document_of(scene: &Scene, tables: &[Table; 2]) -> Result<Document> {
     let sheet = |side: Side| {
         let table = &tables[side];
         let cells = |row| table.columns().iter().map(|column| column.get(row).text().as_deref().into()).collect();
-        let header = table.names().iter().zip(table.columns()).map(|(name, column)| (name.as_str(), column.data_type()));
+        let header =
+            table.names().iter().zip(table.columns()).map(|(name, column)| (name.as_str(), column.data_type()));
         let rows = (0..table.rows()).map(|row| Run::Typed(Rc::new(cells(row)))).collect();
         Rc::new(Sheet { rows, ..Sheet::with_columns(&names[side], header) })
     };

@@ -29,7 +29,9 @@ type Sink<'a> = &'a mut dyn FnMut(&Table, u64) -> Result<()>;
 impl Session {
     pub fn export(&mut self, request: &ExportRequest, sink: Sink<'_>) -> Result<()> {
         match &request.rows {
-            Exported::Table { scene, table, listing } => self.export_table(scene, *table, listing, request.format, sink),
+            Exported::Table { scene, table, listing } => {
+                self.export_table(scene, *table, listing, request.format, sink)
+            }
             Exported::Query(dataset) => {
                 require_rows(&dataset.tables)?;
                 let lowering = Lowering::new(&self.tables(&dataset.tables)?, joinlens_lang::read_sql)?;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use joinlens_core::{Code, Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, Value};
-use joinlens_files::{Imported, read_cell, read_column};
+use joinlens_files::{Imported, padded_numbers, read_cell, read_column};
 use joinlens_query::{Query, Step};
 pub use keys::{FateName, KeyRows, Keys, KeysRequest, SideName};
 pub use spec::*;
@@ -17,6 +17,7 @@ pub use spec::*;
 use crate::Session;
 use crate::joiner::{JoinInput, Joiner};
 use crate::report::{Report, Scalar};
+use crate::store::PaddedCells;
 
 const MAX_SUGGESTIONS: usize = 10;
 const MAX_WINDOW_CELLS: u64 = 10_000_000;
@@ -58,8 +59,15 @@ impl Session {
         let names = texts.names().to_vec();
         let columns = texts.columns().to_vec();
         drop(texts);
+        let mut padded = Vec::new();
         let typed = columns.into_iter().enumerate().map(|(position, column)| {
             let data_type = given[position].unwrap_or(own_types[position]);
+            if column.data_type() == DataType::String
+                && matches!(data_type, DataType::Double | DataType::Decimal { .. })
+            {
+                let cells = padded_numbers(column.whole().iter().filter_map(Value::as_str));
+                padded.push(PaddedCells { table: load.name.clone(), column: names[position].clone(), cells });
+            }
             let known =
                 values.get_mut(position).and_then(Option::take).filter(|values| values.data_type() == data_type);
             read_column(&names[position], known.unwrap_or(column), data_type)
@@ -76,7 +84,7 @@ impl Session {
             // What it remembers would keep the old table in memory.
             self.joiner = Joiner::default();
         }
-        self.store.insert_named(load.name, table);
+        self.store.insert_named(load.name, table, padded);
         Ok(loaded)
     }
 
@@ -141,7 +149,9 @@ impl Session {
         let join = &query.joins[0];
         let inputs = self.named_inputs(&query)?;
         let joined = self.joiner.join(inputs.clone(), &spec.condition(), join.how);
-        let setup = Setup { names: [&spec.left, &spec.right], tables: inputs.each_ref().map(JoinInput::table), join };
+        let names = [spec.left.as_str(), &spec.right];
+        let padded_cells = &|side: Side, column: &str| self.store.padded_cells(names[side], column);
+        let setup = Setup { names, tables: inputs.each_ref().map(JoinInput::table), join, padded_cells };
         crate::findings::reports(setup, crate::findings::core_join(&joined))
     }
 

@@ -38,7 +38,8 @@ pub fn source(
 
 /// It looks in the cells as they were written, which is how the table shows them.
 fn found_in_sheet(search: &Search, sheet: &Sheet, built: &BuiltSheet) -> Vec<bool> {
-    let file_column = |position: usize| built.file.as_ref()?.columns().get(sheet.columns[position].file_column? as usize);
+    let file_column =
+        |position: usize| built.file.as_ref()?.columns().get(sheet.columns[position].file_column? as usize);
     let mut in_file = vec![false; built.file.as_ref().map_or(0, |file| file.rows())];
     for column in (0..sheet.columns.len()).filter_map(file_column) {
         search.mark(column, &mut in_file);
@@ -49,7 +50,9 @@ fn found_in_sheet(search: &Search, sheet: &Sheet, built: &BuiltSheet) -> Vec<boo
         let row = run.row(0);
         let is_in_cell = |position: usize| match (row.cell(position), row.file_row.zip(file_column(position))) {
             (Cell::Text(text), _) => search.is_in(text),
-            (Cell::FromFile {}, Some((at, column))) => column.get(at as usize).text().is_some_and(|text| search.is_in(&text)),
+            (Cell::FromFile {}, Some((at, column))) => {
+                column.get(at as usize).text().is_some_and(|text| search.is_in(&text))
+            }
             _ => false,
         };
         match *run {

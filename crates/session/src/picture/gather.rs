@@ -41,7 +41,8 @@ impl Session {
                 sizes: JoinType::ALL.map(|how| (how, pairs.size(how))).into(),
                 sources: sources(Some(&pairs)),
                 suggestions: Vec::new(),
-                outcome: lists.map(|lists| Outcome { pairs: Some(pairs.first_pairs()), ..outcome(request, &pairs, lists) }),
+                outcome: lists
+                    .map(|lists| Outcome { pairs: Some(pairs.first_pairs()), ..outcome(request, &pairs, lists) }),
             });
         }
         // A cross join keeps its keys, and they give the sizes of the other join types.

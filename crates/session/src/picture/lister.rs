@@ -57,7 +57,12 @@ impl Question {
 
 impl Session {
     /// The rows of a side's sheet that are listed, or `None` for all of them in their order.
-    pub(crate) fn listed_source(&mut self, scene: &Scene, side: Side, listing: &Listing) -> Result<Option<Rc<Vec<u32>>>> {
+    pub(crate) fn listed_source(
+        &mut self,
+        scene: &Scene,
+        side: Side,
+        listing: &Listing,
+    ) -> Result<Option<Rc<Vec<u32>>>> {
         if listing.is_plain() {
             self.lister.sources[side] = Memo::default();
             return Ok(None);

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use joinlens_core::{
-    Column, Condition, Join, JoinType, JoinView, KeyCount, Lineage, Result, Selected, Selection, Side, SideCounts, Table,
+    Column, Condition, Join, JoinType, JoinView, KeyCount, Lineage, Result, Selected, Selection, Side, SideCounts,
+    Table,
 };
 use joinlens_plan::Matches;
 

@@ -107,7 +107,7 @@ fn ProgramAudit(ProgramAuditProps { store, client, opener, program, is_stale }: 
                     { if *is_stale { "The code has changed. Run it to see its joins." } else { "The code is below." } }
                 </p>
                 if let Some(Ok(raised)) = &raised {
-                    <button title="The code stays as it is" onclick={raised.on_adopt(store).reform(|_| Vec::new())}>
+                    <button title="The code stays as it is" onclick={raised.on_adopt(store)}>
                         { "Edit these joins with the controls" }
                     </button>
                 }

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use joinlens_core::{Code, Error, Result, Side};
 use joinlens_document::{Action, Document, Edit};
 use joinlens_engine::protocol::Raise;
-use joinlens_query::{Expect, JoinEdit, Query, Schema};
+use joinlens_query::{Expect, Key, Query, Schema};
 use joinlens_session::Scene;
 use joinlens_session::runs::{JoinRef, Program};
 use yew::prelude::*;
 
 use crate::client::{Client, explain, use_latest};
+use crate::findings::{CopyReport, Fixing, Guarded, SceneFindings};
 use crate::playground::{Viewer, use_selector};
 use crate::store::Store;
 use crate::widgets::Notice;
@@ -23,10 +24,10 @@ const SIDES: [&str; 2] = ["left_side", "right_side"];
 pub struct Raised(Rc<Document>);
 
 impl Raised {
-    /// Puts the joins into the controls, with these further edits.
-    pub fn on_adopt(&self, store: &Store) -> Callback<Vec<Edit>> {
-        let adoption = [Edit::SetQuery(self.0.query().clone()), Edit::EndAudit];
-        store.on_action(move |more: Vec<Edit>| Action::Edit([&adoption[..], &more].concat()))
+    /// Puts the joins into the controls.
+    pub fn on_adopt(&self, store: &Store) -> Callback<MouseEvent> {
+        let adoption = vec![Edit::SetQuery(self.0.query().clone()), Edit::EndAudit];
+        store.on_action(move |_| Action::Edit(adoption.clone()))
     }
 
     /// A fix names columns as the scene does, so the query must call them the same.
@@ -72,10 +73,32 @@ pub struct SelectedJoinProps {
 pub fn SelectedJoin(SelectedJoinProps { store, client, join, position, raised }: &SelectedJoinProps) -> Html {
     let latest = use_latest(client, Some(join.clone()));
     let selector = use_selector();
+    let expect = use_state_eq(Expect::default);
+    let set_expect = expect.setter();
+    use_effect_with(*position, move |_| set_expect.set(Expect::default()));
     let scene = match latest.current() {
         None => return html! { <p class="headline" role="status">{ "Reading its two sides…" }</p> },
         Some(Err(error)) => return html! { <Notice message={explain(error)} /> },
         Some(Ok(scene)) => scene,
     };
-    html! { <Viewer scene={scene.clone()} client={client.clone()} {selector} is_selected=true /> }
+
+    let raised = raised.iter().flatten().find(|raised| raised.has_columns_of(scene, *position));
+    let fixing = raised.map(|raised| Fixing { store: store.clone(), join: *position, raised: Some(raised.0.clone()) });
+    let mut judged = scene.clone();
+    Rc::make_mut(&mut judged.query).joins[0].expect = *expect;
+    let guarded = guarded(&judged, Callback::from(move |chosen| expect.set(chosen)));
+    let findings = html! {
+        <SceneFindings scene={judged} client={client.clone()} selector={selector.clone()} {fixing} {guarded}>
+            <CopyReport store={store.clone()} client={client.clone()} />
+        </SceneFindings>
+    };
+    html! { <Viewer scene={scene.clone()} client={client.clone()} {selector} {findings} is_selected=true /> }
+}
+
+fn guarded(scene: &Scene, onchange: Callback<Expect>) -> Guarded {
+    let mut query = Query::pair(SIDES, scene.join().how, &scene.join().on.iter().map(Key::names).collect::<Vec<_>>());
+    query.joins[0].null_safe = scene.join().null_safe;
+    query.joins[0].expect = scene.join().expect;
+    let schema = |side: Side| Schema { name: SIDES[side].to_owned(), ..scene.sheets[side].schema() };
+    Guarded { query: query.into(), schemas: Side::BOTH.map(schema).into(), join: 0, onchange }
 }

@@ -110,15 +110,16 @@ impl Client {
     }
 
     pub async fn picture(&self, request: &PictureRequest, progress: &Callback<Progress>) -> Result<Picture> {
-        if request.needs_full_engine() {
-            self.ask_with(request, progress).await
-        } else {
-            self.picture_now(request)
-        }
+        if request.needs_full_engine() { self.ask_with(request, progress).await } else { self.picture_now(request) }
     }
 
     /// Has the engine write a file. [`interrupt`](Self::interrupt) ends that.
-    pub async fn download(&self, request: &ExportRequest, label: String, progress: &Callback<Progress>) -> Result<Download> {
+    pub async fn download(
+        &self,
+        request: &ExportRequest,
+        label: String,
+        progress: &Callback<Progress>,
+    ) -> Result<Download> {
         let writing = progress.reform(move |fraction| Progress { label: label.clone(), fraction });
         writing.emit(0.0);
         let report = Closure::<dyn Fn(f64)>::new(move |fraction| writing.emit(fraction));

@@ -5,23 +5,27 @@ use std::rc::Rc;
 use joinlens_codegen::guard;
 use joinlens_core::Relationship::{self, ManyToOne, OneToMany, OneToOne};
 use joinlens_diagnose::Verdict;
-use joinlens_document::Edit;
-use joinlens_query::{Expect, JoinEdit, Language, Query, Schema};
+use joinlens_query::{Expect, Language, Query, Schema};
 use yew::prelude::*;
 
-use crate::store::Store;
 use crate::widgets::Select;
 use crate::widgets::fields::switch;
 use crate::widgets::toolbar::{CopyButton, language_tabs};
 
 const RELATIONSHIPS: [Option<Relationship>; 4] = [None, Some(OneToOne), Some(ManyToOne), Some(OneToMany)];
 
-#[derive(Properties, PartialEq)]
-pub struct ExpectationProps {
-    pub store: Store,
+/// The join that a guard is written for.
+#[derive(Clone, PartialEq)]
+pub struct Guarded {
     pub query: Rc<Query>,
     pub schemas: Vec<Schema>,
     pub join: usize,
+    pub onchange: Callback<Expect>,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ExpectationProps {
+    pub guarded: Guarded,
     pub verdicts: Vec<Verdict>,
 }
 
@@ -30,12 +34,12 @@ fn name(relationship: Option<Relationship>) -> String {
 }
 
 #[component]
-pub fn Expectation(ExpectationProps { store, query, schemas, join, verdicts }: &ExpectationProps) -> Html {
+pub fn Expectation(ExpectationProps { guarded, verdicts }: &ExpectationProps) -> Html {
+    let Guarded { query, schemas, join, onchange } = guarded;
     let language = use_state_eq(|| Language::PySpark);
     let join = *join;
     let Some(own) = query.joins.get(join) else { return Html::default() };
     let expect = own.expect;
-    let onchange = store.on_edit(move |expect| Edit::Join(join, JoinEdit::SetExpect(expect)));
     let choose = onchange.reform(move |chosen: String| Expect {
         relationship: RELATIONSHIPS.into_iter().find(|&own| name(own) == chosen).flatten(),
         ..expect

@@ -57,26 +57,27 @@ pub fn Item(props: &ItemProps) -> Html {
                 <div class="evidence">{ table(Side::Left) }{ table(Side::Right) }</div>
             </details>
             <div class="fixes">
-                if let Some(rows) = &finding.rows { { row_buttons(props, rows) } }
+                { finding.rows.iter().map(|rows| row_buttons(props, rows)).collect::<Html>() }
                 { finding.fixes.iter().map(fix).collect::<Html>() }
             </div>
         </div>
     }
 }
 
-fn row_buttons(ItemProps { study, client, selector, .. }: &ItemProps, Rows { selection, keys }: &Rows) -> Html {
+fn row_buttons(ItemProps { study, client, selector, .. }: &ItemProps, rows: &Rows) -> Html {
+    let Rows { label, selection, keys, is_partial } = rows;
     let chosen = selection.clone();
     html! {
         <>
             if let Some(selector) = selector.clone() {
-                <button onclick={move |_| selector.select(chosen.clone())}>{ "See rows" }</button>
+                <button onclick={move |_| selector.select(chosen.clone())}>{ label }</button>
             }
             <DownloadSelected
                 client={client.clone()}
                 scene={study.scene.clone()}
                 selection={selection.clone()}
                 listed={Listed::Keys}
-                label={counted(*keys, "key")}
+                label={format!("{}{}", if *is_partial { "the first " } else { "" }, counted(*keys, "key"))}
             />
         </>
     }

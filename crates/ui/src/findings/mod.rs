@@ -9,9 +9,10 @@ mod study;
 use std::rc::Rc;
 
 use expectation::Expectation;
+pub use expectation::Guarded;
 use item::Item;
 use joinlens_diagnose::{Finding, Severity};
-use joinlens_document::{Action, Edit};
+use joinlens_document::{Action, Document, Edit};
 use joinlens_query::JoinEdit;
 use joinlens_session::Scene;
 pub use report::CopyReport;
@@ -38,9 +39,16 @@ pub struct FindingsProps {
 pub fn Findings(FindingsProps { store, client, join, selector }: &FindingsProps) -> Html {
     let document = use_document(store);
     let join = (*join).min(document.query().joins.len() - 1);
-    let fixing = Fixing { store: store.clone(), join };
+    let fixing = Fixing { store: store.clone(), join, raised: None };
+    let guarded = Guarded {
+        query: document.query().clone(),
+        schemas: document.schemas(),
+        join,
+        onchange: store.on_edit(move |expect| Edit::Join(join, JoinEdit::SetExpect(expect))),
+    };
+    let scene = Scene::of(&document, join);
     html! {
-        <SceneFindings scene={Scene::of(&document, join)} client={client.clone()} selector={selector.clone()} {fixing}>
+        <SceneFindings {scene} client={client.clone()} selector={selector.clone()} {fixing} {guarded}>
             <CopyReport store={store.clone()} client={client.clone()} />
         </SceneFindings>
     }
@@ -51,6 +59,14 @@ pub fn Findings(FindingsProps { store, client, join, selector }: &FindingsProps)
 pub struct Fixing {
     pub store: Store,
     pub join: usize,
+    /// For a join of a program: the document with its joins as the query, which a fix puts into the controls.
+    pub raised: Option<Rc<Document>>,
+}
+
+impl Fixing {
+    fn document(&self) -> Rc<Document> {
+        self.raised.clone().unwrap_or_else(|| self.store.document())
+    }
 }
 
 #[derive(Properties, PartialEq)]
@@ -60,16 +76,18 @@ pub struct SceneFindingsProps {
     /// Of the tables that show the scene.
     #[prop_or_default]
     pub selector: Option<Selector>,
-    /// A join in a program has none. Its fixes are advice.
+    /// A program that no query can express has none. Its fixes are advice.
     #[prop_or_default]
     pub fixing: Option<Fixing>,
+    pub guarded: Guarded,
     /// Buttons under the first finding.
     #[prop_or_default]
     pub children: Html,
 }
 
 #[component]
-pub fn SceneFindings(SceneFindingsProps { scene, client, selector, fixing, children }: &SceneFindingsProps) -> Html {
+pub fn SceneFindings(props: &SceneFindingsProps) -> Html {
+    let SceneFindingsProps { scene, client, selector, fixing, guarded, children } = props;
     let attempt = use_state(|| 0);
     let shows_all = use_state_eq(|| false);
     let study = use_study(client, scene, fixing.as_ref(), *attempt);
@@ -134,34 +152,33 @@ pub fn SceneFindings(SceneFindingsProps { scene, client, selector, fixing, child
                         { (1..findings.len()).map(|position| item(study, position)).collect::<Html>() }
                     </div>
                 }
-                if let Some(Fixing { store, join }) = fixing {
-                    <Expectation
-                        store={store.clone()}
-                        query={store.document().query().clone()}
-                        schemas={store.document().schemas()}
-                        join={*join}
-                        verdicts={study.as_ref().map(|study| study.verdicts.clone()).unwrap_or_default()}
-                    />
-                }
+                <Expectation
+                    guarded={guarded.clone()}
+                    verdicts={study.as_ref().map(|study| study.verdicts.clone()).unwrap_or_default()}
+                />
             </div>
         </section>
     }
 }
 
-fn make_fix(Fixing { store, join }: &Fixing, edits: Vec<JoinEdit>, studied: Option<&Scene>, panel: &NodeRef) {
+fn make_fix(Fixing { store, join, raised }: &Fixing, edits: Vec<JoinEdit>, studied: Option<&Scene>, panel: &NodeRef) {
     let document = store.document();
     // A fix for an earlier version of the join may not fit this one.
-    if *join < document.query().joins.len() && studied == Some(&Scene::of(&document, *join)) {
-        // The pressed button is about to go.
-        if let Some(panel) = panel.cast::<HtmlElement>() {
-            let _ = panel.focus();
-        }
-        store.dispatch(Action::Edit(Edit::of_join(*join, &edits)));
+    let is_current = *join < document.query().joins.len() && studied == Some(&Scene::of(&document, *join));
+    if !is_current && raised.is_none() {
+        return;
     }
+    // The pressed button is about to go.
+    if let Some(panel) = panel.cast::<HtmlElement>() {
+        let _ = panel.focus();
+    }
+    let adoption = raised.iter().flat_map(|raised| [Edit::SetQuery(raised.query().clone()), Edit::EndAudit]);
+    store.dispatch(Action::Edit(adoption.chain(Edit::of_join(*join, &edits)).collect()));
 }
 
 fn summary(findings: &[Finding]) -> String {
     match findings.iter().filter(|finding| finding.severity != Severity::Fact).count() {
+        0 if !findings.is_empty() => "No fault found, but note:".to_owned(),
         0 => "Nothing looks wrong with this join.".to_owned(),
         count => format!("{}, the most important first.", counted(count, "finding")),
     }

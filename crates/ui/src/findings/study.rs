@@ -102,10 +102,10 @@ impl Work {
 pub fn use_study(client: &Rc<Client>, scene: &Scene, fixing: Option<&Fixing>, attempt: u32) -> Option<Rc<Study>> {
     let study = use_state(|| None);
     let client = client.clone();
-    let place = fixing.map(|fixing| (fixing.store.document(), fixing.join));
+    let place = fixing.map(|fixing| (fixing.document(), fixing.join));
     let is_typing = fixing.is_some_and(|fixing| fixing.store.history().is_typing());
     let show = study.setter();
-    use_effect_with((scene.clone(), attempt), move |(scene, _)| {
+    use_effect_with((scene.clone(), attempt, place.is_some()), move |(scene, ..)| {
         let interest = Rc::new(());
         spawn_local(Work { client, place, scene: scene.clone(), interest: interest.clone() }.run(is_typing, show));
         move || drop(interest)

@@ -67,7 +67,7 @@ impl Incoming {
         match (&self.origin, &self.options.sheet) {
             (Origin::Sheet(_), Some(sheet)) => sheet.trim().to_owned(),
             (Origin::Named(_, table), _) => table.clone(),
-            _ => table_name(&self.name),
+            _ => table_name(&self.name).to_owned(),
         }
     }
 

@@ -140,14 +140,14 @@ fn sheets_of(Opened { incoming, sheet }: &Opened) -> Vec<Incoming> {
 /// The buttons beside the error of one table of a batch.
 fn other_readings(error: &Error, failed: &Incoming, target: Target, batch: &[Incoming]) -> Vec<(String, Batch)> {
     match (error.code, &failed.origin) {
-        (Code::MalformedCsvRecord, _) => {
+        (Code::RaggedLine, _) => {
             let mut tables = batch.to_vec();
             for table in tables.iter_mut().filter(|table| table.name == failed.name) {
                 table.options.skip_ragged = true;
             }
             vec![("Skip such lines".to_owned(), Batch { target, tables })]
         }
-        (Code::Unsupported, Origin::Folder(_, files)) if files.len() <= MAX_INPUTS => {
+        (Code::DifferingSchemas, Origin::Folder(_, files)) if files.len() <= MAX_INPUTS => {
             let is_data = |file: &&File| !file.name().starts_with(['.', '_']);
             let tables = files.iter().filter(is_data).map(Incoming::of_file).collect();
             vec![("Open each file as a table".to_owned(), Batch { target, tables })]

@@ -116,7 +116,8 @@ impl Browsing {
 
     fn follow_edit(&mut self, before: Scene, now: &Scene) {
         let is_same = is_same_join(&before, now);
-        let has_same_widths = Side::BOTH.map(|side| before.sheets[side].columns.len() == now.sheets[side].columns.len());
+        let has_same_widths =
+            Side::BOTH.map(|side| before.sheets[side].columns.len() == now.sheets[side].columns.len());
         for (table, Place { listing, .. }) in TABLES.into_iter().zip(&mut self.places) {
             let keeps_columns = match table {
                 Listed::Source(side) => has_same_widths[side],

@@ -17,7 +17,8 @@ use crate::client::{Client, Progress, explain};
 use crate::widgets::{Notice, ProgressBar, icon, save_file};
 
 const DOWNLOAD_ICON: &str = "M8 2v8M5 7l3 3 3-3M3 13h10";
-const FORMATS: [(Format, &str); 3] = [(Format::Csv, "CSV"), (Format::Xlsx, "Excel (xlsx)"), (Format::Parquet, "Parquet")];
+const FORMATS: [(Format, &str); 3] =
+    [(Format::Csv, "CSV"), (Format::Xlsx, "Excel (xlsx)"), (Format::Parquet, "Parquet")];
 
 #[derive(Properties, PartialEq)]
 pub struct DownloadProps {
@@ -75,7 +76,9 @@ pub fn Download(props: &DownloadProps) -> Html {
         let group = group.clone();
         let is_open = is_open.setter();
         Callback::from(move |()| {
-            if let Some(opener) = group.cast::<Element>().and_then(|group| group.query_selector("[aria-expanded]").ok()?) {
+            if let Some(opener) =
+                group.cast::<Element>().and_then(|group| group.query_selector("[aria-expanded]").ok()?)
+            {
                 let _ = opener.unchecked_into::<HtmlElement>().focus();
             }
             is_open.set(false);

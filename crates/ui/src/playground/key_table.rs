@@ -40,7 +40,8 @@ pub fn KeyTable(props: &KeyTableProps) -> Html {
         let KeyWindow { offset, keys, .. } = outcome.key_window.as_ref()?;
         keys.get(usize::try_from(at.checked_sub(*offset)?).ok()?)
     };
-    let rows: Vec<_> = view.rows.rows().map(|at| line_at(at).map(|line| row(props, line)).unwrap_or_default()).collect();
+    let rows: Vec<_> =
+        view.rows.rows().map(|at| line_at(at).map(|line| row(props, line)).unwrap_or_default()).collect();
     let (title, label, unit) = names(shown);
     let order = if view.listing.arrangement.sort.is_none() { ", faults first" } else { "" };
     html! {

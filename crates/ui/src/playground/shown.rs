@@ -125,7 +125,8 @@ pub fn use_answer(client: &Rc<Client>, request: PictureRequest, is_step: bool) -
     // Typed tables go to the engine to be sorted or searched. Until it answers, their last picture stands in.
     let last_own = use_mut_ref(|| None::<Shown>);
     let stand_in = last_own.borrow().clone().filter(|_| answered.is_none() && !request.scene.needs_full_engine());
-    let pictured = answered.as_ref().map(|answered| &answered.request.scene).or(stand_in.as_ref().map(|own| &own.scene));
+    let pictured =
+        answered.as_ref().map(|answered| &answered.request.scene).or(stand_in.as_ref().map(|own| &own.scene));
     let is_busy = needs_engine && pictured != Some(&request.scene);
     let is_listing = needs_engine && answered.as_ref().is_none_or(|answered| !lists_alike(&answered.request, &request));
     // The memo keeps the answer alive, so no later one can have its address.
@@ -155,7 +156,8 @@ pub fn use_answer(client: &Rc<Client>, request: PictureRequest, is_step: bool) -
 }
 
 fn lists_alike(old: &PictureRequest, new: &PictureRequest) -> bool {
-    let mut pairs = old.viewports().map(|viewport| &viewport.listing).zip(new.viewports().map(|viewport| &viewport.listing));
+    let mut pairs =
+        old.viewports().map(|viewport| &viewport.listing).zip(new.viewports().map(|viewport| &viewport.listing));
     pairs.all(|(old, new)| old.selection == new.selection && old.arrangement == new.arrangement)
 }
 

@@ -92,7 +92,13 @@ pub fn use_stage(client: &Rc<Client>, scene: Scene, purpose: Purpose, selector: 
             Listed::Keys => size_of_keys(shown).unwrap_or_default(),
         };
         let rows = RowWindow::new(first_row, rows);
-        TableView { rows, columns: ColumnWindow::new(first_column, columns), listing, has_search, onmove: movers[at].clone() }
+        TableView {
+            rows,
+            columns: ColumnWindow::new(first_column, columns),
+            listing,
+            has_search,
+            onmove: movers[at].clone(),
+        }
     });
     use_shrinking(&views, &places, outcome.is_some() && !answer.is_busy && !answer.is_listing);
     let [left_view, right_view, result_view, keys_view] = &views;

@@ -26,9 +26,10 @@ pub struct ViewerProps {
 
 /// The playground's picture of a join that cannot be edited.
 #[component]
-pub fn Viewer(ViewerProps { scene, client, is_selected, findings, .. }: &ViewerProps) -> Html {
+pub fn Viewer(ViewerProps { scene, client, is_selected, selector, findings }: &ViewerProps) -> Html {
     let purpose = if *is_selected { Purpose::Reading } else { Purpose::Step };
-    let selector = super::use_selector();
+    let own_selector = super::use_selector();
+    let selector = selector.clone().unwrap_or(own_selector);
     let Stage { answer, classes, html } = use_stage(client, scene.clone(), purpose, &selector);
     let sizes = answer.shown.iter().flat_map(|shown| &shown.picture.sizes);
     let size = |&(how, rows): &(JoinType, u64)| html! { <li>{ join_name(how) }{ " " }<b>{ number(rows) }</b></li> };

@@ -121,7 +121,8 @@ pub fn Scroller(props: &ScrollerProps) -> Html {
         let pane = pane.clone();
         let is_wide = props.columns.is_wide();
         props.oncolumns.reform(move |()| {
-            let left = pane.get().filter(|_| is_wide).map_or(0, |pane| pane.unchecked_into::<HtmlElement>().scroll_left());
+            let left =
+                pane.get().filter(|_| is_wide).map_or(0, |pane| pane.unchecked_into::<HtmlElement>().scroll_left());
             ColumnWindow::first_for(left.unsigned_abs() / COLUMN_PIXELS)
         })
     };

@@ -97,7 +97,8 @@ pub fn use_cursor(props: &SourceTableProps, card: &NodeRef) -> Cursor {
 
     let focused = find(card, "table :focus");
     let entry = if focused.is_some() { wanted } else { nearest };
-    let remembered = last_entry.take().filter(|&(place, _)| place == entry.row && !window.rows().contains(&(place as u64)));
+    let remembered =
+        last_entry.take().filter(|&(place, _)| place == entry.row && !window.rows().contains(&(place as u64)));
     let entry_row = props.row_at(entry.row).or(remembered.map(|(_, row)| row));
     last_entry.replace(entry_row.map(|row| (entry.row, row)));
     let input = focused.clone().and_then(|element| element.dyn_into::<HtmlInputElement>().ok());

@@ -39,7 +39,8 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
     let keys = join.on.iter().filter(|_| join.uses_keys()).filter_map(|key| sheet.column_named(key.name(*side)));
     let keys: Vec<usize> = keys.collect();
     let mut places: Vec<u64> = window.rows().collect();
-    if let Some(away) = u64::try_from(cursor.entry.row).ok().filter(|&row| row < window.total && !places.contains(&row)) {
+    if let Some(away) = u64::try_from(cursor.entry.row).ok().filter(|&row| row < window.total && !places.contains(&row))
+    {
         places.insert(if away < window.first { 0 } else { places.len() }, away);
     }
     let onkeydown = {
@@ -159,11 +160,13 @@ fn table_row(props: &SourceTableProps, cursor: &Cursor, keys: &[usize], place: u
     let at = if cursor.entry.row == place as i64 { cursor.entry_row } else { props.row_at(place as i64) };
     let row = at.and_then(|at| props.sheet.rows_from(at).next());
     let pictured = props.shown.as_ref().zip(at);
-    let colour = pictured.and_then(|(shown, at)| Some(row_classes(shown.key_of(side, at)?, only(side, at), props.light)));
+    let colour =
+        pictured.and_then(|(shown, at)| Some(row_classes(shown.key_of(side, at)?, only(side, at), props.light)));
     let is_gone = pictured.and_then(|(shown, at)| copies(shown, side, at)) == Some(0);
     let is_selected = cursor.selected.is_some_and(|selected| selected.row == place as i64);
     let is_away = !props.view.rows.rows().contains(&place);
-    let class = classes!(colour, is_gone.then_some("gone"), is_away.then_some("away"), is_selected.then_some("selected"));
+    let class =
+        classes!(colour, is_gone.then_some("gone"), is_away.then_some("away"), is_selected.then_some("selected"));
     let spot = at.map(|at| Spot::Source(side, at));
     let cell = |column: usize| {
         let text = row.and_then(|row| text_of(props, row, column));

@@ -69,7 +69,8 @@ impl SourceTableProps {
             return Some(place);
         }
         // Adding or deleting a row renumbers the others.
-        let shown = self.shown.as_ref().filter(|shown| shown.scene.sheets[self.side].row_count() == self.sheet.row_count())?;
+        let shown =
+            self.shown.as_ref().filter(|shown| shown.scene.sheets[self.side].row_count() == self.sheet.row_count())?;
         let source = &shown.picture.sources[self.side];
         Some(source.rows.get(place.checked_sub(source.offset)? as usize)?.row)
     }

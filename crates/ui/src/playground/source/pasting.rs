@@ -20,7 +20,8 @@ pub fn paste(event: &ClipboardEvent, at: Position, is_listed: bool, Editing { st
     match (u32::try_from(at.row), &block[..]) {
         _ if !find_tables(&text).is_empty() => opener.open_text(Target::Input(*input), &text),
         (Ok(_), [_, _, ..]) if is_listed => {
-            let message = "Several rows would overwrite rows that are not on show. Clear the filter, search or sort first.";
+            let message =
+                "Several rows would overwrite rows that are not on show. Clear the filter, search or sort first.";
             store.refuse(Error::new(Code::Unsupported, message));
         }
         (Ok(row), _) => {

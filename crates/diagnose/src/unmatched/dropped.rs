@@ -1,0 +1,103 @@
+//! How many rows find no match, and whether that is more than a few strays.
+
+use joinlens_core::{JoinType, KeyCount, Relationship, RowKind, Side, counted};
+use joinlens_query::JoinEdit;
+
+use super::{common, placeholders};
+use crate::finding::{Finding, Fix, Kind, Severity};
+use crate::subject::Subject;
+use crate::words::{first, percent};
+
+/// A loss is an alarm from any of these: so many rows, which are this share of their table.
+const ALARMS: [(u64, f64); 4] = [(100, 0.01), (10, 0.05), (4, 0.2), (2, 0.6)];
+
+pub fn no_match(subject: &Subject<'_>) -> Option<Finding> {
+    let [left, right] = subject.names;
+    let some_keys = |side: Side| {
+        let keys: Vec<String> = subject.unmatched_keys(side).take(3).map(|key| subject.key_text(key)).collect();
+        if keys.is_empty() { "are all NULL".to_owned() } else { format!("begin with {}", first(3, keys.into_iter())) }
+    };
+    let message = match subject.tables.map(|table| table.rows()) {
+        [0, _] => return None,
+        [_, 0] => format!("No row matches, because {right} has no rows."),
+        _ => format!(
+            "No row matches. The keys of {left} {}, and those of {right} {}.",
+            some_keys(Side::Left),
+            some_keys(Side::Right)
+        ),
+    };
+    // An anti join may be there to show just that.
+    let severity = if subject.how == JoinType::Anti { Severity::Warning } else { Severity::Problem };
+    Some(Finding {
+        evidence: subject.key_evidence(|_| true),
+        rows: vec![subject.rows_of_kind(Side::Left, RowKind::Unmatched)],
+        ..Finding::new(Kind::NoMatch, severity, subject.tables[Side::Left].rows() as u64, message)
+    })
+}
+
+/// `explained` are each side's rows that a near miss accounts for.
+pub fn findings(subject: &Subject<'_>, explained: [u64; 2]) -> Vec<Finding> {
+    if subject.how == JoinType::Anti {
+        return Vec::new();
+    }
+    let lookup = lookup_side(subject);
+    let sides = Side::BOTH.into_iter().filter(|&side| side == Side::Left || lookup == Side::Left);
+    sides.filter_map(|side| of_side(subject, side, side == lookup, explained[side])).collect()
+}
+
+/// The right side, unless each left key is clearly referred to by several right rows.
+fn lookup_side(subject: &Subject<'_>) -> Side {
+    let matched = Side::BOTH.map(|side| subject.ledger.side(side)).map(|counts| counts.rows - counts.unmatched);
+    let is_referred_to = 2 * matched[Side::Right] >= 3 * matched[Side::Left];
+    if subject.ledger.relationship() == Relationship::OneToMany && is_referred_to { Side::Left } else { Side::Right }
+}
+
+fn of_side(subject: &Subject<'_>, side: Side, is_lookup: bool, explained: u64) -> Option<Finding> {
+    let counts = subject.ledger.side(side);
+    let with_key: u64 = subject.unmatched_keys(side).map(|key| u64::from(key.rows[side])).sum();
+    let unexplained = with_key.checked_sub(explained).filter(|&rows| rows > 0)?;
+    let is_dropped = !subject.how.keeps_unmatched(side);
+    // A semi join is there to drop rows, and a right join to drop left ones.
+    let is_meant = !is_dropped || subject.how != JoinType::Inner || is_lookup;
+    let is_many =
+        ALARMS.iter().any(|&(rows, share)| unexplained >= rows && unexplained as f64 >= share * counts.rows as f64);
+    let severity = if is_many && !is_meant { Severity::Warning } else { Severity::Fact };
+
+    let [have, are] = if counts.unmatched == 1 { ["has", "is"] } else { ["have", "are"] };
+    let mut message = format!(
+        "{} of {} ({}) {have} no match in {} and {are} {}.",
+        counted(counts.unmatched, "row"),
+        subject.names[side],
+        percent(counts.unmatched, counts.rows),
+        subject.names[side.other()],
+        if is_dropped { "dropped" } else { "kept with NULLs" },
+    );
+    let shared = common::of_unmatched(subject, side);
+    let mut keys: Vec<KeyCount> = subject.unmatched_keys(side).collect();
+    if keys.len() <= 4 || shared.is_none() {
+        most_rows_first(&mut keys, side);
+        message +=
+            &format!(" The {} {}.", if keys.len() == 1 { "key is" } else { "keys are" }, subject.keys_text(&keys));
+    }
+    let placeholder = placeholders(subject, side).filter(|_| severity != Severity::Fact).map(|(_, sentence)| sentence);
+    for sentence in shared.iter().map(|shared| &shared.sentence).chain(&placeholder) {
+        message += &format!(" {sentence}");
+    }
+
+    let mut finding = Finding::new(Kind::DroppedRows, severity, unexplained, message);
+    let marked = shared.map_or_else(|| subject.keys(side), |shared| vec![shared.column]);
+    finding.evidence[side] = subject.evidence(side, subject.rows_where(side, |key| key.matches(side) == 0), &marked);
+    finding.rows.push(subject.rows_of_kind(side, if is_dropped { RowKind::Dropped } else { RowKind::Unmatched }));
+    if is_dropped && subject.how.pairs_rows() {
+        finding.fixes.push(Fix::new("Keep them", [JoinEdit::SetHow(subject.how_keeping(side))]));
+    }
+    Some(finding)
+}
+
+/// Only the few that a sentence names are put in order.
+fn most_rows_first(keys: &mut [KeyCount], side: Side) {
+    for place in 0..keys.len().min(4) {
+        let largest = (place..keys.len()).rev().max_by_key(|&at| keys[at].rows[side]).unwrap_or(place);
+        keys[place..=largest].rotate_right(1);
+    }
+}

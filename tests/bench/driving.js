@@ -5,7 +5,10 @@ import { build } from "esbuild";
 import { ROOT } from "../browser/site.js";
 
 /** These headers give a page a finer clock. */
-export const FINE_CLOCK = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
+export const FINE_CLOCK = {
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-embedder-policy": "require-corp",
+};
 
 export const bundled = async (contents) =>
   (

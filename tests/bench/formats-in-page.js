@@ -34,7 +34,12 @@ async function parquet(on, asBytes) {
       const slice = (start, end) => source.slice(start, end).arrayBuffer();
       const file = asBytes ? source.buffer : { byteLength: source.size, slice };
       let rows = 0;
-      await parquetRead({ file, columns: [column], compressors, onChunk: (chunk) => (rows += chunk.columnData.length) });
+      await parquetRead({
+        file,
+        columns: [column],
+        compressors,
+        onChunk: (chunk) => (rows += chunk.columnData.length),
+      });
       return rows;
     },
   };
@@ -81,7 +86,8 @@ async function wide(on) {
   const spec = { left: "l", right: "r", on: [on] };
   const steps = {
     "Open and join": () => report(engine, chosen(), on),
-    "100 rows from the middle": async () => engine.rows(spec, { offset: (await engine.join(spec)).rows / 2n, limit: 100 }),
+    "100 rows from the middle": async () =>
+      engine.rows(spec, { offset: (await engine.join(spec)).rows / 2n, limit: 100 }),
     Findings: () => engine.diagnose(spec),
   };
   const found = [];

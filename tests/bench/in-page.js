@@ -121,6 +121,18 @@ async function orders() {
   return { ...medians(), count };
 }
 
+async function findings(name) {
+  const { left, right, on } = await WORKLOADS[name](1);
+  const engine = await createEngine();
+  const { time, medians } = stopwatch();
+  for (let round = 0; round <= 7; round++) {
+    await time("load", () => Promise.all([engine.load("l", left), engine.load("r", right)]));
+    await time("findings", () => engine.diagnose({ left: "l", right: "r", on }));
+  }
+  engine.close();
+  return medians();
+}
+
 async function audit() {
   const engine = await createEngine();
   const duckdb = await startDuckDb();
@@ -130,4 +142,4 @@ async function audit() {
   return found;
 }
 
-window.bench = { audit, joins, growth, memory, orders, names: Object.keys(WORKLOADS) };
+window.bench = { audit, findings, joins, growth, memory, orders, names: Object.keys(WORKLOADS) };

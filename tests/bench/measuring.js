@@ -20,4 +20,3 @@ export function stopwatch() {
 export function agree(...answers) {
   if (new Set(answers.map(BigInt)).size > 1) throw new Error(`The answers differ: ${answers.join(", ")}`);
 }
-

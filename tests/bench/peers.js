@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
-import { DIST, hashed, launchOptions, serve } from "../browser/site.js";
+import { DIST, hashed, launchOptions, ROOT, serve } from "../browser/site.js";
 import { bundled, digits, duckdbFiles, FINE_CLOCK, table, times, wants } from "./driving.js";
 import { firstVisit } from "./start.js";
 
@@ -118,6 +118,13 @@ if (wants("orders")) {
     ["Five-table star, ms", "JoinLens", "DuckDB-Wasm", "Ratio"],
     [[`Counting all ${count} orders, against running the worst`, digits(ours), digits(theirs), times(theirs / ours)]],
   );
+}
+if (wants("findings")) {
+  const rows = await inTurn(async (name) => {
+    const { load, findings } = await measure("findings", name);
+    return [name, digits(load), digits(findings), times(findings / load)];
+  });
+  table(["Findings, with the join, ms", "Loading", "Findings", "Against loading"], rows);
 }
 if (wants("audit")) {
   const { ours, rows, fates } = await measure("audit");

@@ -99,7 +99,7 @@ test("a pasted query waits for its table, takes a fix and a guard, and can be le
   await expectFinished(page, "a program's joins");
 
   const heading = page.getByRole("heading", { name: "The joins of your SQL" });
-  await findings(page).locator(".fixes").getByRole("button").first().click();
+  await findings(page).getByRole("button", { name: "Use a semi join" }).click();
   await expect(heading).toHaveCount(0);
   await expect(app.count).not.toHaveText("5");
   await app.button("Undo").click();
@@ -118,7 +118,7 @@ test("code that lacked a table runs again, and half-typed code is not audited", 
   await expect(code.output).toHaveText("4");
   await expect(code.steps.locator(".change").last()).toHaveText("3 dropped, 1 multiplied");
   await expect(stops(page)).toContainText(["tiers 3 → 3", "6 → 4"]);
-  await expect(findings(page)).toContainText("Make any fix in the code");
+  await expect(findings(page)).toContainText("Conflicting records");
   await code.write("orders.join(");
   await expect(page.getByText("Run it to see its joins")).toBeVisible();
   await expect(app.count).toHaveText("3");

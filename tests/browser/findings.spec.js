@@ -11,7 +11,7 @@ test("the opening join is explained, with its rows", async ({ app, page }) => {
   await findings(page).getByText("Conflicting records").click();
   await expect(findings(page).locator("[open] td.marked")).toHaveText(["Ari", "Ari updated"]);
   await app.how("Semi").check();
-  await expect(findings(page)).toContainText("Nothing looks wrong");
+  await expect(findings(page)).toContainText("No fault found");
 });
 
 test("a fix is previewed, made, written into the code, saved and undone", async ({ app, page }) => {
@@ -44,11 +44,13 @@ test("a fix that loses matches says so", async ({ app, page }) => {
 test("an expectation passes or fails, and has a guard", async ({ app, page }) => {
   await page.getByLabel("Expected relationship").selectOption("many-to-one");
   await expect(findings(page)).toContainText("Fail Keys repeat in customers: 101.");
+  await findings(page).getByText("A guard for your pipeline").click();
   await app.button("SQL", findings(page)).click();
   await expect(page.getByRole("group", { name: "Guard", exact: true })).toContainText("assert_true");
-  await fix(page, "Aggregate customers").click();
-  await expect(findings(page)).toContainText("Pass No matching key repeats in customers.");
+  await fix(page, "Use a semi join").click();
   await expect(app.count).toHaveText("3");
+  await app.cell("right", "customer_id", 2).fill("999");
+  await expect(findings(page)).toContainText("Pass No matching key repeats in customers.");
 });
 
 test("what was guessed in a file is shown, and can be changed", async ({ app }) => {

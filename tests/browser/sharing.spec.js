@@ -118,7 +118,10 @@ test("the iframe of a chain shows the lab", async ({ app, page }) => {
 
 test("a large table is shared as a small example, masked and shown first", async ({ app, page }) => {
   const order = (n) => `${n % 5 ? 101 : 4711},Marigold${n}`;
-  await app.open("left", csv("big.csv", `customer_id,who\n${Array.from({ length: 9000 }, (_, n) => order(n)).join("\n")}`));
+  await app.open(
+    "left",
+    csv("big.csv", `customer_id,who\n${Array.from({ length: 9000 }, (_, n) => order(n)).join("\n")}`),
+  );
   await expect(app.count).toHaveText("14,400");
   await app.button("Share").click();
   await app.button("Share a small example").click();

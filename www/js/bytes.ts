@@ -65,7 +65,7 @@ function ofArray(array: Uint8Array): Content {
 
 function held(size: number, chunks: Uint8Array[]): Bytes {
   function readInto(target: Uint8Array, start: number): void {
-    for (let filled = 0; filled < target.length; ) {
+    for (let filled = 0; filled < target.length;) {
       const offset = (start + filled) % CHUNK_BYTES;
       const piece = chunks[(start + filled - offset) / CHUNK_BYTES]!.subarray(offset, offset + target.length - filled);
       target.set(piece, filled);

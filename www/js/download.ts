@@ -20,7 +20,10 @@ const MEDIA_TYPES: Record<Format, string> = {
 };
 /** The writers count bytes in 32 bits. */
 const MAX_BYTES = 4e9;
-const TOO_LARGE: Failure = { code: "LIMIT_EXCEEDED", message: "The table is too large to download: the limit is 4 GB." };
+const TOO_LARGE: Failure = {
+  code: "LIMIT_EXCEEDED",
+  message: "The table is too large to download: the limit is 4 GB.",
+};
 const NO_ROOM: Failure = { code: "LIMIT_EXCEEDED", message: "The browser has no room for the file." };
 
 /** The request is JSON. Each part becomes a Blob at once, which the browser can move to disk. */
@@ -48,7 +51,10 @@ export async function download(
     if (writer) keep(writer.finish());
     const file = new Blob([written.head, ...parts], { type: MEDIA_TYPES[format] });
     // A browser that is out of room says so only when the Blob is read.
-    await file.slice(-1).arrayBuffer().catch(() => Promise.reject(NO_ROOM));
+    await file
+      .slice(-1)
+      .arrayBuffer()
+      .catch(() => Promise.reject(NO_ROOM));
     return { file, notice: written.notice };
   } catch (thrown) {
     throw typeof thrown === "string" ? JSON.parse(thrown) : thrown;

@@ -37,6 +37,9 @@ export async function createEngine(): Promise<Engine> {
         "nulls",
         "keepAllRows",
         "skipRagged",
+        "fillMerged",
+        "hiddenColumns",
+        "region",
         "edition",
       ]);
       const request = { name, types: Object.entries(types ?? {}) };

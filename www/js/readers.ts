@@ -32,10 +32,11 @@ export class OpenedFile {
     this.#opened = opened;
   }
 
-  /** The options are JSON. */
+  /** The options are JSON. The user's region is the default hint for a legacy encoding. */
   static async of(files: ModuleFiles, bytes: Promise<Bytes>, options: string): Promise<OpenedFile> {
     const [module, ready] = await Promise.all([readers.load(files), bytes]);
-    return new OpenedFile(guarded(() => new module.Opened(ready, options)));
+    const { region } = new Intl.Locale(Intl.DateTimeFormat().resolvedOptions().locale).maximize();
+    return new OpenedFile(guarded(() => new module.Opened(ready, JSON.stringify({ region, ...JSON.parse(options) }))));
   }
 
   paths(): string[] {

@@ -37,6 +37,12 @@ export interface LoadOptions {
   keepAllRows?: boolean;
   /** Skips lines with too many or too few fields, and names them in `notes`. */
   skipRagged?: boolean;
+  /** Gives every cell of a workbook's merged range its value. */
+  fillMerged?: boolean;
+  /** Also reads a workbook's hidden columns. */
+  hiddenColumns?: boolean;
+  /** A country, such as "GB", as the hint for guessing a legacy encoding. By default it is that of the user's locale. */
+  region?: string;
   /** The rules that the file is read by. 1 gives the reading of earlier releases. */
   edition?: 1 | 2;
 }

@@ -39,8 +39,8 @@ fn a_large_join_gives_a_few_masked_rows_with_its_findings() {
     }
 }
 
-/// These findings read what masking must change: a date's spelling, or the last digits of a fraction.
-const LOST: [&str; 0] = [];
+/// These findings read what masking must change: a date's spelling, or the last digits of a number.
+const LOST: [&str; 3] = ["date-spellings", "float-drift-vlookup", "scientific-notation-ids"];
 
 #[test]
 fn masking_keeps_the_counts_and_the_findings() {

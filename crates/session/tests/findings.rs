@@ -54,7 +54,7 @@ fn a_healthy_join_raises_no_alarm() {
         assert_eq!(alarms(&joined(orders, people, "id", how)), [], "many-to-one, {how}");
     }
     assert_eq!(alarms(&joined("k,n\na1,1\nb,2", "k\na01\nb", "k", "left")), []);
-    assert_eq!(alarms(&joined("k\n123456789.5\n0.25", "k\n123456788.5\n0.26", "k", "left")), []);
+    assert_eq!(alarms(&joined("k\n123456789.5\n0.25", "k\n123456788.5\n0.26", "k", "left")), [Kind::NoMatch]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]

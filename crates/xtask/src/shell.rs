@@ -4,7 +4,8 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use wait_timeout::ChildExt;
@@ -84,7 +85,9 @@ impl Shell {
 }
 
 pub fn step(title: &str) {
-    eprintln!("\n==> {title}");
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let seconds = START.elapsed().as_secs();
+    eprintln!("\n==> [{}:{:02}] {title}", seconds / 60, seconds % 60);
 }
 
 pub fn run(command: &mut Command) -> Result<()> {

@@ -32,6 +32,11 @@ pub fn serve(shell: &mut Shell, options: &[&str]) -> Result<()> {
 
 pub fn build(shell: &mut Shell) -> Result<()> {
     install::build_tools(shell)?;
+    build_installed(shell)
+}
+
+/// Once the tools are there.
+pub fn build_installed(shell: &Shell) -> Result<()> {
     step("Building the release site in dist/");
     run(&mut trunk(shell, "build --release --offline --locked")?)?;
 

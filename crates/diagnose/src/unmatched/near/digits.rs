@@ -5,6 +5,7 @@ use joinlens_core::{KeyCount, Side, Value};
 
 use super::{NearMiss, Pairs};
 use crate::subject::Subject;
+use crate::words::{first, spelt};
 
 /// A spreadsheet writes shorter numbers in full.
 const SHORTEST_ID: u32 = 12;
@@ -70,12 +71,20 @@ pub fn search(subject: &Subject<'_>, open: &[KeyCount]) -> Option<(Pairs, NearMi
         joinlens_core::sort_by_key(&mut pairs, |[left, _]| left.id);
         pairs.dedup_by_key(|[left, _]| left.id);
         let pairs = Some(Pairs(pairs)).filter(|pairs| !pairs.0.is_empty())?;
+        // As a double, the whole id would show other digits than the table has.
+        let example = |pair: &[KeyCount; 2]| {
+            let [left, right] = Side::BOTH.map(|side| {
+                let row = subject.rows_where(side, |key| key.id == pair[side].id).next().unwrap_or_default();
+                spelt(subject.column(side, subject.keys(side)[0]).get(row as usize))
+            });
+            format!("{left} against {right}")
+        };
         let message = format!(
             "{} because the ids in {} have lost all but their first {kept} digits, as in scientific notation: {}. \
              No fix can bring them back: export the file again, with that column as text.",
             pairs.start(subject),
             subject.names[damaged],
-            pairs.examples(subject),
+            first(2, pairs.0.iter().map(example)),
         );
         let miss = pairs.near_miss(subject, message);
         Some((pairs, miss))

@@ -50,6 +50,8 @@ test.describe("five files and a query show the joins at fault, and give their ke
   test("the files, then the query in the editor", async ({ app, page }) => {
     await dropFlights(page);
     await expect(stops(page)).toHaveCount(4, { timeout: 60_000 });
+    await expect(stops(page).filter({ hasText: "airports" })).toContainText("7,602 dropped");
+    await expect(findings(page)).toContainText("have no match in planes");
     const code = await openCode(page);
     await code.button("SQL").click();
     await code.run(FLIGHTS);
@@ -121,5 +123,5 @@ test("code that lacked a table runs again, and half-typed code is not audited", 
   await expect(findings(page)).toContainText("Conflicting records");
   await code.write("orders.join(");
   await expect(page.getByText("Run it to see its joins")).toBeVisible();
-  await expect(app.count).toHaveText("3");
+  await expect(app.count).toHaveText("4");
 });

@@ -24,7 +24,8 @@ async function lastRows([module, numbers]) {
   return found;
 }
 
-test("columns are read after the load, from bytes that the caller has reused", async ({ app: _, page, site }) => {
+test("columns are read after the load, from bytes that the caller has reused", async ({ page, site }) => {
+  await page.goto(site);
   const numbers = [...readFileSync(LARGE)];
   const expected = ["60000: 102,last", "60000: 102,last", "120000: 102,last,2"];
   expect(await lastRows([`${ROOT}dist/joinlens.js`, numbers])).toEqual(expected);

@@ -124,3 +124,10 @@ fn a_new_table_joins_whichever_earlier_one_has_its_key() {
     assert_eq!(added.len(), 1);
     assert_eq!(added[0].key, Some((1, vec![["dest".to_owned(), "faa".to_owned()]])));
 }
+
+#[test]
+fn one_code_of_digits_does_not_make_a_column_a_counter() {
+    let flights = Table::new([("dest", Column::strings(["JFK", "SFO", "JFK", "LAX"]))]).unwrap();
+    let airports = Table::new([("faa", Column::strings(["369", "JFK", "LAX", "SFO"]))]).unwrap();
+    assert_eq!(suggest_keys([("flights", &flights), ("airports", &airports)], 1)[0].on, [["dest", "faa"]]);
+}

@@ -1,7 +1,7 @@
 //! Findings, verdicts and previews of fixes.
 
 use joinlens_core::{Column, DataType, Join, Result, Side, Table, Value};
-use joinlens_diagnose::{CHECKS, Finding, Fix, Setup, Severity, Verdict, rank};
+use joinlens_diagnose::{CHECKS, Finding, Fix, Kind, Setup, Severity, Verdict, rank};
 use joinlens_document::{Cell, Run, Sheet};
 use joinlens_files::padded_numbers;
 use joinlens_query::{JoinEdit, Scope};
@@ -36,6 +36,9 @@ impl Session {
     /// The findings of one of diagnose's checks.
     pub fn check(&mut self, scene: &Scene, check: usize) -> Result<Vec<Finding>> {
         let mut findings = self.study(scene, |setup, join| joinlens_diagnose::check(setup, join, check))?;
+        if let Origin::Run(_) = scene.origin {
+            excuse_shared_names(&mut findings);
+        }
         if let Origin::Earlier(earlier) = &scene.origin {
             let left = earlier.scope();
             for finding in &mut findings {
@@ -47,7 +50,12 @@ impl Session {
 
     /// The findings of all checks that are more than facts, the gravest first.
     pub(crate) fn alarms(&mut self, scene: &Scene) -> Result<Vec<Finding>> {
-        self.study(scene, alarms)
+        let mut findings = self.study(scene, alarms)?;
+        if let Origin::Run(_) = scene.origin {
+            excuse_shared_names(&mut findings);
+        }
+        findings.retain(|finding| finding.severity != Severity::Fact);
+        Ok(findings)
     }
 
     pub fn verdicts(&mut self, scene: &Scene) -> Result<Vec<Verdict>> {
@@ -81,6 +89,13 @@ impl Session {
             source.map(|(file, sheet, position)| padded_cells(sheet, position, file)).unwrap_or_default()
         };
         study(Setup { names, tables, join: scene.join(), padded_cells }, core_join(&joined))
+    }
+}
+
+/// A program that ran has told its columns apart.
+fn excuse_shared_names(findings: &mut [Finding]) {
+    for finding in findings.iter_mut().filter(|finding| finding.kind == Kind::AmbiguousColumn) {
+        finding.severity = Severity::Fact;
     }
 }
 

@@ -77,6 +77,7 @@ impl<'a> SampledColumn<'a> {
         };
         let mut fingerprints = Vec::new();
         let mut range = None;
+        let mut has_other_values = false;
         for value in rows.iter().map(|&row| column.get(row)) {
             fingerprints.push(fingerprint(value));
             match whole_number(value) {
@@ -86,9 +87,11 @@ impl<'a> SampledColumn<'a> {
                 }
                 // A number with a fraction was measured, unless its name says otherwise.
                 None if kind == Kind::Number && value != Value::Null && words.meaning != Meaning::Id => return None,
-                None => {}
+                None => has_other_values |= value != Value::Null,
             }
         }
+        // Among codes such as JFK, 369 is one more code.
+        let range = range.filter(|_| !has_other_values);
         let distinct = fingerprints.iter().flatten().copied().collect::<HashSet<u64, FixedState>>().len();
         (distinct > 0).then_some(Self { name, position, words, column, kind, fingerprints, distinct, range })
     }

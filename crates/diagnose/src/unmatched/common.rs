@@ -95,7 +95,8 @@ pub fn of_unmatched(subject: &Subject<'_>, side: Side) -> Option<Shared> {
     }
     let mut best = None;
     let mut bar = LEAST_CONTRAST;
-    for column in subject.others(side).into_iter().take(MAX_COLUMNS) {
+    let measures = subject.measures(side);
+    for column in subject.others(side).into_iter().filter(|at| !measures.contains(at)).take(MAX_COLUMNS) {
         let [sample, others] = [&unmatched, &matched].map(|rows| subject.column(side, column).take(rows));
         for kind in traits(&sample, &others) {
             let contrast = kind.share(&sample, &sample) - kind.share(&sample, &others);

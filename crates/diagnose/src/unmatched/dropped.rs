@@ -9,7 +9,7 @@ use crate::subject::Subject;
 use crate::words::{first, percent};
 
 /// A loss is an alarm from any of these: so many rows, which are this share of their table.
-const ALARMS: [(u64, f64); 4] = [(100, 0.01), (10, 0.05), (4, 0.2), (2, 0.6)];
+const ALARMS: [(u64, f64); 5] = [(1000, 0.002), (100, 0.01), (10, 0.05), (4, 0.2), (2, 0.6)];
 
 pub fn no_match(subject: &Subject<'_>) -> Option<Finding> {
     let [left, right] = subject.names;

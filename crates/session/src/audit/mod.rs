@@ -103,6 +103,18 @@ impl AuditRequest {
     }
 }
 
+impl Audit {
+    /// The position of the join that drops and multiplies the most rows, if any does.
+    pub fn worst(&self) -> Option<usize> {
+        let harm = |join: &AuditedJoin| {
+            let fate = join.counts.as_ref().map(|counts| counts.sides[Side::Left].fate(counts.how, Side::Left));
+            fate.map_or(0, |fate| fate.dropped + fate.multiplied)
+        };
+        let (position, most) = self.joins.iter().map(harm).enumerate().rev().max_by_key(|&(_, rows)| rows)?;
+        (most > 0).then_some(position)
+    }
+}
+
 impl JoinCounts {
     /// Those that it had, each with its rows.
     pub fn effects(&self) -> impl Iterator<Item = (Effect, u64)> {

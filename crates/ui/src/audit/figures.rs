@@ -26,7 +26,7 @@ pub fn figures(counts: &Result<JoinCounts>) -> Html {
     let rows_in = counts.sides[Side::Left].rows;
     html! {
         <>
-            <span class="flow">{ number(rows_in) }{ " → " }<b>{ number(counts.rows) }</b>{ " " }</span>
+            <span class="in-out">{ number(rows_in) }{ " → " }<b>{ number(counts.rows) }</b>{ " " }</span>
             <span class="effects">
                 { counts.effects().map(effect).collect::<Html>() }
                 if rows_in > 0 && counts.effects().next().is_none() { { "all kept once " } }
@@ -41,7 +41,7 @@ pub fn start_figures(counts: &Result<JoinCounts>) -> Html {
     let Ok(counts) = counts else { return Html::default() };
     html! {
         <>
-            <span class="flow">{ counted(counts.sides[Side::Left].rows, "row") }{ " " }</span>
+            <span class="in-out">{ counted(counts.sides[Side::Left].rows, "row") }{ " " }</span>
             if let Some(Sums { side: Side::Left, before, .. }) = &counts.sums {
                 <span class="sum">{ "sum " }{ before }</span>
             }

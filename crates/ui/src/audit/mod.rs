@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use figures::{TotalPicker, figures, start_figures};
 use joinlens_session::Dataset;
-use joinlens_session::audit::{AuditRequest, AuditSubject};
+use joinlens_session::audit::{Audit, AuditRequest, AuditSubject};
 pub use program::OrProgram;
 use yew::prelude::*;
 
@@ -39,6 +39,18 @@ fn CountedStrip(CountedStripProps { client, strip }: &CountedStripProps) -> Html
 
     // The last figures stand in while the next are counted, so that the tables below stay where they are.
     let audit = latest.answered.as_ref().and_then(|answered| answered.response.as_ref().ok());
+    // Tables that arrive together open on the join at fault.
+    let counted = use_mut_ref(|| 0);
+    let worst = audit.and_then(Audit::worst);
+    let onselect = strip.onselect.clone();
+    use_effect_with(audit.map(|audit| audit.joins.len()), move |joins| {
+        let Some(joins) = *joins else { return };
+        let before = counted.replace(joins).max(1);
+        if let Some(worst) = worst.filter(|_| joins > before + 1) {
+            onselect.emit(worst);
+        }
+    });
+
     let mut stops = stops_of(document.query());
     for (stop, join) in stops.iter_mut().zip(audit.iter().flat_map(|audit| &audit.joins)) {
         if stop.name == join.names[1] {

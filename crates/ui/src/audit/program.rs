@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use joinlens_core::{Error, Side};
 use joinlens_document::Edit;
-use joinlens_session::audit::{Audit, AuditRequest, AuditSubject, AuditedJoin, Effect};
+use joinlens_session::audit::{Audit, AuditRequest, AuditSubject, AuditedJoin};
 use joinlens_session::runs::{JoinRef, Program};
 use web_sys::Element;
 use yew::prelude::*;
@@ -41,7 +41,9 @@ pub fn OrProgram(OrProgramProps { store, client, opener, children }: &OrProgramP
     let Some((language, code)) = held.borrow().clone() else { return children.clone() };
     let is_stale = document.code(language) != Some(&code);
     let program = Program::in_document(&document, code, language);
-    html! { <ProgramAudit store={store.clone()} client={client.clone()} opener={opener.clone()} {program} {is_stale} /> }
+    html! {
+        <ProgramAudit store={store.clone()} client={client.clone()} opener={opener.clone()} {program} {is_stale} />
+    }
 }
 
 #[derive(Properties, PartialEq)]
@@ -71,7 +73,7 @@ fn ProgramAudit(ProgramAuditProps { store, client, opener, program, is_stale }: 
 
     let chosen = use_state_eq(|| None::<(Vec<[String; 2]>, usize)>);
     let own_choice = chosen.as_ref().filter(|(among, _)| *among == names).map(|&(_, position)| position);
-    let selected = own_choice.or_else(|| joins.iter().position(changes_rows)).unwrap_or(0);
+    let selected = own_choice.or_else(|| audit?.1.worst()).unwrap_or(0);
     let section = use_scroll_to_new(audit.filter(|(_, audit)| audit.error.is_none()).map(|_| names.clone()));
     let onselect = Callback::from(move |position| chosen.set(Some((names.clone(), position))));
 
@@ -111,11 +113,7 @@ fn ProgramAudit(ProgramAuditProps { store, client, opener, program, is_stale }: 
                         { "Edit these joins with the controls" }
                     </button>
                 }
-                <button
-                    onclick={store.on_edit(|_| Edit::EndAudit)}
-                >
-                    { "Back to the controls’ query" }
-                </button>
+                <button onclick={store.on_edit(|_| Edit::EndAudit)}>{ "Back to the controls’ query" }</button>
                 { undo_buttons(store) }
             </header>
             { state }
@@ -131,16 +129,12 @@ fn ProgramAudit(ProgramAuditProps { store, client, opener, program, is_stale }: 
                     {raised}
                 />
             }
-            <div
-                class="toasts"
-            >
+            <div class="toasts">
                 if let Some(progress) = latest.progress.clone() {
                     <ProgressBar {progress} oncancel={move |()| cancel.cancel()} />
                 }
                 { refusal(store) }
-                <OpenerNotices
-                    opener={opener.clone()}
-                />
+                <OpenerNotices opener={opener.clone()} />
             </div>
         </section>
     }
@@ -161,11 +155,6 @@ fn use_scroll_to_new(names: Option<Vec<[String; 2]>>) -> NodeRef {
         }
     });
     section
-}
-
-fn changes_rows(join: &AuditedJoin) -> bool {
-    let is_fault = |(effect, _)| matches!(effect, Effect::Dropped | Effect::Multiplied);
-    join.counts.as_ref().is_ok_and(|counts| counts.effects().any(is_fault))
 }
 
 fn stop(join: &AuditedJoin) -> Stop {

@@ -56,7 +56,9 @@ pub fn pipeline(
             if !stages.is_empty() {
                 <div class="caption">
                     <h3>{ "Steps" }</h3>
-                    if stages.iter().any(|stage| stage.join.is_some()) { <p>{ "Select a join to see its picture." }</p> }
+                    if stages.iter().any(|stage| stage.join.is_some()) {
+                        <p>{ "Select a join to see its picture." }</p>
+                    }
                 </div>
                 <ol class="steps" aria-label="Steps">{ stages.iter().map(item).collect::<Html>() }</ol>
             }

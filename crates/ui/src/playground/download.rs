@@ -93,7 +93,9 @@ pub fn Download(props: &DownloadProps) -> Html {
             save.emit(event);
         };
         // Safari gives a clicked button no focus, so the list would close before the click.
-        html! { <button class="quiet" {onclick} onmousedown={|event: MouseEvent| event.prevent_default()}>{ title }</button> }
+        html! {
+            <button class="quiet" {onclick} onmousedown={|event: MouseEvent| event.prevent_default()}>{ title }</button>
+        }
     };
     let formats = is_open.then(|| FORMATS.map(choice).into_iter().collect::<Html>());
     let onkeydown = close.filter_reform(|event: KeyboardEvent| (event.key() == "Escape").then_some(()));
@@ -110,7 +112,12 @@ pub fn Download(props: &DownloadProps) -> Html {
     html! {
         <div class="download">
             if let Some((text, label)) = at_once {
-                <button class="quiet" aria-label={label} disabled={*disabled} onclick={saver.on_click(&rows, Format::Csv)}>
+                <button
+                    class="quiet"
+                    aria-label={label}
+                    disabled={*disabled}
+                    onclick={saver.on_click(&rows, Format::Csv)}
+                >
                     { icon(DOWNLOAD_ICON) }
                     { text }
                 </button>

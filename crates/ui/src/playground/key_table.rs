@@ -52,7 +52,14 @@ pub fn KeyTable(props: &KeyTableProps) -> Html {
                 { view.search_field("Search the keys".to_owned()) }
                 { props.tools.clone() }
             </header>
-            <ReadGrid label="All keys" view={view.clone()} {headings} {rows} has_position=false pointer={pointer.clone()} />
+            <ReadGrid
+                label="All keys"
+                view={view.clone()}
+                {headings}
+                {rows}
+                has_position=false
+                pointer={pointer.clone()}
+            />
         </section>
     }
 }

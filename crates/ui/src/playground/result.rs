@@ -40,7 +40,14 @@ pub fn ResultTable(props: &ResultTableProps) -> Html {
                 if let Some(refusal) = &outcome.refusal {
                     <Notice message={refusal.message.clone()} ondismiss={view.onmove.reform(|()| Move::Unarrange)} />
                 }
-                <ReadGrid label="Result rows" view={view.clone()} {headings} {rows} has_position=true pointer={pointer.clone()} />
+                <ReadGrid
+                    label="Result rows"
+                    view={view.clone()}
+                    {headings}
+                    {rows}
+                    has_position=true
+                    pointer={pointer.clone()}
+                />
             </>
         }
     };

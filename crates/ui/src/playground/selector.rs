@@ -65,7 +65,9 @@ impl Selector {
         let selector = self.clone();
         let onclick = move |_| if is_chosen { selector.clear() } else { selector.select(selection.clone()) };
         html! {
-            <button class="count" title="Show these rows" aria-pressed={is_chosen.to_string()} {onclick}>{ text }</button>
+            <button class="count" title="Show these rows" aria-pressed={is_chosen.to_string()} {onclick}>
+                { text }
+            </button>
         }
     }
 

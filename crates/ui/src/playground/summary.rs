@@ -46,11 +46,7 @@ pub fn Summary(SummaryProps { shown, busy, selector }: &SummaryProps) -> Html {
                     if scene.has_condition() && outcome.sides[Side::Left].most_matches > 0 {
                         <span class="tag">{ outcome.relationship.to_string() }{ " " }</span>
                     }
-                    <span
-                        class="title"
-                    >
-                        { scene_title(scene) }
-                    </span>
+                    <span class="title">{ scene_title(scene) }</span>
                 </p>
                 <p class="sentence">{ phrases(scene, outcome).into_iter().map(phrase).collect::<Html>() }</p>
             </>

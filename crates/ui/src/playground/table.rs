@@ -85,7 +85,12 @@ impl TableView {
             Move::SortBy(column as u32)
         });
         html! {
-            <button class="sort quiet" aria-label={format!("Sort by {name}")} tabindex={tabindex(is_tab_stop)} {onclick}>
+            <button
+                class="sort quiet"
+                aria-label={format!("Sort by {name}")}
+                tabindex={tabindex(is_tab_stop)}
+                {onclick}
+            >
                 { icon(path) }
             </button>
         }

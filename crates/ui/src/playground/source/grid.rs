@@ -85,7 +85,9 @@ pub fn grid(props: &SourceTableProps, cursor: &Cursor) -> Html {
             </tbody>
             if nobody {
                 <tfoot aria-hidden="true">
-                    <tr><td class="nobody" colspan={(view.columns.drawn().len() + 4).to_string()}>{ "no match" }</td></tr>
+                    <tr>
+                        <td class="nobody" colspan={(view.columns.drawn().len() + 4).to_string()}>{ "no match" }</td>
+                    </tr>
                 </tfoot>
             }
         </table>

@@ -105,7 +105,9 @@ fn key_chips(store: &Store, join: usize, position: usize, key: &Key) -> Vec<Html
 }
 
 fn titled(title: &str, chips: Vec<Html>) -> Html {
-    html! { if !chips.is_empty() { <div class="prepared"><p>{ title }</p>{ chips.into_iter().collect::<Html>() }</div> } }
+    html! {
+        if !chips.is_empty() { <div class="prepared"><p>{ title }</p>{ chips.into_iter().collect::<Html>() }</div> }
+    }
 }
 
 #[derive(Properties, PartialEq)]

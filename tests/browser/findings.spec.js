@@ -20,10 +20,10 @@ test("a fix is previewed, made, written into the code, saved and undone", async 
   await fix(page, "Clean the key").click();
   await expect(app.count).toHaveText("5");
   await expect(app.cell("right", "zip", 1)).toHaveValue("501");
-  await expect(page.getByRole("textbox", { name: "Code" })).toContainText('F.lpad(F.col("zip"), 5, "0")');
+  await expect(page.getByRole("textbox", { name: "Code" })).toContainText('F.lpad(stores["zip"], 5, "0")');
   await page.reload();
   await expect(app.count).toHaveText("5");
-  await app.button("Remove the step: pad zip to 5", app.table("right")).click();
+  await app.button("Remove the step: pad zip to 5").click();
   await expect(app.count).toHaveText("2");
   await app.button("Undo").click();
   await expect(app.count).toHaveText("5");

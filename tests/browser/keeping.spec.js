@@ -124,7 +124,7 @@ test("self-join on and off keeps the key and the fixes", async ({ app, page }) =
   await page.getByLabel("Self-join").check();
   await page.reload();
   await page.getByLabel("Self-join").uncheck();
-  await expect(app.button("Remove the step: pad zip to 5")).toHaveCount(2);
+  await expect(app.button("Remove the step: pad zip to 5")).toHaveCount(1);
   await expect(app.count).toHaveText("5");
 });
 

@@ -67,6 +67,7 @@ test("Back leads from an example to your work, and the other screens keep the ex
   await page.goForward();
   await expect(app.count).toHaveText("10");
   for (const screen of ["Learn", "Playground"]) await page.getByRole("link", { name: screen, exact: true }).click();
+  await expect(page).toHaveURL(/half-a-key/);
   await page.reload();
   await expect(app.count).toHaveText("10");
   await page.goto(page.url().replace("half-a-key", "nope"));

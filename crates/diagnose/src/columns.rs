@@ -97,6 +97,15 @@ pub fn is_end(name: &str, column: &Column) -> bool {
     is_moment(column) && has_word(name, ENDS)
 }
 
+/// A placeholder that could not be a plain number.
+pub fn is_placeholder_word(text: &str) -> bool {
+    let text = text.trim();
+    let is_word = || PLACEHOLDERS.split('|').any(|word| word.eq_ignore_ascii_case(text));
+    // None has both letters and digits, as most keys do.
+    let is_code = text.contains(|c: char| c.is_ascii_digit()) && text.contains(|c: char| c.is_ascii_alphabetic());
+    text.bytes().all(|byte| byte == b'-') || (text.len() < 12 && !is_code && is_word())
+}
+
 /// A value that people write for "unknown".
 pub fn is_placeholder(value: Value<'_>) -> bool {
     let text = value.to_string().trim().to_lowercase();

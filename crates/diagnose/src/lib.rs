@@ -35,6 +35,8 @@ pub struct Setup<'a> {
     pub join: &'a joinlens_query::Join,
     /// For a column of numbers, by its name: the cells that were written with a last zero, as `3.10` is.
     pub padded_cells: &'a dyn Fn(Side, &str) -> Vec<String>,
+    /// Without, a check may skip the work for a finding that is only a fact.
+    pub wants_facts: bool,
 }
 
 /// The findings of one check. A join that failed is passed on, unless its keys' types explain it.

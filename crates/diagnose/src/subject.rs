@@ -2,7 +2,6 @@
 
 use std::ops::Deref;
 
-use hashbrown::HashSet;
 use joinlens_core::{Column, DataType, Join, JoinType, KeyCount, Ledger, RowKind, Selection, Side, Value, same_name};
 use joinlens_query::{Change, JoinEdit};
 
@@ -173,9 +172,10 @@ impl<'a> Subject<'a> {
 
     /// Gives a finding the rows of these keys, and those of the first few as its evidence.
     pub fn about_keys(&self, keys: &[KeyCount], finding: Finding) -> Finding {
-        let shown: HashSet<u32> = keys.iter().take(SHOWN_ROWS).map(|key| key.id).collect();
+        let first = Selection::of_keys(self.ledger, keys.iter().take(SHOWN_ROWS).copied());
+        let rows = self.ledger.select(&first, self.how).rows;
         Finding {
-            evidence: self.key_evidence(|key| shown.contains(&key.id)),
+            evidence: Side::BOTH.map(|side| self.evidence(side, rows[side].iter().copied(), &self.keys(side))),
             rows: vec![self.rows_of_keys(keys)],
             ..finding
         }

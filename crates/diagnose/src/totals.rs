@@ -27,6 +27,7 @@ impl Units {
     }
 
     /// NULL is 0. `None` for a number that is not finite, or too large.
+    #[inline]
     pub fn read(&mut self, value: Value<'_>) -> Option<i128> {
         Some(match value {
             Value::Int(number) => number.into(),
@@ -34,16 +35,23 @@ impl Units {
             Value::Decimal { unscaled, .. } => unscaled,
             Value::Double(number) => {
                 let units = (number * 1e6).round_ties_even();
-                if units.is_nan() || units.abs() >= 1e18 {
-                    return (units.abs() < 1e30).then_some(units as i128);
+                if units.is_nan() || units.abs() >= 9e15 {
+                    return self.read_large(number);
                 }
-                while units as i64 % self.step != 0 {
+                // A float's division is far quicker than an integer's.
+                while (units / self.step as f64).fract() != 0.0 {
                     self.step /= 10;
                 }
                 (units as i64).into()
             }
             _ => 0,
         })
+    }
+
+    /// For a double whose millionths are not exact.
+    fn read_large(&mut self, number: f64) -> Option<i128> {
+        let whole = Some(number.trunc()).filter(|whole| whole.abs() < 1e24)?;
+        Some(whole as i128 * 1_000_000 + self.read(Value::Double((number.fract() * 1e4).round() / 1e4))?)
     }
 
     pub fn text(&self, units: i128) -> String {
@@ -97,7 +105,8 @@ impl Sums {
 
 pub fn finding(subject: &Subject<'_>) -> Option<Finding> {
     let fate = subject.ledger.side(Side::Left).fate(subject.how, Side::Left);
-    if !subject.how.pairs_rows() || fate.multiplied + fate.dropped == 0 {
+    let is_worth_summing = fate.multiplied > 0 || (fate.dropped > 0 && subject.wants_facts);
+    if !subject.how.pairs_rows() || !is_worth_summing {
         return None;
     }
     let copies_of = |key: KeyCount| subject.how.copies(Side::Left, key.matches(Side::Left));

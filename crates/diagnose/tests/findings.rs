@@ -29,7 +29,7 @@ fn key(name: &str) -> [String; 2] {
 fn findings_of(texts: [&str; 2], join: &joinlens_query::Join) -> Vec<Finding> {
     let [left, right] = texts.map(table);
     let padded_cells = &|side: Side, _: &str| padded_numbers(texts[side].split(['/', ',']));
-    let setup = Setup { names: NAMES, tables: [&left, &right], join, padded_cells };
+    let setup = Setup { names: NAMES, tables: [&left, &right], join, padded_cells, wants_facts: true };
     let paired = Join::new(&left, &right, &join.key_condition());
     let part = |part| check(setup, paired.as_ref().map_err(Clone::clone), part).unwrap();
     let mut found = (0..CHECKS).flat_map(part).collect();
@@ -167,7 +167,13 @@ fn each_expectation_gets_a_verdict() {
     let passes = |how| {
         let join = joinlens_query::Join { expect, ..on_k(how) };
         let paired = Join::new(&left, &right, &join.key_condition()).unwrap();
-        let setup = Setup { names: NAMES, tables: [&left, &right], join: &join, padded_cells: &|_, _| Vec::new() };
+        let setup = Setup {
+            names: NAMES,
+            tables: [&left, &right],
+            join: &join,
+            padded_cells: &|_, _| Vec::new(),
+            wants_facts: true,
+        };
         let verdicts = verdicts(setup, &paired);
         verdicts.iter().map(|verdict| verdict.passes).collect::<Vec<_>>()
     };

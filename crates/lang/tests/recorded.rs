@@ -108,7 +108,7 @@ fn guards_fail_on_spark_as_the_verdicts_do() {
     for (language, recording) in Language::ALL.into_iter().zip(recordings) {
         let queries = samples::guarded();
         let cases = cases(recording);
-        assert_eq!((cases.len(), cases.iter().filter(|case| case.answer.is_ok()).count()), (queries.len(), 4));
+        assert_eq!((cases.len(), cases.iter().filter(|case| case.answer.is_ok()).count()), (queries.len(), 5));
         for (query, case) in queries.iter().zip(cases) {
             let code = guard(query, query.joins.len() - 1, &schemas(&tables()), language);
             assert_eq!(code.unwrap(), case.code, "run `cargo xtask spark`");
@@ -137,7 +137,8 @@ fn verdicts_of_last_join(query: &Query) -> Vec<Verdict> {
     let right = Query { from: join.right.clone(), joins: Vec::new() };
     let sides = [&left, &right].map(|side| lowered(side, &tables).unwrap());
     let names = [left.from.name(), right.from.name()];
-    let setup = Setup { names, tables: sides.each_ref(), join: &join, padded_cells: &|_, _| Vec::new() };
+    let setup =
+        Setup { names, tables: sides.each_ref(), join: &join, padded_cells: &|_, _| Vec::new(), wants_facts: true };
     verdicts(setup, &Join::new(&sides[0], &sides[1], &join.key_condition()).unwrap())
 }
 

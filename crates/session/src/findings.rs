@@ -17,6 +17,7 @@ pub(crate) fn core_join(joined: &Result<Joined>) -> Result<&Join> {
 }
 
 fn alarms(setup: Setup<'_>, join: Result<&Join>) -> Result<Vec<Finding>> {
+    let setup = Setup { wants_facts: false, ..setup };
     let mut findings = Vec::new();
     for number in 0..CHECKS {
         findings.extend(joinlens_diagnose::check(setup, join.clone(), number)?);
@@ -88,7 +89,7 @@ impl Session {
             });
             source.map(|(file, sheet, position)| padded_cells(sheet, position, file)).unwrap_or_default()
         };
-        study(Setup { names, tables, join: scene.join(), padded_cells }, core_join(&joined))
+        study(Setup { names, tables, join: scene.join(), padded_cells, wants_facts: true }, core_join(&joined))
     }
 }
 

@@ -57,14 +57,23 @@ pub fn suggest_keys(tables: [(&str, &Table); 2], limit: usize) -> Vec<KeySuggest
 }
 
 fn between(samples: [&Sample<'_>; 2]) -> Vec<KeySuggestion> {
-    let mut all = Vec::new();
+    let mut all: Vec<KeySuggestion> = Vec::new();
     for source in Side::BOTH {
         for Reference { pairs, score } in references(samples[source], samples[source.other()]) {
             let names = |pair: &Pair<'_>| match source {
                 Side::Left => [pair.source.name.to_owned(), pair.target.name.to_owned()],
                 Side::Right => [pair.target.name.to_owned(), pair.source.name.to_owned()],
             };
-            all.push(KeySuggestion { on: pairs.iter().map(names).collect(), source, score });
+            let on: Vec<[String; 2]> = pairs.iter().map(names).collect();
+            // Each side's values are found in the other. The one that repeats them, or else the longer, refers.
+            let Some(known) = all.iter_mut().find(|known| known.on == on) else {
+                all.push(KeySuggestion { on, source, score });
+                continue;
+            };
+            known.score = known.score.max(score);
+            if pairs[0].points_from_its_source() {
+                known.source = source;
+            }
         }
     }
     // Scores are positive, and the bits of such floats sort as they do.
@@ -115,6 +124,11 @@ fn references<'a>(source: &'a Sample<'a>, target: &'a Sample<'a>) -> Vec<Referen
 }
 
 impl Pair<'_> {
+    fn points_from_its_source(&self) -> bool {
+        let rank = |column: &SampledColumn<'_>| (column.uniqueness() < 0.9, column.column.len());
+        rank(self.source) > rank(self.target)
+    }
+
     /// Whether it is worth reading the whole target column.
     fn is_promising(&self) -> bool {
         let Self { source, target, kinship } = self;

@@ -13,7 +13,7 @@ use records::Records;
 
 use crate::aggregate::{aggregate_first, is_detail_table};
 use crate::columns::{
-    could_order_versions, is_current_flag, is_end, is_flag_value, is_id, is_measure, is_moment, is_placeholder,
+    could_order_versions, is_current_flag, is_end, is_flag_value, is_id, is_measure, is_moment, is_placeholder_word,
     names_hours, names_versions,
 };
 use crate::finding::{Finding, Fix, Kind, Severity};
@@ -39,9 +39,7 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
             copied.push(key);
         }
         // A placeholder's rows are not one record's; it has a finding of its own.
-        let is_word =
-            |text: &str| text.len() < 12 && text.parse::<u64>().is_err() && is_placeholder(Value::String(text));
-        if records > 1 && !subject.single(key).and_then(Value::as_str).is_some_and(is_word) {
+        if records > 1 && !subject.single(key).and_then(Value::as_str).is_some_and(is_placeholder_word) {
             differing.push(key);
         }
     }

@@ -86,10 +86,11 @@ pub fn of_unmatched(subject: &Subject<'_>, side: Side) -> Option<Shared> {
     // For the keys that only the right table has.
     by_key.push(1);
     let is_unmatched = subject.ledger.spread(side, &by_key);
-    let [matched, unmatched] = [0, 1].map(|wanted| {
-        let rows: Vec<u32> = (0..).zip(&is_unmatched).filter(|&(_, &own)| own == wanted).map(|(row, _)| row).collect();
-        sampled(&rows)
-    });
+    let mut rows = [Vec::with_capacity(is_unmatched.len()), Vec::new()];
+    for (row, &fate) in is_unmatched.iter().enumerate() {
+        rows[fate as usize].push(row as u32);
+    }
+    let [matched, unmatched] = rows.map(|rows| sampled(&rows));
     if unmatched.len() < FEWEST_ROWS || matched.len() < FEWEST_ROWS {
         return None;
     }

@@ -62,6 +62,9 @@ fn of_side(subject: &Subject<'_>, side: Side, is_lookup: bool, explained: u64) -
     let is_many =
         ALARMS.iter().any(|&(rows, share)| unexplained >= rows && unexplained as f64 >= share * counts.rows as f64);
     let severity = if is_many && !is_meant { Severity::Warning } else { Severity::Fact };
+    if severity == Severity::Fact && !subject.wants_facts {
+        return None;
+    }
 
     let [have, are] = if counts.unmatched == 1 { ["has", "is"] } else { ["have", "are"] };
     let mut message = format!(

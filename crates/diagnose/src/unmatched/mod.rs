@@ -7,7 +7,7 @@ mod wrong_key;
 
 use joinlens_core::{JoinType, KeyCount, Side, Value, counted};
 
-use crate::columns::is_placeholder;
+use crate::columns::is_placeholder_word;
 use crate::finding::{Finding, Kind, Severity};
 use crate::subject::Subject;
 
@@ -33,9 +33,7 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
 /// The unmatched keys of a side that stand for "no value", and a sentence on them.
 fn placeholders(subject: &Subject<'_>, side: Side) -> Option<(Vec<KeyCount>, String)> {
     let stands_in = |&key: &KeyCount| match subject.single(key) {
-        Some(Value::String(text)) => {
-            text.len() < 12 && text.parse::<u64>().is_err() && is_placeholder(Value::String(text))
-        }
+        Some(Value::String(text)) => is_placeholder_word(text),
         Some(Value::Int(-1) | Value::BigInt(-1)) => true,
         _ => false,
     };

@@ -281,7 +281,16 @@ fn chains() -> Vec<Sample> {
 }
 
 fn with_filters_swapped(mut query: Query) -> Query {
+    fn conjuncts(step: Step) -> Vec<Step> {
+        match step {
+            Step::Filter(Expr::Call(name, parts)) if name == "and" => {
+                parts.into_iter().map(Step::Filter).flat_map(conjuncts).collect()
+            }
+            other => vec![other],
+        }
+    }
     for input in query.inputs_mut() {
+        input.steps = input.steps.drain(..).flat_map(conjuncts).collect();
         input.steps.chunk_by_mut(|a, b| matches!((a, b), (Step::Filter(_), Step::Filter(_)))).for_each(<[_]>::reverse);
     }
     query

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use joinlens_core::{Column, Error, Result, Side, Table, listed, same_name};
+use joinlens_core::{Column, Error, Result, Table, listed, same_name};
 use joinlens_document::Total;
 use joinlens_frame::Lowering;
 use joinlens_lang::{JoinStep, ROWS_SO_FAR, read_sql};
@@ -32,7 +32,10 @@ impl Session {
             let join = &query.joins[position];
             let left = if position == 0 { query.label(0) } else { ROWS_SO_FAR };
             let names = [left, query.label(position + 1)].map(str::to_owned);
-            let key = |key: &Key| format!("{} = {}", key.name(Side::Left), key.name(Side::Right));
+            let key = |key: &Key| match key.names() {
+                [left, right] if left == right => left,
+                [left, right] => format!("{left} = {right}"),
+            };
             let counted = frame.and_then(|frame| counts(&JoinStep::of(&frame, names.clone())?, &gatherer, followed));
             joins.push(AuditedJoin {
                 position: position as u32,

@@ -151,7 +151,8 @@ impl Session {
         let joined = self.joiner.join(inputs.clone(), &spec.condition(), join.how);
         let names = [spec.left.as_str(), &spec.right];
         let padded_cells = &|side: Side, column: &str| self.store.padded_cells(names[side], column);
-        let setup = Setup { names, tables: inputs.each_ref().map(JoinInput::table), join, padded_cells };
+        let setup =
+            Setup { names, tables: inputs.each_ref().map(JoinInput::table), join, padded_cells, wants_facts: false };
         crate::findings::reports(setup, crate::findings::core_join(&joined))
     }
 

@@ -30,7 +30,9 @@ impl Affix {
                 }
             }
         }
-        let (affix, count) = votes.into_iter().min_by_key(|&(_, count)| Reverse(count))?;
+        // Of `EU` and `EU_`, the longer leaves less to clean.
+        let left_over = |affix: &Self| voters.iter().filter_map(|key| affix.removed(key)).map(str::len).sum::<usize>();
+        let (affix, count) = votes.into_iter().min_by_key(|(affix, count)| (Reverse(*count), left_over(affix)))?;
         // One key that begins with another is chance: North East is not North.
         (count > 1 && 5 * count >= voters.len()).then_some(affix)
     }

@@ -1,7 +1,7 @@
 //! A cell that holds several keys.
 
 use hashbrown::HashMap;
-use joinlens_core::{JoinType, KeyCount, Side, counted};
+use joinlens_core::{DataType, JoinType, KeyCount, Side, counted};
 
 use super::{NearMiss, Pairs};
 use crate::subject::Subject;
@@ -35,6 +35,7 @@ fn lists(subject: &Subject<'_>, side: Side) -> Vec<(KeyCount, Vec<KeyCount>)> {
 }
 
 pub fn search(subject: &Subject<'_>, _: &[KeyCount]) -> Option<(Pairs, NearMiss)> {
+    subject.parts_of_type(DataType::String).next()?;
     Side::BOTH.into_iter().find_map(|side| {
         let lists = lists(subject, side);
         let pairs = Pairs(match side {

@@ -48,43 +48,76 @@ fn plain_key<'a>(subject: &Subject<'a>, key: KeyCount, causes: &[Cause]) -> Cow<
     (1..subject.join.on.len()).fold(part(0), |so_far, next| format!("{so_far}\0{}", part(next)).into())
 }
 
+/// A hash of what no cause changes in a plain form: its letters and digits, but for zeros. For most keys it can be had
+/// without that form, which takes far longer to make.
+fn fingerprint(text: &str, causes: &[Cause]) -> u64 {
+    let moves_letters = causes.iter().any(|cause| matches!(cause, Cause::Affix(_) | Cause::Dates(_)));
+    let text = if moves_letters || !text.is_ascii() { plain_form(text, causes) } else { text.into() };
+    let kept = text.bytes().filter(|&byte| !byte.is_ascii() || (byte.is_ascii_alphanumeric() && byte != b'0'));
+    kept.fold(0, |hash, byte| mixed(hash, byte.to_ascii_lowercase().into()))
+}
+
+fn mixed(hash: u64, more: u64) -> u64 {
+    (hash.rotate_left(7) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+fn key_fingerprint(subject: &Subject<'_>, key: KeyCount, causes: &[Cause]) -> u64 {
+    let part = |part: usize| match subject.ledger.key_value(key, part) {
+        Value::String(text) => fingerprint(text, causes),
+        Value::BigInt(number) => number as u64,
+        number @ Value::Double(_) => fingerprint(&plain_form(&text_of(number), &[Cause::Rounding]), &[]),
+        other => fingerprint(&other.to_string(), &[]),
+    };
+    (1..subject.join.on.len()).fold(part(0), |hash, next| mixed(hash, part(next)))
+}
+
 /// The left keys with no match that have one in their plain form.
 struct Search<'a> {
     subject: &'a Subject<'a>,
     dates: Option<DateOrder>,
     causes: Vec<Cause>,
-    /// The right keys, by their plain forms.
-    partners: HashMap<Cow<'a, str>, KeyCount>,
+    /// Of each side's keys that were searched.
+    fingerprints: [HashSet<u64>; 2],
     pairs: Pairs,
 }
 
 impl<'a> Search<'a> {
     fn new(subject: &'a Subject<'a>, open: &[KeyCount], dates: Option<DateOrder>, affix: Option<Affix>) -> Self {
         let causes = Cause::of_text(dates, affix);
+        let marked = |key: KeyCount| (key, key_fingerprint(subject, key, &causes));
+        let keys: [Vec<_>; 2] =
+            [open.iter().copied().map(marked).collect(), subject.keys_of(Side::Right).map(marked).collect()];
+        let fingerprints = keys.each_ref().map(|keys| keys.iter().map(|&(_, hash)| hash).collect::<HashSet<u64>>());
+        let hopeful = |side: Side| {
+            let others = &fingerprints[side.other()];
+            keys[side].iter().filter(move |(_, hash)| others.contains(hash)).map(|&(key, _)| key)
+        };
         let mut partners = HashMap::new();
-        for key in subject.keys_of(Side::Right) {
+        for key in hopeful(Side::Right) {
             partners.entry(plain_key(subject, key, &causes)).or_insert(key);
         }
-        let pair = |&key: &KeyCount| Some([key, *partners.get(&plain_key(subject, key, &causes))?]);
-        let pairs = Pairs(open.iter().filter_map(pair).collect());
-        Self { subject, dates, causes, partners, pairs }
+        let pair = |key: KeyCount| Some([key, *partners.get(&plain_key(subject, key, &causes))?]);
+        let pairs = Pairs(hopeful(Side::Left).filter_map(pair).collect());
+        Self { subject, dates, causes, fingerprints, pairs }
     }
 
     /// The same search without a prefix or suffix, if that finds more and makes no two right keys one.
     fn without_affix(&self, open: &[KeyCount]) -> Option<Self> {
-        let Self { subject, causes, partners, .. } = self;
-        let text = |key: KeyCount| subject.single(key)?.as_str().map(str::trim);
+        let Self { subject, causes, fingerprints, .. } = self;
         let found: HashSet<u32> = self.pairs.0.iter().flatten().map(|key| key.id).collect();
-        let is_open = |key: &KeyCount| !found.contains(&key.id);
-        let left: Vec<&str> = open.iter().copied().filter(is_open).filter_map(text).collect();
-        let affix = Affix::commonest(&left, |rest| partners.contains_key(&plain_form(rest, causes))).or_else(|| {
-            let right: Vec<&str> = subject.unmatched_keys(Side::Right).filter(is_open).filter_map(text).collect();
-            let wanted = left.iter().take(if right.is_empty() { 0 } else { left.len() });
-            let wanted: HashSet<Cow<'_, str>> = wanted.map(|key| plain_form(key, causes)).collect();
-            Affix::commonest(&right, |rest| wanted.contains(&plain_form(rest, causes)))
-        })?;
+        let commonest = |side: Side, keys: &mut dyn Iterator<Item = KeyCount>| {
+            let texts = keys.filter(|key| !found.contains(&key.id)).filter_map(|key| subject.single(key)?.as_str());
+            let texts: Vec<&str> = texts.map(str::trim).collect();
+            Affix::commonest(&texts, |rest| fingerprints[side.other()].contains(&fingerprint(rest, causes)))
+        };
+        let affix = commonest(Side::Left, &mut open.iter().copied())
+            .or_else(|| commonest(Side::Right, &mut subject.unmatched_keys(Side::Right)))?;
         let search = Self::new(subject, open, self.dates, Some(affix));
-        (search.pairs.0.len() > self.pairs.0.len() && search.partners.len() >= partners.len()).then_some(search)
+        let right_forms = |causes: &[Cause]| {
+            subject.keys_of(Side::Right).map(|key| plain_key(subject, key, causes)).collect::<HashSet<_>>().len()
+        };
+        (search.pairs.0.len() > self.pairs.0.len() && right_forms(&search.causes) >= right_forms(causes))
+            .then_some(search)
     }
 
     /// One part of each studied pair.
@@ -139,7 +172,7 @@ impl<'a> Search<'a> {
 
 /// The ways to read the keys as dates: none if they have none, and two if some date can be read either way.
 fn date_orders(subject: &Subject<'_>, open: &[KeyCount]) -> Vec<Option<DateOrder>> {
-    let keys = open.iter().copied().take(STUDIED_KEYS).chain(subject.keys_of(Side::Right).take(STUDIED_KEYS));
+    let keys = open.iter().copied().take(STUDIED_KEYS / 4).chain(subject.keys_of(Side::Right).take(STUDIED_KEYS / 4));
     let texts = keys.flat_map(|key| subject.ledger.key_values(key)).filter_map(Value::as_str);
     let readings: Vec<_> = texts.map(|text| [DayFirst, MonthFirst].map(|order| reading(text.trim(), order))).collect();
     if readings.iter().any(|[day_first, month_first]| day_first != month_first) {

@@ -15,12 +15,14 @@ test("a count leads to its rows, which sort, search and download", async ({ app,
   const left = app.table("left");
   await expect(left).toContainText("6,000 of 12,000 rows");
   await left.getByRole("searchbox").fill("1199");
-  await expect(left).toContainText("5 of 12,000 rows");
+  await expect(left).toContainText("7 of 12,000 rows");
   await app.button("Sort by n", left).click();
   await app.button("Sort by n", left).click();
   await left.getByRole("button", { name: /^Download/ }).click();
   const file = await saved(page, app.button("CSV", left));
-  expect(file.toString()).toBe("customer_id,n\r\n104,11999\r\n103,11998\r\n104,11995\r\n103,11994\r\n104,11991\r\n");
+  expect(file.toString()).toBe(
+    "customer_id,n\r\n104,11999\r\n103,11998\r\n104,11995\r\n103,11994\r\n104,11991\r\n103,11990\r\n104,1199\r\n",
+  );
   await expectFinished(page, "filtered rows");
 
   await left.getByRole("searchbox").fill("");
@@ -56,8 +58,8 @@ test("of a thousand columns only those in view are drawn", async ({ app }) => {
   expect(await app.table("left").locator("input").count()).toBeLessThan(100);
   await app
     .table("left")
-    .locator(".scroller")
-    .evaluate((scroller) => scroller.scrollTo(1e6, 0));
+    .locator(".pane")
+    .evaluate((pane) => pane.scrollTo(1e6, 0));
   await app.cell("left", "c998", 1).fill("7");
   await expect(app.cell("left", "c998", 1)).toHaveValue("7");
 });

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader};
 
 use calamine::{Dimensions, Reader, Style, Xlsx, XlsxError};
-use joinlens_core::Result;
+use joinlens_core::{DataType, Result};
 
 use super::cells::{self, Shown};
 use super::layout::{Layout, Position, position_of};
@@ -10,6 +10,7 @@ use super::xml::{Attributes, Node, walk};
 use super::{Sheet, Tab, Workbook, unreadable};
 use crate::archive::Zip;
 use crate::file::Stored;
+use crate::writers::workbook::TYPES_PROPERTY;
 
 pub(super) struct Book {
     values: Xlsx<BufReader<Stored>>,
@@ -29,6 +30,25 @@ impl Book {
             }
         }
         Ok(false)
+    }
+
+    /// The columns' types, if we wrote the workbook.
+    fn own_types(&mut self) -> Option<Vec<DataType>> {
+        let mut listed = String::new();
+        let mut is_ours = false;
+        let properties = part(&mut self.archive, "docProps/custom.xml").ok()?;
+        let read = walk(properties, |node| {
+            match node {
+                Node::Open("property", property) => {
+                    is_ours = property.text("name").is_some_and(|name| name.starts_with(TYPES_PROPERTY));
+                }
+                Node::Text(text) if is_ours => listed.push_str(text.trim()),
+                _ => {}
+            }
+            Ok(())
+        });
+        read.ok()?;
+        listed.split_terminator(';').map(|name| name.parse().ok()).collect()
     }
 
     fn layout(&mut self, name: &str) -> Result<Layout> {
@@ -65,6 +85,7 @@ impl Workbook for Book {
     fn read(&mut self, name: &str, sheet: &mut Sheet) -> Result<()> {
         if sheet.needs_layout() {
             sheet.layout = self.layout(name)?;
+            sheet.own_types = self.own_types().unwrap_or_default();
         }
         let mut reader = self.values.worksheet_cells_reader(name).map_err(unreadable)?;
         let shown = |style: &Style| Shown::parse(&style.number_format.as_ref()?.format_code);

@@ -7,8 +7,8 @@ use std::ops::Range;
 use calamine::DataRef;
 use joinlens_core::{DataType, Result};
 use joinlens_files::{
-    Conversion, DecimalMark, ImportOptions, MAX_CELLS, MAX_COLUMNS, infer_type, too_many_cells, too_many_columns,
-    write_exact_field,
+    Conversion, DecimalMark, ImportOptions, MAX_CELLS, MAX_COLUMNS, infer_type, read_cell, too_many_cells,
+    too_many_columns, write_exact_field,
 };
 
 use super::cells::{self, Kind, Shown};
@@ -30,6 +30,8 @@ struct Cell {
 
 pub(super) struct Sheet {
     pub layout: Layout,
+    /// Of a workbook that we wrote. It may have been edited since.
+    pub own_types: Vec<DataType>,
     cells: Vec<Cell>,
     texts: String,
     is_first_edition: bool,
@@ -39,6 +41,7 @@ impl Sheet {
     pub fn new(options: &ImportOptions) -> Self {
         Self {
             layout: Layout::default(),
+            own_types: Vec::new(),
             cells: Vec::new(),
             texts: String::new(),
             is_first_edition: options.is_first_edition(),
@@ -62,7 +65,8 @@ impl Sheet {
     }
 
     pub fn push(&mut self, position: Position, kind: Kind, text: &str) -> Result<()> {
-        if text.is_empty() {
+        // We write empty text as a blank cell, and NULL as none.
+        if text.is_empty() && self.own_types.get(position.1 as usize) != Some(&DataType::String) {
             return Ok(());
         }
         if position.0 > MAX_ROW {
@@ -86,12 +90,30 @@ impl Sheet {
                 cell.position.1 -= left_out.range(..cell.position.1).count() as u32;
             }
         }
+        if !self.fits_own_types() {
+            self.own_types.clear();
+            self.cells.retain(|cell| !cell.text.is_empty());
+        }
         let (text, last_text_lines) = self.write(options.decimal)?;
+        if !self.own_types.is_empty() {
+            conversion.types = Some(self.own_types.into_iter().map(Some).collect());
+            return Ok((text, conversion));
+        }
         // Naming a decimal mark or an order of dates asks for text cells to be read as they are in a text file.
         let reads_text = options.decimal.is_some() || options.dates.is_some();
         let is_typed = self.cells.iter().all(|cell| cell.kind != Kind::Untyped);
         conversion.last_text_lines = (is_typed && !reads_text).then_some(last_text_lines);
         Ok((text, conversion))
+    }
+
+    fn fits_own_types(&self) -> bool {
+        let fits = |cell: &Cell| match self.own_types.get(cell.position.1 as usize) {
+            None => false,
+            Some(_) if cell.position.0 == 0 => true,
+            Some(DataType::String) => cell.kind == Kind::Text || cell.text.is_empty(),
+            Some(&data_type) => read_cell(self.text(cell), data_type).is_ok(),
+        };
+        self.row(0).len() == self.own_types.len() && self.cells.iter().all(fits)
     }
 
     /// Of two cells at one position, the later stays.
@@ -139,7 +161,8 @@ impl Sheet {
         let mut line = 1;
         for cells in self.rows() {
             let blank_rows = cells[0].position.0 - next_row;
-            csv.extend(std::iter::repeat_n('\n', blank_rows as usize));
+            let blank_line = ",".repeat(self.own_types.len().saturating_sub(1)) + "\n";
+            csv.extend(std::iter::repeat_n(&*blank_line, blank_rows as usize));
             next_row += blank_rows + 1;
             line += blank_rows;
             let start = csv.len();

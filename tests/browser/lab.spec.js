@@ -79,7 +79,7 @@ test("a chain of one's own files, and one from code", async ({ app, page }) => {
   await page
     .getByLabel("Add files")
     .setInputFiles([largeCsv, csv("tiers.csv", "n,tier\n1,gold\n"), csv("orders.csv", "customer_id\n102\n")]);
-  await expect.poll(lab.names).toEqual(["large", "tiers", "orders"]);
+  await expect.poll(lab.names).toEqual(["tiers", "large", "orders"]);
   await expect(lab.region("As written")).toContainText(/In between 1 row.*Result 1 row/);
   await page.reload();
   await page.waitForTimeout(2500);

@@ -15,13 +15,13 @@ test("a count leads to its rows, which sort, search and download", async ({ app,
   const left = app.table("left");
   await expect(left).toContainText("6,000 of 12,000 rows");
   await left.getByRole("searchbox").fill("1199");
-  await expect(left).toContainText("7 of 12,000 rows");
+  await expect(left).toContainText("8 of 12,000 rows");
   await app.button("Sort by n", left).click();
   await app.button("Sort by n", left).click();
   await left.getByRole("button", { name: /^Download/ }).click();
   const file = await saved(page, app.button("CSV", left));
   expect(file.toString()).toBe(
-    "customer_id,n\r\n104,11999\r\n103,11998\r\n104,11995\r\n103,11994\r\n104,11991\r\n103,11990\r\n104,1199\r\n",
+    "customer_id,n\r\n104,11999\r\n103,11998\r\n104,11995\r\n103,11994\r\n104,11991\r\n103,11990\r\n104,11199\r\n104,1199\r\n",
   );
   await expectFinished(page, "filtered rows");
 

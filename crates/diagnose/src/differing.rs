@@ -10,6 +10,8 @@ use crate::totals::Units;
 
 const MAX_COLUMNS: usize = 40;
 const NAMED_COLUMNS: usize = 3;
+/// Pairs are compared so many at a time, so that a column which stays in its file is never in memory whole.
+const BATCH_PAIRS: usize = 1 << 16;
 
 /// One column that both tables have, in the rows that are paired.
 struct Compared {
@@ -18,13 +20,14 @@ struct Compared {
 }
 
 impl Compared {
-    fn new(subject: &Subject<'_>, twin: [usize; 2], pairs: &[Vec<u32>; 2]) -> Option<Self> {
+    fn new(subject: &Subject<'_>, twin: [usize; 2], pairs: [&[u32]; 2]) -> Option<Self> {
         let columns = Side::BOTH.map(|side| subject.column(side, twin[side]));
         let common = common_type(columns[0].data_type(), columns[1].data_type())?;
-        Some(Self { cells: Side::BOTH.map(|side| columns[side].take(&pairs[side])), common })
+        Some(Self { cells: Side::BOTH.map(|side| columns[side].take(pairs[side])), common })
     }
 
     /// A text that does not fit the other side's type stays text, and so differs.
+    #[inline]
     fn values(&self, pair: usize) -> [Value<'_>; 2] {
         self.cells.each_ref().map(|cells| match cells.get(pair) {
             value if cells.data_type() == self.common => value,
@@ -55,14 +58,13 @@ impl Compared {
     }
 
     /// The sum of left minus right over these pairs.
-    fn difference(&self, pairs: &[usize]) -> Option<String> {
-        let mut units = Units::of(self.common);
+    fn difference(&self, pairs: &[usize], units: &mut Units) -> Option<i128> {
         let mut sum = 0_i128;
         for &pair in pairs {
             let [left, right] = self.values(pair).map(|value| units.read(value));
             sum = sum.checked_add(left?.checked_sub(right?)?)?;
         }
-        Some(units.signed_text(sum))
+        Some(sum)
     }
 }
 
@@ -72,9 +74,12 @@ fn paired_rows(subject: &Subject<'_>) -> [Vec<u32>; 2] {
         &[row] => row,
         _ => Column::NO_ROW,
     };
-    let matches = subject.ledger.spread(Side::Left, &subject.ledger.left_keys().map(only_match).collect::<Vec<_>>());
-    let (left, right) = (0..).zip(matches).filter(|&(_, right)| right != Column::NO_ROW).unzip();
-    [left, right]
+    let mut matches =
+        subject.ledger.spread(Side::Left, &subject.ledger.left_keys().map(only_match).collect::<Vec<_>>());
+    let mut left: Vec<u32> = (0..matches.len() as u32).collect();
+    left.retain(|&row| matches[row as usize] != Column::NO_ROW);
+    matches.retain(|&row| row != Column::NO_ROW);
+    [left, matches]
 }
 
 pub fn finding(subject: &Subject<'_>) -> Option<Finding> {
@@ -88,22 +93,29 @@ pub fn finding(subject: &Subject<'_>) -> Option<Finding> {
     let mut marked = Vec::new();
     let mut parts = Vec::new();
     for twin in twins.into_iter().take(MAX_COLUMNS) {
-        if !Compared::new(subject, twin, &sample).is_some_and(|sample| sample.mostly_agrees()) {
-            continue;
+        let sample = Compared::new(subject, twin, sample.each_ref().map(Vec::as_slice));
+        let Some(common) = sample.filter(Compared::mostly_agrees).map(|sample| sample.common) else { continue };
+        let mut units = Units::of(common);
+        let mut count = 0;
+        let mut sum = Some(0_i128);
+        for (batch, marks) in is_differing.chunks_mut(BATCH_PAIRS).enumerate() {
+            let rows = pairs.each_ref().map(|rows| &rows[batch * BATCH_PAIRS..][..marks.len()]);
+            let compared = Compared::new(subject, twin, rows)?;
+            let differing = compared.differing();
+            for &pair in &differing {
+                marks[pair] = true;
+            }
+            count += differing.len();
+            sum = sum.and_then(|sum| sum.checked_add(compared.difference(&differing, &mut units)?));
         }
-        let compared = Compared::new(subject, twin, &pairs)?;
-        let differing = compared.differing();
-        if differing.is_empty() {
+        if count == 0 {
             continue;
-        }
-        for &pair in &differing {
-            is_differing[pair] = true;
         }
         let name = subject.name(Side::Left, twin[Side::Left]);
-        let mut part = format!("{name} differs in {}", counted(differing.len(), "row"));
-        let is_amount = compared.common.is_numeric() && is_measure(name, subject.column(Side::Left, twin[Side::Left]));
-        if let Some(difference) = compared.difference(&differing).filter(|_| is_amount) {
-            part += &format!(", by {difference} in all (left minus right)");
+        let mut part = format!("{name} differs in {}", counted(count, "row"));
+        let is_amount = common.is_numeric() && is_measure(name, subject.column(Side::Left, twin[Side::Left]));
+        if let Some(sum) = sum.filter(|_| is_amount) {
+            part += &format!(", by {} in all (left minus right)", units.signed_text(sum));
         }
         parts.push(part);
         marked.push(twin);

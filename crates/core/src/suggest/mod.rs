@@ -58,7 +58,12 @@ pub fn suggest_keys(tables: [(&str, &Table); 2], limit: usize) -> Vec<KeySuggest
 
 fn between(samples: [&Sample<'_>; 2]) -> Vec<KeySuggestion> {
     let mut all: Vec<KeySuggestion> = Vec::new();
-    for source in Side::BOTH {
+    let longer = if samples[Side::Left].rows >= samples[Side::Right].rows { Side::Left } else { Side::Right };
+    for source in [longer, longer.other()] {
+        // A very long table that refers to the other is not also searched.
+        if !all.is_empty() && samples[longer].rows > MAX_BLIND_ROWS {
+            break;
+        }
         for Reference { pairs, score } in references(samples[source], samples[source.other()]) {
             let names = |pair: &Pair<'_>| match source {
                 Side::Left => [pair.source.name.to_owned(), pair.target.name.to_owned()],

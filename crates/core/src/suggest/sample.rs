@@ -18,6 +18,8 @@ const MAX_COLUMNS: usize = 80;
 
 pub(super) struct Sample<'a> {
     pub columns: Vec<SampledColumn<'a>>,
+    /// Of the whole table.
+    pub rows: usize,
 }
 
 /// With no name to go by, only values of one kind are compared.
@@ -53,7 +55,10 @@ impl<'a> Sample<'a> {
             }
             SampledColumn::new(name, position, Words::new(table_name, name), &table.columns()[position], &rows)
         };
-        Self { columns: table.names().iter().enumerate().filter_map(sample).take(MAX_COLUMNS).collect() }
+        Self {
+            columns: table.names().iter().enumerate().filter_map(sample).take(MAX_COLUMNS).collect(),
+            rows: table.rows(),
+        }
     }
 }
 

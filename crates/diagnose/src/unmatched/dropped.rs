@@ -1,6 +1,6 @@
 //! How many rows find no match, and whether that is more than a few strays.
 
-use joinlens_core::{JoinType, KeyCount, Relationship, RowKind, Side, counted};
+use joinlens_core::{JoinType, KeyCount, Relationship, RowKind, Side, counted, grouped, listed};
 use joinlens_query::JoinEdit;
 
 use super::{common, placeholders};
@@ -76,11 +76,11 @@ fn of_side(subject: &Subject<'_>, side: Side, is_lookup: bool, explained: u64) -
         if is_dropped { "dropped" } else { "kept with NULLs" },
     );
     let shared = common::of_unmatched(subject, side);
-    let mut keys: Vec<KeyCount> = subject.unmatched_keys(side).collect();
-    if keys.len() <= 4 || shared.is_none() {
-        most_rows_first(&mut keys, side);
-        message +=
-            &format!(" The {} {}.", if keys.len() == 1 { "key is" } else { "keys are" }, subject.keys_text(&keys));
+    let (largest, keys) = largest_keys(subject, side);
+    if keys == largest.len() || shared.is_none() {
+        let others = (keys > largest.len()).then(|| format!("{} more", grouped((keys - largest.len()) as u64)));
+        let names = listed(largest.iter().map(|&key| subject.key_text(key)).chain(others));
+        message += &format!(" The {} {names}.", if keys == 1 { "key is" } else { "keys are" });
     }
     let placeholder = placeholders(subject, side).filter(|_| severity != Severity::Fact).map(|(_, sentence)| sentence);
     for sentence in shared.iter().map(|shared| &shared.sentence).chain(&placeholder) {
@@ -97,10 +97,17 @@ fn of_side(subject: &Subject<'_>, side: Side, is_lookup: bool, explained: u64) -
     Some(finding)
 }
 
-/// Only the few that a sentence names are put in order.
-fn most_rows_first(keys: &mut [KeyCount], side: Side) {
-    for place in 0..keys.len().min(4) {
-        let largest = (place..keys.len()).rev().max_by_key(|&at| keys[at].rows[side]).unwrap_or(place);
-        keys[place..=largest].rotate_right(1);
+/// The four unmatched keys with the most rows, and how many unmatched keys there are.
+fn largest_keys(subject: &Subject<'_>, side: Side) -> (Vec<KeyCount>, usize) {
+    const NAMED: usize = 4;
+    let mut largest: Vec<KeyCount> = Vec::new();
+    let mut count = 0;
+    for key in subject.unmatched_keys(side) {
+        count += 1;
+        if largest.get(NAMED - 1).is_none_or(|least| key.rows[side] > least.rows[side]) {
+            largest.insert(largest.partition_point(|known| known.rows[side] >= key.rows[side]), key);
+            largest.truncate(NAMED);
+        }
     }
+    (largest, count)
 }

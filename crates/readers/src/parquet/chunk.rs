@@ -26,6 +26,8 @@ pub struct Chunk {
     /// The data pages that have been found so far: each one's first row, and where its header starts.
     found: Vec<(usize, u64)>,
     found_rows: usize,
+    /// The row after the page that was read last.
+    next_row: usize,
     /// Goes from header to header, and stands after the last page that was found.
     finder: Option<Box<Pages>>,
 }
@@ -41,12 +43,15 @@ impl Chunk {
             end: start.saturating_add(metadata.compressed_size().unsigned_abs()),
             found: Vec::new(),
             found_rows: 0,
+            next_row: 0,
             finder: None,
         }
     }
 
     /// The page with this row of the group, and its first row.
     pub fn data_page(&mut self, file: &Arc<Ranges>, column: &ColumnDescPtr, row: usize) -> Result<(usize, Page)> {
+        // Where pages are read in order, each is wanted, and so comes with its header.
+        file.read_ahead_to(if row == 0 || row == self.next_row { self.end } else { 0 });
         if let Err(error) = self.find(file, column, row) {
             // The finder may be in the middle of a header.
             self.finder = None;
@@ -55,7 +60,9 @@ impl Chunk {
             return Err(file.explain(error));
         }
         let (first, offset) = self.found[self.found.partition_point(|&(first, _)| first <= row) - 1];
-        Ok((first, self.page_at(file, column, offset)?))
+        let page = self.page_at(file, column, offset)?;
+        self.next_row = first.saturating_add(page.num_values() as usize);
+        Ok((first, page))
     }
 
     pub fn dictionary_page(&self, file: &Arc<Ranges>, column: &ColumnDescPtr) -> Result<Page> {
@@ -80,7 +87,6 @@ impl Chunk {
     }
 
     fn page_at(&self, file: &Arc<Ranges>, column: &ColumnDescPtr, offset: u64) -> Result<Page> {
-        file.read_ahead_to(self.end);
         let read = |compression| {
             let page = pages(file, column, offset, compression).and_then(|mut pages| pages.get_next_page());
             page.map_err(|error| file.explain(error))?.ok_or_else(|| unreadable("a column ends early"))

@@ -15,7 +15,7 @@ use crate::Stored;
 
 /// For a page's header, which may be followed by a page that nobody wants.
 const HEADER_BYTES: usize = 16 << 10;
-const AHEAD_BYTES: u64 = 512 << 10;
+const AHEAD_BYTES: u64 = 1 << 20;
 
 /// The crate wants a source that threads can share, but there is only one thread.
 pub struct Ranges(SendWrapper<Rc<Window>>);
@@ -38,6 +38,7 @@ impl Ranges {
         Self(SendWrapper::new(Rc::new(window)))
     }
 
+    /// With 0, a page's header is read without its page.
     pub fn read_ahead_to(&self, end: u64) {
         self.0.end.set(end);
     }
@@ -109,7 +110,8 @@ pub struct Header {
 
 impl Read for Header {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.window.bytes(self.position, 1, HEADER_BYTES)?.as_ref().read(buffer)?;
+        let ahead = self.window.end.get().saturating_sub(self.position).min(AHEAD_BYTES) as usize;
+        let read = self.window.bytes(self.position, 1, ahead.max(HEADER_BYTES))?.as_ref().read(buffer)?;
         self.position += read as u64;
         Ok(read)
     }

@@ -33,8 +33,10 @@ impl Affix {
         // Of `EU` and `EU_`, the longer leaves less to clean.
         let left_over = |affix: &Self| voters.iter().filter_map(|key| affix.removed(key)).map(str::len).sum::<usize>();
         let (affix, count) = votes.into_iter().min_by_key(|(affix, count)| (Reverse(*count), left_over(affix)))?;
-        // One key that begins with another is chance: North East is not North.
-        (count > 1 && 5 * count >= voters.len()).then_some(affix)
+        // Keys that begin with one other key do so by chance: North East is not North.
+        let mut rests = voters.iter().filter_map(|key| affix.removed(key)).filter(|rest| is_known(rest));
+        let first = rests.next()?;
+        (rests.any(|rest| rest != first) && 5 * count >= voters.len()).then_some(affix)
     }
 
     /// Those that end where letters, digits or marks begin, so that `C10` is not `C1` with a suffix.

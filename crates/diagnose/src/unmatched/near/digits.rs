@@ -14,7 +14,7 @@ const MOST_KEPT: u32 = 15;
 /// Ids that are round to fewer digits were more likely made up.
 const FEWEST_KEPT: u32 = 3;
 
-fn long_number(value: Value<'_>) -> Option<u128> {
+pub fn long_number(value: Value<'_>) -> Option<u128> {
     let of_double = |number: f64| {
         // The shortest digits that give this double are the ones that were written.
         (number >= 1e11 && number.fract() == 0.0).then(|| number.to_string().parse().ok())?

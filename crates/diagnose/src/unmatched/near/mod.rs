@@ -8,7 +8,7 @@ mod lists;
 mod spelling;
 
 use hashbrown::HashSet;
-use joinlens_core::{KeyCount, Side, counted};
+use joinlens_core::{KeyCount, Side, Value, counted};
 pub use spelling::date_patterns;
 
 use crate::finding::{Finding, Kind, Severity};
@@ -61,6 +61,14 @@ impl Pairs {
 /// One for each kind of cause. A key that one kind explains is not tried for the next.
 pub fn near_misses(subject: &Subject<'_>) -> Vec<NearMiss> {
     type Search = fn(&Subject<'_>, &[KeyCount]) -> Option<(Pairs, NearMiss)>;
+    let could_miss = |value: Value<'_>| {
+        matches!(value, Value::String(_) | Value::Double(_) | Value::Timestamp(_))
+            || digits::long_number(value).is_some()
+    };
+    let mut some_keys = subject.unmatched_keys(Side::Left).take(STUDIED_KEYS);
+    if !some_keys.any(|key| subject.ledger.key_values(key).into_iter().any(could_miss)) {
+        return Vec::new();
+    }
     let mut open: Vec<KeyCount> = subject.unmatched_keys(Side::Left).collect();
     let mut found = Vec::new();
     for search in [lists::search as Search, digits::search, spelling::search, hours::search] {

@@ -51,7 +51,7 @@ impl Chunk {
     /// The page with this row of the group, and its first row.
     pub fn data_page(&mut self, file: &Arc<Ranges>, column: &ColumnDescPtr, row: usize) -> Result<(usize, Page)> {
         // Where pages are read in order, each is wanted, and so comes with its header.
-        file.read_ahead_to(if row == 0 || row == self.next_row { self.end } else { 0 });
+        file.read_ahead_to(if row == self.next_row { self.end } else { 0 });
         if let Err(error) = self.find(file, column, row) {
             // The finder may be in the middle of a header.
             self.finder = None;

@@ -67,6 +67,9 @@ test.describe("five files and a query show the joins at fault, and give their ke
     await expectTheAnswer(page);
     await stops(page).last().click();
     await expect(app.count).toHaveText("276,688");
+    await app.button("Share").click();
+    await app.button("Share a small example").click();
+    await expect(page.getByRole("group", { name: "The example's rows of planes" })).toBeVisible({ timeout: 60_000 });
   });
 });
 

@@ -109,6 +109,7 @@ impl TryFrom<String> for DataType {
     type Error = Error;
 
     fn try_from(name: String) -> Result<Self, Error> {
-        name.parse()
+        // Nobody can choose this type, but a file's column of only NULLs has it.
+        if name == Self::Void.to_string() { Ok(Self::Void) } else { name.parse() }
     }
 }

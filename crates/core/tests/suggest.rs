@@ -131,3 +131,10 @@ fn one_code_of_digits_does_not_make_a_column_a_counter() {
     let airports = Table::new([("faa", Column::strings(["369", "JFK", "LAX", "SFO"]))]).unwrap();
     assert_eq!(suggest_keys([("flights", &flights), ("airports", &airports)], 1)[0].on, [["dest", "faa"]]);
 }
+
+#[test]
+fn a_small_fact_table_comes_before_its_larger_lookups() {
+    let customers = Table::new([("customer_id", numbers(500, |row| row))]).unwrap();
+    let orders = Table::new([("customer_id", numbers(40, |row| 7 * row))]).unwrap();
+    assert_eq!(connect_tables(&[("customers", &customers), ("orders", &orders)], 0)[0].table, 1);
+}

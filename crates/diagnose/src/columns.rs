@@ -5,7 +5,7 @@ use joinlens_core::{Column, DataType, Value, name_words};
 const IDS: &str = "id ids key code no nr num number uuid guid sk pk";
 const NOT_MEASURES: &str = "zip zipcode postcode phone year month day week quarter hour minute second date time \
     timestamp ts version rank index seq sequence lat lon lng latitude longitude age rate ratio percent pct level \
-    status type flag sku flight rating c0";
+    status type flag sku flight rating c0 line position";
 const VERSIONS: &str =
     "version rev revision valid effective eff updated modified changed snapshot loaded ingested start";
 const CURRENT_FLAGS: &str = "current latest active";
@@ -15,6 +15,8 @@ const PLACEHOLDERS: &str = "unknown|unk|n/a|na|n.a.|none|null|nil|nan|missing|tb
 /// When something happened, which no later row replaces.
 const EVENTS: &str = "birth born dob created signup joined registered hired observed measured reading event order \
     ordered paid payment sold sale shipped clicked visit visited transaction booked posted";
+const ATTRIBUTES: &str = "name title label description email address city country region tier segment category \
+    class status is deleted";
 const AMOUNTS: &str = "amount total qty quantity price cost fee revenue sales count value";
 const PRICES: &str = "price rate unit each per avg average mean balance limit";
 const OTHER_QUANTITIES: &str = "rate ratio percent pct share weight size length width height lat lon lng latitude \
@@ -81,7 +83,19 @@ pub fn is_moment(column: &Column) -> bool {
 /// Its name says that it orders the versions of a record.
 pub fn names_versions(name: &str, column: &Column) -> bool {
     let is_named = has_word(name, VERSIONS) || name_words(name).concat().contains("asof");
-    is_named && !has_word(name, "to until by") && (is_moment(column) || column.data_type().is_numeric())
+    let has_order = is_moment(column) || column.data_type().is_numeric() || has_word(name, "version revision");
+    is_named && has_order && !has_word(name, "to until by app os api sdk browser client")
+}
+
+/// Whether its greatest value is its latest. As a number 1.10 comes before 1.9, and as text v10 before v9.
+pub fn sorts_in_time(column: &Column) -> bool {
+    is_moment(column)
+        || matches!(column.data_type(), DataType::Int | DataType::BigInt | DataType::Decimal { scale: 0, .. })
+}
+
+/// It describes a record, of which two values conflict.
+pub fn is_attribute(name: &str) -> bool {
+    is_price(name) || has_word(name, ATTRIBUTES)
 }
 
 /// A date that could order versions, whatever its name.

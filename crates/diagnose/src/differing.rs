@@ -43,7 +43,7 @@ impl Compared {
         (0..self.cells[0].len()).filter(differs).collect()
     }
 
-    /// More often than not, and well beyond what two unrelated columns with these values would.
+    /// Nearly always; or more often than not, and well beyond what two unrelated columns with these values would.
     fn mostly_agrees(&self) -> bool {
         let pairs = self.cells[0].len();
         let mut counts: HashMap<String, [u32; 2]> = HashMap::new();
@@ -54,7 +54,9 @@ impl Compared {
         }
         let by_chance = counts.values().map(|&[left, right]| f64::from(left * right)).sum::<f64>() / pairs as f64;
         let agreeing = (pairs - self.differing().len()) as f64;
-        agreeing >= 2.0 && 2.0 * agreeing >= pairs as f64 && agreeing - by_chance >= 0.4 * (pairs as f64 - by_chance)
+        let is_beyond_chance = agreeing - by_chance >= 0.4 * (pairs as f64 - by_chance);
+        let is_nearly_all = agreeing >= 0.95 * pairs as f64;
+        agreeing >= 2.0 && 2.0 * agreeing >= pairs as f64 && (is_beyond_chance || is_nearly_all)
     }
 
     /// The sum of left minus right over these pairs.

@@ -144,15 +144,21 @@ pub fn ambiguous_columns(subject: &Subject<'_>) -> Option<Finding> {
     let cell = |side: Side, twin: &[usize; 2], pair: &[u32; 2]| {
         subject.column(side, twin[side]).get(pair[side] as usize).text()
     };
-    let differ =
-        twins.iter().any(|twin| pairs.iter().any(|pair| cell(Side::Left, twin, pair) != cell(Side::Right, twin, pair)));
+    let differs =
+        |twin: &&[usize; 2]| pairs.iter().any(|pair| cell(Side::Left, twin, pair) != cell(Side::Right, twin, pair));
+    let differing: Vec<&String> = twins.iter().filter(differs).map(|twin| subject.name(Side::Right, twin[1])).collect();
+    let difference = match differing.len() {
+        0 => String::new(),
+        all if all == twins.len() => ", with different values".to_owned(),
+        _ => format!(", with different values in {}", first_few(differing.into_iter())),
+    };
     let names: Vec<&String> = twins.iter().map(|twin| subject.name(Side::Right, twin[1])).collect();
     let message = format!(
         "{} {} on both sides{}. \
          The result keeps both, and selecting one by its name fails in Spark with AMBIGUOUS_REFERENCE.",
         first_few(names.iter().copied()),
         if names.len() == 1 { "is" } else { "are" },
-        if differ { ", with different values" } else { "" },
+        difference,
     );
     let prefix = if subject.names[0] == subject.names[1] { "right" } else { subject.names[1] };
     let rename = |&name: &&String| {

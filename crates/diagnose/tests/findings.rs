@@ -241,7 +241,13 @@ fn each_kind_of_near_miss_is_named() {
 
 #[test]
 fn keys_that_only_look_alike_are_no_near_miss() {
-    for [left, right] in [["C10/C20/C1", "C1/C2"], ["North East/x", "North/x"], ["C++/x", "C/x"], ["1.5/x", "15/x"]] {
+    for [left, right] in [
+        ["C10/C20/C1", "C1/C2"],
+        ["North East/x", "North/x"],
+        ["C++/x", "C/x"],
+        ["A+/A-/B+/B-/B", "A/B/C"],
+        ["1.5/x", "15/x"],
+    ] {
         assert!(!alarms([&format!("k/{left}"), &format!("k/{right}")]).contains(&Kind::NearMiss), "{left}");
     }
 }
@@ -276,4 +282,16 @@ fn only_what_the_data_shows_is_said() {
     assert!(bank.message.ends_with("removing one loses its amount."), "{}", bank.message);
     let prices = findings_of(["k,qty/1,5/2,6", "k,price/1,10/1,12/2,7/2,8"], &on_k(JoinType::Inner));
     assert!(prices.iter().flat_map(|finding| &finding.fixes).all(|fix| !fix.label.contains("Aggregate")));
+}
+
+#[test]
+fn a_lookup_whose_keys_all_repeat_still_conflicts() {
+    assert_eq!(alarms(["k/A/B/C", "k,price/A,10/A,12/B,5/B,6/C,1"]), [Kind::ConflictingDuplicates]);
+}
+
+#[test]
+fn dotted_versions_have_no_latest() {
+    for versions in ["k,tier,version/1,old,1.9/1,new,1.10/2,c,1.0", "k,tier,version/1,old,v9/1,new,v10/2,c,v1"] {
+        assert_eq!(finding(Kind::HistoryRows, ["k/1/2", versions]).fixes, []);
+    }
 }

@@ -150,6 +150,11 @@ impl CsvReader {
             given.delimiter = Some(',');
             given.quotes = None;
         }
+        // We wrote it, so it has a header and only rows.
+        if !self.marked.is_empty() {
+            given.header.get_or_insert(true);
+            given.keep_all_rows = true;
+        }
         let layout = if is_declared { Layout::declared() } else { Layout::find(start, &given) };
         if is_printed(start, &layout, &given) {
             self.stage = Stage::Printed(text.to_vec());
@@ -181,6 +186,13 @@ fn describe(layout: &Layout, has_lines_above: bool, report: &mut ImportReport) {
     }
     if layout.dialect.spaces == Spaces::Padding {
         report.notes.push("A space follows every delimiter, so spaces at the start of a field are skipped.".to_owned());
+    }
+    if layout.has_header && layout.starts_with_values && !report.options.is_first_edition() {
+        let options = ImportOptions { header: Some(false), ..ImportOptions::default() };
+        report.offers.push(Offer {
+            message: format!("Line {} is read as the header, though it starts with a number.", layout.line),
+            choices: vec![Choice { label: "Read it as data".to_owned(), options }],
+        });
     }
     if !layout.has_header {
         let options = ImportOptions { header: Some(true), ..ImportOptions::default() };

@@ -98,13 +98,13 @@ fn repeated_headers(columns: &Columns) -> Vec<usize> {
 
 /// Rows with a label such as `Total`, whose figures are the sums of all other rows or of those since the last total.
 ///
-/// They are looked for only if the first or the last row has such a label.
+/// They are looked for only if the first row or one of the last three has such a label.
 fn total_rows(columns: &Columns) -> Vec<usize> {
     let Some(last) = columns.rows().checked_sub(1).filter(|&last| last > 0) else { return Vec::new() };
     let has_label = |cells: &Column, row: usize| cells.get(row).as_str().is_some_and(is_label);
     let all = || columns.0.iter().map(|column| &column.cells);
-    let Some(labels) = all().find(|cells| has_label(cells, last)).or_else(|| all().find(|cells| has_label(cells, 0)))
-    else {
+    let mut ends = (last.saturating_sub(2)..=last).rev().chain([0]);
+    let Some(labels) = ends.find_map(|row| all().find(|cells| has_label(cells, row))) else {
         return Vec::new();
     };
     let mut reader = Figures::default();

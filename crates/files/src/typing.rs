@@ -55,7 +55,8 @@ pub(crate) fn typed(mut columns: Columns, conversion: &Conversion, mut report: I
         let mut declared = conversion.declared_type(column.position, &report.options);
         let mut cells = column.cells;
         let mut values = short_numbers(&cells);
-        if let Some(new) = nulls.replace(&name, &cells, values.is_some()) {
+        let is_marked = conversion.text_columns.contains(&column.position) && report.options.nulls.is_none();
+        if !is_marked && let Some(new) = nulls.replace(&name, &cells, values.is_some()) {
             values = short_numbers(&new);
             cells = new;
         }
@@ -63,7 +64,7 @@ pub(crate) fn typed(mut columns: Columns, conversion: &Conversion, mut report: I
             && values.is_none()
             && let Some(new) = guards::remove(&cells)
         {
-            declared = guards::has_text_formulas(&cells).then_some(DataType::String);
+            declared = guards::has_text_formulas(&cells).then_some(DataType::String).or(declared);
             guarded.push(name.clone());
             cells = new;
         }

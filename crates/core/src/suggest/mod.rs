@@ -22,6 +22,8 @@ use crate::{Side, Table, common_type, sort_by_key};
 const MAX_BLIND_ROWS: usize = 2_000_000;
 /// Of the pairs of namesakes, so many are tried as parts of one key.
 const MAX_PARTS: usize = 8;
+/// Tables this short were typed to show one join, so their ids are meant to match.
+const TYPED_ROWS: usize = 12;
 /// A lookup with a few repeated rows still counts as unique.
 const NEARLY_UNIQUE: f32 = 1.1;
 /// A key that scores less than this share of the best one is not worth a mention.
@@ -58,26 +60,33 @@ pub fn suggest_keys(tables: [(&str, &Table); 2], limit: usize) -> Vec<KeySuggest
 
 fn between(samples: [&Sample<'_>; 2]) -> Vec<KeySuggestion> {
     let mut all: Vec<KeySuggestion> = Vec::new();
+    let mut ranks = Vec::new();
     let longer = if samples[Side::Left].rows >= samples[Side::Right].rows { Side::Left } else { Side::Right };
     for source in [longer, longer.other()] {
         // A very long table that refers to the other is not also searched.
         if !all.is_empty() && samples[longer].rows > MAX_BLIND_ROWS {
             break;
         }
-        for Reference { pairs, score } in references(samples[source], samples[source.other()]) {
+        for Reference { pairs, score, containment } in references(samples[source], samples[source.other()]) {
             let names = |pair: &Pair<'_>| match source {
                 Side::Left => [pair.source.name.to_owned(), pair.target.name.to_owned()],
                 Side::Right => [pair.target.name.to_owned(), pair.source.name.to_owned()],
             };
             let on: Vec<[String; 2]> = pairs.iter().map(names).collect();
-            // Each side's values are found in the other. The one that repeats them, or else the longer, refers.
-            let Some(known) = all.iter_mut().find(|known| known.on == on) else {
-                all.push(KeySuggestion { on, source, score });
-                continue;
-            };
-            known.score = known.score.max(score);
-            if pairs[0].points_from_its_source() {
-                known.source = source;
+            // Where each side's values are found in the other, the one that repeats them refers. Failing that it is
+            // the one that is found more wholly, or else the longer.
+            let rank = (pairs[0].source.uniqueness() < 0.9, (4.0 * containment) as u8, samples[source].rows);
+            match all.iter().position(|known| known.on == on) {
+                Some(at) => {
+                    all[at].score = all[at].score.max(score);
+                    if rank > ranks[at] {
+                        all[at].source = source;
+                    }
+                }
+                None => {
+                    all.push(KeySuggestion { on, source, score });
+                    ranks.push(rank);
+                }
             }
         }
     }
@@ -104,6 +113,7 @@ struct Pair<'a> {
 struct Reference<'a> {
     pairs: Vec<Pair<'a>>,
     score: f32,
+    containment: f32,
 }
 
 fn references<'a>(source: &'a Sample<'a>, target: &'a Sample<'a>) -> Vec<Reference<'a>> {
@@ -120,7 +130,11 @@ fn references<'a>(source: &'a Sample<'a>, target: &'a Sample<'a>) -> Vec<Referen
         let sources: Vec<_> = promising.iter().map(|pair| &pair.source.fingerprints[..]).collect();
         for (pair, overlap) in promising.iter().zip(overlap::of_each(&sources, column.column)) {
             if pair.is_likely(&overlap) {
-                references.push(Reference { pairs: vec![*pair], score: pair.score(&overlap) });
+                references.push(Reference {
+                    pairs: vec![*pair],
+                    score: pair.score(&overlap),
+                    containment: overlap.containment,
+                });
             }
         }
     }
@@ -129,11 +143,6 @@ fn references<'a>(source: &'a Sample<'a>, target: &'a Sample<'a>) -> Vec<Referen
 }
 
 impl Pair<'_> {
-    fn points_from_its_source(&self) -> bool {
-        let rank = |column: &SampledColumn<'_>| (column.uniqueness() < 0.9, column.column.len());
-        rank(self.source) > rank(self.target)
-    }
-
     /// Whether it is worth reading the whole target column.
     fn is_promising(&self) -> bool {
         let Self { source, target, kinship } = self;
@@ -156,6 +165,7 @@ impl Pair<'_> {
             (Kinship::Related, _) => containment >= 0.3 && fan_out <= 10.0 && is_selective,
             _ if values < 2 || fan_out > 1.5 || containment < 0.6 || source.words.meaning == Meaning::Period => false,
             _ if !target.is_dense() => true,
+            _ if [source, target].iter().all(|own| own.words.is_bare_id() && own.column.len() <= TYPED_ROWS) => true,
             // Any small numbers are found among 1, 2, 3…, so here the source must reach across the whole range.
             _ => containment >= 0.8 && source.share_of_range(target) >= 0.8 && self.suits_a_counter(values),
         }
@@ -211,5 +221,5 @@ fn composite(mut namesakes: Vec<Pair<'_>>) -> Option<Reference<'_>> {
     let Overlap { containment, values, fan_out } = found.overlap;
     let is_likely = pairs.len() > 1 && fan_out <= NEARLY_UNIQUE && containment >= 0.3 && values > 1;
     sort_by_key(&mut pairs, |pair| pair.target.position);
-    is_likely.then(|| Reference { pairs, score: 1.0 + found.overlap.score() })
+    is_likely.then(|| Reference { pairs, score: 1.0 + found.overlap.score(), containment })
 }

@@ -13,8 +13,8 @@ use records::Records;
 
 use crate::aggregate::{aggregate_first, is_detail_table};
 use crate::columns::{
-    could_order_versions, is_current_flag, is_end, is_flag_value, is_id, is_measure, is_moment, is_placeholder_word,
-    names_hours, names_versions,
+    could_order_versions, is_attribute, is_current_flag, is_end, is_flag_value, is_id, is_measure, is_moment,
+    is_placeholder_word, names_hours, names_versions, sorts_in_time,
 };
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::shape::semi_join;
@@ -139,7 +139,8 @@ impl<'a> Repeats<'a> {
             if let Some(finding) = self.repeated_hour() {
                 return Some(finding);
             }
-            if is_detail_table(self.subject) {
+            let has_only_attributes = self.differing.iter().all(|&at| is_attribute(self.name(at)));
+            if !has_only_attributes && is_detail_table(self.subject) {
                 return None;
             }
             versions = self.columns_where(could_order_versions);
@@ -189,9 +190,8 @@ impl<'a> Repeats<'a> {
             Fix::on_right(format!("Keep the latest row by {}", self.name(at)), step)
         };
         let orders = self.columns_where(|name, column| {
-            (is_moment(column) && !is_end(name, column))
-                || names_versions(name, column)
-                || (is_id(name) && column.data_type().is_numeric())
+            let is_named = names_versions(name, column) || is_id(name);
+            sorts_in_time(column) && (is_named || (is_moment(column) && !is_end(name, column)))
         });
         markers.iter().rev().take(2).map(filter).chain(orders.into_iter().take(4).map(latest)).collect()
     }

@@ -61,7 +61,8 @@ fn of_side(subject: &Subject<'_>, side: Side, is_lookup: bool, explained: u64) -
     let is_meant = !is_dropped || subject.how != JoinType::Inner || is_lookup;
     let is_many =
         ALARMS.iter().any(|&(rows, share)| unexplained >= rows && unexplained as f64 >= share * counts.rows as f64);
-    let severity = if is_many && !is_meant { Severity::Warning } else { Severity::Fact };
+    let is_nearly_all = !is_dropped && !is_lookup && 10 * unexplained >= 9 * counts.rows;
+    let severity = if is_many && (!is_meant || is_nearly_all) { Severity::Warning } else { Severity::Fact };
     if severity == Severity::Fact && !subject.wants_facts {
         return None;
     }

@@ -6,7 +6,6 @@ use joinlens_core::{
 };
 use joinlens_query::JoinEdit;
 
-use crate::columns::is_id;
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::subject::Subject;
 
@@ -17,7 +16,7 @@ const TRIED_KEYS: usize = 3;
 enum Doubt {
     /// Each table's own `id` is compared with the other's.
     OwnIds,
-    /// A fifth of the rows or more miss, for no reason that is known.
+    /// Two fifths of the rows or more miss, for no reason that is known.
     Misses,
     /// It pairs each row with many.
     Explodes,
@@ -57,7 +56,7 @@ fn doubts(subject: &Subject<'_>, side: Side, explained: u64) -> Vec<Doubt> {
     let is_many_to_many = ledger.relationship() == Relationship::ManyToMany;
     let all = [
         (Doubt::OwnIds, Side::BOTH.into_iter().all(is_bare_id) && ledger.relationship() == Relationship::OneToOne),
-        (Doubt::Misses, missing > 0 && 5 * missing >= counts.rows),
+        (Doubt::Misses, missing > 0 && 5 * missing >= 2 * counts.rows),
         (Doubt::Explodes, is_many_to_many && ledger.rows(JoinType::Inner) >= 2 * counts.rows),
     ];
     all.into_iter().filter(|&(_, holds)| holds).map(|(doubt, _)| doubt).collect()
@@ -74,7 +73,7 @@ fn is_settled(subject: &Subject<'_>, doubt: Doubt, key: &KeySuggestion, tried: &
         Doubt::OwnIds => {
             let [pair] = &key.on[..] else { return false };
             let is_shared = subject.tables[side.other()].resolve(&pair[side]).is_ok();
-            is_id(&pair[side]) && !is_shared && same_name(&pair[side.other()], "id") && 20 * missing <= then.rows
+            !is_shared && same_name(&pair[side.other()], "id") && 20 * missing <= then.rows
         }
         Doubt::Misses => is_unique && 4 * then.unmatched <= now.unmatched,
         Doubt::Explodes => is_unique && 5 * then.unmatched <= 2 * then.rows,

@@ -17,6 +17,8 @@ pub(crate) struct Layout {
     /// The table's first line, from 1.
     pub line: u32,
     pub has_header: bool,
+    /// Whether the table's first cell is a number or a date.
+    pub starts_with_values: bool,
     /// Whether the rows have a first field that the header has no name for, as R writes them.
     pub has_row_names: bool,
     pub holds: Vec<Holds>,
@@ -28,7 +30,15 @@ impl Layout {
     /// For the CSV that a reader of another format wrote.
     pub fn declared() -> Self {
         let dialect = Dialect { delimiter: b',', quotes: Quotes::Doubled, spaces: Spaces::Text };
-        Self { dialect, line: 1, has_header: true, has_row_names: false, holds: Vec::new(), is_even: true }
+        Self {
+            dialect,
+            line: 1,
+            has_header: true,
+            starts_with_values: false,
+            has_row_names: false,
+            holds: Vec::new(),
+            is_even: true,
+        }
     }
 
     pub fn find(head: &[u8], options: &ImportOptions) -> Self {
@@ -169,7 +179,8 @@ impl Sample {
             dialect = scanner.dialect;
         }
         let is_even = self.start == 0 && self.width() > 1 && self.evenness() == 4;
-        Layout { dialect, line, has_header, has_row_names, holds, is_even }
+        let starts_with_values = self.table().first().is_some_and(|first| first.trimmed().take(1).any(is_value));
+        Layout { dialect, line, has_header, starts_with_values, has_row_names, holds, is_even }
     }
 }
 

@@ -53,7 +53,10 @@ pub fn find_tables(text: &str) -> Vec<PastedTable> {
 
 /// The table that starts at the first line, and how many lines it takes.
 fn read_table(lines: &[&str]) -> Option<(Grid, usize)> {
-    vertical::read(lines).or_else(|| ruled::read(lines)).or_else(|| pandas::read(lines))
+    vertical::read(lines)
+        .or_else(|| ruled::read(lines))
+        .or_else(|| ruled::read_unruled(lines))
+        .or_else(|| pandas::read(lines))
 }
 
 /// People quote a table, or put it in a comment under their code.

@@ -187,6 +187,20 @@ pub(super) fn read(lines: &[&str]) -> Option<(Grid, usize)> {
     Some((grid, rule_at + 1 + body.len() + footer_length))
 }
 
+/// Markdown as people type it, with no rule under the header.
+pub(super) fn read_unruled(lines: &[&str]) -> Option<(Grid, usize)> {
+    let is_row = |line: &&&str| line.trim().starts_with("| ") && line.trim().ends_with(" |") && !is_rule(line);
+    let mut rows = lines.iter().take_while(is_row).map(|line| between_bars(line, Style::Markdown));
+    let names: Vec<String> = rows.next()?.iter().map(|name| name.trim().to_owned()).collect();
+    let mut grid = Grid { rows: rows.collect(), names, ..Grid::default() };
+    if grid.rows.is_empty() || grid.rows.iter().any(|row| row.len() != grid.names.len()) {
+        return None;
+    }
+    let length = 1 + grid.rows.len();
+    tidy::markdown(&mut grid);
+    Some((grid, length))
+}
+
 fn is_footer(line: &str) -> bool {
     let is_boxed_count = line.trim_start().starts_with('│') && (line.contains(" rows") || line.contains(" shown)"));
     is_boxed_count

@@ -1,6 +1,6 @@
 //! Chooses each column's decimal mark. `1,234` alone could be either number, but the file's other columns may tell.
 
-use joinlens_core::{Column, DataType};
+use joinlens_core::{Column, DataType, name_words};
 
 use super::{cells, is_open_text, listed, rewritten};
 use crate::DecimalMark::{self, Comma, Point};
@@ -85,6 +85,12 @@ fn may_have_thousands(column: &Column, options: &ImportOptions) -> bool {
         && (options.delimiter == Some(';') || is_uneven())
 }
 
+/// In `product_ids`, `101,102` is two ids.
+fn names_lists(name: &str, options: &ImportOptions) -> bool {
+    let is_plural = |word: &String| ["ids", "keys", "codes", "skus", "list"].contains(&word.as_str());
+    !options.is_first_edition() && name_words(name).last().is_some_and(is_plural)
+}
+
 /// Returns the names of the columns that the user is asked about.
 pub(super) fn respell(columns: &mut [TypedColumn], report: &mut ImportReport) -> Vec<String> {
     let options = &report.options;
@@ -96,7 +102,7 @@ pub(super) fn respell(columns: &mut [TypedColumn], report: &mut ImportReport) ->
             shown.push(Point);
         } else if column.data_type == DataType::Double {
             undecided.push(at);
-        } else if is_open_text(column) {
+        } else if is_open_text(column) && !names_lists(&column.name, options) {
             let mut readings = readings(&column.cells, options);
             let convinced: Vec<_> = readings.iter().filter(|reading| reading.reader.is_convinced(None)).collect();
             if let [only] = convinced[..] {

@@ -242,3 +242,24 @@ fn the_size_of_the_chunks_changes_nothing() {
         assert_eq!(outcome(rng.u32(1..20_000) as usize), outcome(usize::MAX));
     }
 }
+
+#[test]
+fn lists_of_ids_and_bars_with_no_rule_are_read_as_typed() {
+    let lists = read("user,product_ids\n1,\"101,102\"\n2,\"103,104,105\"\n");
+    assert_eq!(lists.texts.columns()[1].get(0), Value::String("101,102"));
+    let bars = read("| id | name |\n| 1 | tea |\n| 2 | jam |\n");
+    assert_eq!(bars.texts.columns()[1].get(0), Value::String("tea"));
+    assert_eq!(read("co,amt\nA,10\nB,20\nGrand Total,30\nAverage,15\n").texts.rows(), 3);
+    assert!(read("2001,2002,Ann\n2003,2010,Bob\n").report.offers[0].message.contains("is read as the header"));
+}
+
+#[test]
+fn a_download_keeps_what_a_guess_would_change() {
+    let keys = joinlens_core::Column::strings(["NULL", "\\N", "007", "Total"]);
+    let table = joinlens_core::Table::new([("k", keys), ("10", joinlens_core::Column::bigints([1, 2, 3, 6]))]).unwrap();
+    let mut writer = CsvWriter::default();
+    let lines = writer.write(&table);
+    let file = read(&(writer.finish().head + &lines));
+    assert_eq!(file.texts.names(), table.names());
+    assert!(file.texts.columns()[0].iter().eq(table.columns()[0].iter()));
+}

@@ -143,3 +143,9 @@ fn a_damaged_page_of_a_small_file_stops_the_import() {
     bytes[4..12].fill(0xff);
     assert_eq!(read(bytes).err().unwrap().code, Code::FileDamaged);
 }
+
+#[test]
+fn the_type_of_a_column_of_nulls_crosses_between_the_modules() {
+    let sent = serde_json::to_string(&joinlens_core::DataType::Void).unwrap();
+    assert_eq!(serde_json::from_str::<joinlens_core::DataType>(&sent).unwrap(), joinlens_core::DataType::Void);
+}

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
-use joinlens_core::listed;
-use joinlens_document::{Cell, Row, Sheet};
+use joinlens_core::{Code, Error, Result, listed};
+use joinlens_document::{Cell, Document, Row, Sheet};
+use joinlens_session::audit::AuditRequest;
+use joinlens_session::runs::{JoinRef, Program};
 use joinlens_session::{Example, ExampleRequest, Scene};
 use yew::prelude::*;
 
@@ -14,34 +16,35 @@ use crate::widgets::cell_text;
 use crate::widgets::fields::switch;
 
 const MASKED: &str = "Words, numbers and dates are made up. The names of tables and columns stay, and so do \
-    punctuation, placeholders and the order of the values.";
+    punctuation, true and false, placeholders and the order of the values.";
 const UNMASKED: &str = "These are your real values.";
 
 #[derive(Properties, PartialEq)]
 pub struct SmallExampleProps {
     pub client: Rc<Client>,
-    pub scene: Scene,
+    pub document: Rc<Document>,
+    /// The selected join of the document's query.
+    pub join: usize,
     /// The page's address, up to its `#`.
     pub page: String,
 }
 
 /// The rows are shown above their link, so that nobody shares what they have not seen.
 #[component]
-pub fn SmallExample(SmallExampleProps { client, scene, page }: &SmallExampleProps) -> Html {
+pub fn SmallExample(SmallExampleProps { client, document, join, page }: &SmallExampleProps) -> Html {
     let is_masked = use_state_eq(|| true);
-    let request = ExampleRequest { scene: scene.clone(), is_masked: *is_masked };
-    let latest = use_latest(client, Some(request.clone()));
-    let content = match latest.answered.filter(|answered| answered.request == request) {
-        None => html! { <p role="status">{ "Choosing rows…" }</p> },
-        Some(answered) => match &answered.response {
-            Err(error) => html! { <p class="warning">{ explain(error) }</p> },
-            Ok(example) => html! {
-                <>
-                    { example.document.tables().iter().map(table).collect::<Html>() }
-                    <p>{ what_it_shows(example) }</p>
-                    { links(&example.document.to_link(false), page, View::Playground) }
-                </>
-            },
+    let scene = use_scene(client, document, *join);
+    let request = scene.clone().and_then(Result::ok).map(|scene| ExampleRequest { scene, is_masked: *is_masked });
+    let latest = use_latest(client, request);
+    let content = match (&scene, latest.current()) {
+        (Some(Err(error)), _) | (_, Some(Err(error))) => html! { <p class="warning">{ explain(error) }</p> },
+        (_, None) => html! { <p role="status">{ "Choosing rows…" }</p> },
+        (_, Some(Ok(example))) => html! {
+            <>
+                { example.document.tables().iter().map(table).collect::<Html>() }
+                <p>{ what_it_shows(example) }</p>
+                { links(&example.document.to_link(false), page, View::Playground) }
+            </>
         },
     };
     let mask = is_masked.setter();
@@ -51,6 +54,23 @@ pub fn SmallExample(SmallExampleProps { client, scene, page }: &SmallExampleProp
             <p class={classes!((!*is_masked).then_some("warning"))}>{ if *is_masked { MASKED } else { UNMASKED } }</p>
             { content }
         </>
+    }
+}
+
+/// The selected join, or where a program is on show, its worst. `None` until that is known.
+#[hook]
+fn use_scene(client: &Rc<Client>, document: &Document, join: usize) -> Option<Result<Scene>> {
+    let program = document.audited().map(|(language, code)| Program::in_document(document, code.clone(), language));
+    let audit = use_latest(client, program.as_ref().map(|_| AuditRequest::of(document)));
+    let counted = audit.current().and_then(|audit| audit.as_ref().ok());
+    let position = counted.and_then(|audit| Some(audit.joins.get(audit.worst().unwrap_or(0))?.position));
+    let worst =
+        use_latest(client, program.clone().zip(position).map(|(program, position)| JoinRef { program, position }));
+    match audit.current() {
+        _ if program.is_none() => Some(Ok(super::scene_of(document, join))),
+        Some(Err(error)) => Some(Err(error.clone())),
+        Some(Ok(_)) if position.is_none() => Some(Err(Error::new(Code::Unsupported, "The program has no join."))),
+        _ => worst.current().cloned(),
     }
 }
 

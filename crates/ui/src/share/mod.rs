@@ -79,7 +79,7 @@ pub fn Share(ShareProps { store, client, view, join, page }: &ShareProps) -> Htm
                 </button>
             }
             if is_too_large && *wants_example {
-                <SmallExample client={client.clone()} scene={scene_of(&document, *join)} page={page.clone()} />
+                <SmallExample client={client.clone()} document={document.clone()} join={*join} page={page.clone()} />
             } else {
                 if has_code { { switch("Include my code", *with_code, Callback::from(move |on| choose_code.set(on))) } }
                 { links(&link, page, *view) }

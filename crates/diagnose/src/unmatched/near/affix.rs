@@ -47,10 +47,12 @@ impl Affix {
         for (_, (at, _)) in neighbours.filter(|&(before, (_, after))| class(before) != class(after)) {
             let (start, end) = key.split_at(at);
             all.extend((start.len() <= LONGEST).then(|| Self::Prefix(start.to_owned())));
-            all.extend((end.len() <= LONGEST).then(|| Self::Suffix(end.to_owned())));
+            // A+ is not A.
+            let is_sign = end.chars().all(|character| "+-#".contains(character));
+            all.extend((end.len() <= LONGEST && !is_sign).then(|| Self::Suffix(end.to_owned())));
         }
         for delimiter in DELIMITERS {
-            let most = key.matches(delimiter).count().min(4) as i8;
+            let most = key.trim_end_matches(delimiter).matches(delimiter).count().min(4) as i8;
             all.extend((1..=most).flat_map(|count| [Self::Beyond(delimiter, count), Self::Beyond(delimiter, -count)]));
         }
         all

@@ -147,8 +147,9 @@ impl Cause {
             Self::Case => text.chars().any(char::is_uppercase).then(|| text.to_lowercase()),
             Self::Punctuation => {
                 let unsigned = text.strip_prefix('+').unwrap_or(text);
-                // 1.5 is not 15, nor -5 5.
-                let has_marks = unsigned.contains(PUNCTUATION) && unsigned.parse::<f64>().is_err();
+                // 1.5 is not 15, nor -5 5, nor A- A.
+                let has_marks =
+                    unsigned.contains(PUNCTUATION) && !unsigned.ends_with('-') && unsigned.parse::<f64>().is_err();
                 let plain =
                     if has_marks { unsigned.replace(PUNCTUATION, "") } else { text.strip_prefix('+')?.to_owned() };
                 Some(plain).filter(|plain| !plain.is_empty())

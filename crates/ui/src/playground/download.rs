@@ -12,7 +12,7 @@ use web_sys::{Element, HtmlElement, Node};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::filter::describe;
+use super::filter::{describe, reveal};
 use crate::client::{Client, Progress, explain};
 use crate::widgets::{Notice, ProgressBar, icon, save_file};
 
@@ -68,6 +68,15 @@ pub fn Download(props: &DownloadProps) -> Html {
         move |_| {
             if matches!(*state, State::Failed(_)) {
                 state.set(State::Idle);
+            }
+        }
+    });
+
+    use_effect_with(*is_open, {
+        let group = group.clone();
+        move |_| {
+            if let Some(list) = group.cast::<Element>().and_then(|group| group.query_selector(".formats").ok()?) {
+                reveal(&list);
             }
         }
     });

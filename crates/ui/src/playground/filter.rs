@@ -71,9 +71,14 @@ pub fn use_reveal(stage: &NodeRef, chosen: Chosen) {
             Some(_) => ".source.left",
         };
         if let Some(table) = stage.cast::<Element>().and_then(|stage| stage.query_selector(table).ok()?) {
-            let options = ScrollIntoViewOptions::new();
-            options.set_block(ScrollLogicalPosition::Nearest);
-            table.scroll_into_view_with_scroll_into_view_options(&options);
+            reveal(&table);
         }
     });
+}
+
+/// Scrolls no further than it must.
+pub fn reveal(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }

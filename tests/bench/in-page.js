@@ -2,6 +2,7 @@
 import { fromCSV, op } from "arquero";
 import { measureAudit } from "./audit.js";
 import { startDuckDb } from "./duckdb.js";
+import { inTime, inTimeGrowth, overlapping } from "./in-time.js";
 import { agree, createEngine, stopwatch } from "./measuring.js";
 import { star, WORKLOADS } from "./workloads.js";
 
@@ -142,4 +143,5 @@ async function audit() {
   return found;
 }
 
-window.bench = { audit, findings, joins, growth, memory, orders, names: Object.keys(WORKLOADS) };
+const names = Object.keys(WORKLOADS);
+window.bench = { audit, findings, joins, growth, inTime, inTimeGrowth, memory, orders, overlapping, names };

@@ -134,6 +134,37 @@ if (wants("audit")) {
     [against("Against counting rows, dropped and multiplied", fates), against("Against counting rows alone", rows)],
   );
 }
+const IN_TIME = {
+  periods: "300,000 periods of 100,000 keys",
+  bands: "1,000 bands, no key",
+  asOf: "As-of, a million quotes",
+};
+if (wants("time")) {
+  const rows = [];
+  const ratios = [];
+  for (const [name, title] of Object.entries(IN_TIME)) {
+    const { ours, theirs } = await measure("inTime", name, 7);
+    ratios.push(theirs / ours);
+    rows.push([title, digits(ours), digits(theirs), times(theirs / ours)]);
+  }
+  table(
+    ["Joins in time, ms", "JoinLens", "DuckDB-Wasm", "Ratio"],
+    [...rows, ["Geometric mean", "", "", geometricMean(ratios)]],
+  );
+  const { report, first, later } = await measure("overlapping", 7);
+  table(
+    ["Overlapping periods, ms", "Report", "First window", "Later windows"],
+    [["A million rows, each in 10,000", ...[report, first, later].map(digits)]],
+  );
+}
+if (wants("time-growth")) {
+  const rows = [];
+  for (const [name, title] of Object.entries(IN_TIME)) {
+    const { 1: one, 10: ten } = await measure("inTimeGrowth", name, 3);
+    rows.push([title, digits(one), digits(ten), times(ten / one)]);
+  }
+  table(["Joins in time: the report, ms", "A million rows", "Ten times the rows", "Ratio"], rows);
+}
 await browser.close();
 site.close();
 if (wants("start")) {

@@ -31,6 +31,32 @@ test("join reports counts as bigints", async ({ engine }) => {
   });
 });
 
+test("within and asOf match in time", async ({ engine }) => {
+  await engine.load("l", "k,day\n1,2025-01-05\n1,2025-02-01\n2,2025-02-01\n");
+  await engine.load("r", "k,since,until\n1,2025-01-01,2025-02-01\n1,2025-02-01,\n");
+  const within = { at: "day", from: "since", to: "until" };
+  const starts = async (more) => (await engine.rows({ ...spec, ...more }, all)).rows.map((row) => row[2]);
+  expect(await starts({ within, how: "left" })).toEqual(["2025-01-01", "2025-02-01", null]);
+  expect(await starts({ asOf: { left: "day", right: "since" } })).toEqual(["2025-01-01", "2025-02-01"]);
+  expect(await starts({ asOf: { left: "day", right: "since", direction: "forward" } })).toEqual([
+    "2025-02-01",
+    "2025-02-01",
+  ]);
+  const { rows, left } = await engine.join({ ...spec, within: { ...within, includeEnd: true } });
+  expect([rows, left]).toEqual([3n, { rows: 3n, unmatched: 1n, multiplied: 1n, nullKeys: 0n }]);
+  expect((await engine.join({ left: "l", right: "r", within })).rows).toBe(3n);
+
+  for (const wrong of [
+    { within: { ...within, end: "until" } },
+    { within: { from: "since" } },
+    { asOf: { left: "day", right: "since", direction: "nearest" } },
+    { within, asOf: { left: "day", right: "since" } },
+  ]) {
+    await expect(engine.join({ ...spec, ...wrong })).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
+  }
+  await expect(engine.join({ ...spec, within: { at: "k", from: "since" } })).rejects.toThrow("does not compare");
+});
+
 test("rows gives a window, and a pair keeps both keys", async ({ engine }) => {
   expect(await engine.rows({ ...spec, how: "full" }, { offset: 3n, limit: 9 })).toEqual({
     columns: ["k", "v", "w"],
@@ -136,7 +162,8 @@ test("audit reports on each join behind the last result", async ({ engine }) => 
   const { joins } = await engine.audit(code, { language: "sql" });
   const [report, findings] = [await engine.join(spec), await engine.diagnose(spec)];
   expect(joins[0]).toEqual({ tables: ["l", "r"], how: "inner", line: 1, report, findings });
-  expect(joins[1]).toMatchObject({ tables: ["x", "r"], line: 2, report: { rows: 4n, keys: [] }, findings: [] });
-  expect(joins[1].note).toContain("more than equal keys");
+  const keys = [{ key: [], left: 4n, right: 3n, rows: 4n }];
+  expect(joins[1]).toMatchObject({ tables: ["x", "r"], line: 2, report: { rows: 4n, keys } });
+  expect(joins[1].note).toBeUndefined();
   await expect(engine.audit("l.join(nowhere)", { language: "pyspark" })).rejects.toMatchObject({ code: "NAME_ERROR" });
 });

@@ -8,6 +8,7 @@ const CASES = new URL("../cases/", import.meta.url);
 const ALSO_TRUE = {
   "dst-repeated-hour": ["conflicting_duplicates", "changed_total", "many_to_many"],
   "duplicate-lookup-rows": ["changed_total", "many_to_many"],
+  "overlapping-validity-ranges": ["many_to_many"],
   "scd2-history-lookup": ["many_to_many"],
 };
 

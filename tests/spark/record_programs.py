@@ -124,8 +124,10 @@ def record(spark):
         tables[name] = tables[name].localCheckpoint()
 
     sets = {f"written.{language}": read(HERE / "programs" / f"written.{language}") for language in LANGUAGES}
+    sets["periods.sql"] = read(HERE / "programs" / "periods.sql")
     sets |= {f"rules.{language}": programs for language, programs in generate.programs().items()}
-    if any(is_wanted(f"{kind}.{language}") for kind in ["generated", "guards"] for language in LANGUAGES):
+    kinds = ["generated", "guards", "time", "guards-in-time"]
+    if any(is_wanted(f"{kind}.{language}") for kind in kinds for language in LANGUAGES):
         samples = subprocess.check_output("cargo run --quiet --package joinlens-lang --example samples".split())
         for kind, by_language in json.loads(samples).items():
             sets |= {f"{kind}.{language}": programs for language, programs in zip(LANGUAGES, by_language)}

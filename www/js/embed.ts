@@ -20,6 +20,8 @@ const ATTRIBUTES = [
   "link",
   "names",
   "on",
+  "within",
+  "as-of",
   "how",
   "null-safe",
   "distinct",

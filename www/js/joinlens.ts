@@ -144,7 +144,11 @@ function unflattened({
 }
 
 function checked(spec: JoinSpec): JoinSpec {
-  return withKeys(only(spec, "spec", ["left", "right", "on", "how", "nullSafe", "distinctLeft", "distinctRight"]));
+  const fields = ["left", "right", "on", "how", "nullSafe", "distinctLeft", "distinctRight", "within", "asOf"];
+  const copy = withKeys(only(spec, "spec", fields));
+  if (copy.within !== undefined) copy.within = { ...only(copy.within, "within", ["at", "from", "to", "includeEnd"]) };
+  if (copy.asOf !== undefined) copy.asOf = { ...only(copy.asOf, "asOf", ["left", "right", "direction"]) };
+  return copy;
 }
 
 /** A copy, so that a caller who changes the spec while the call waits does not change the answer. */

@@ -14,6 +14,10 @@ export interface JoinSpec {
   nullSafe?: boolean;
   distinctLeft?: boolean;
   distinctRight?: boolean;
+  /** Left column `at` lies in the right row's period. The start is included. A NULL or missing bound is open. */
+  within?: { at: string; from?: string; to?: string; includeEnd?: boolean };
+  /** The nearest right row at or before (by default), or at or after. Rows that tie all match. */
+  asOf?: { left: string; right: string; direction?: "backward" | "forward" };
 }
 
 export interface LoadOptions {
@@ -90,6 +94,10 @@ export type FindingKind =
   | "wrong_key"
   | "false_match"
   | "differing_values"
+  | "overlapping_periods"
+  | "period_gaps"
+  | "inverted_periods"
+  | "as_of_ties"
   | "exact_duplicates"
   | "conflicting_duplicates"
   | "history_rows"

@@ -7,6 +7,7 @@ mod cleanings;
 mod frames;
 mod guard;
 mod names;
+mod nearest;
 mod profile_job;
 mod quote;
 mod settings;

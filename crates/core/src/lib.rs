@@ -56,13 +56,14 @@ pub use distinct::Distinct;
 pub use error::{Error, Result};
 pub use groups::{Grouping, canonical};
 pub use join::{
-    Condition, Fate, GroupCache, Join, JoinType, JoinView, KeyCount, KeyPair, Ledger, Lineage, Origin, OutputColumn,
-    Relationship, RowKind, Selected, Selection, Side, SideCounts, sum_of_products,
+    Bound, Condition, Direction, Fate, Flaw, GroupCache, Join, JoinType, JoinView, KeyCount, KeyPair, KeyTally, Ledger,
+    Lineage, Origin, OutputColumn, Period, Periods, Relationship, RowKind, Seam, SeamKind, Selected, Selection, Side,
+    SideCounts, TimeCondition, TimeRule, Times, sum_of_products,
 };
 pub use parse::{DatePattern, ParseFailure, parse};
 #[doc(hidden)]
 pub use sort::{sort_by_key, sort_places};
-pub use suggest::{Connection, KeySuggestion, connect_tables, suggest_keys};
+pub use suggest::{Connection, KeySuggestion, connect_tables, suggest_keys, suggest_time};
 pub use table::{Table, same_name};
 pub use types::DataType;
 pub use value::Value;

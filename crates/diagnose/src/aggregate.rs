@@ -1,6 +1,6 @@
 //! Tables of details, such as the lines of an order, and the fix that adds them up before the join.
 
-use joinlens_core::{Grouping, Relationship, Side, free_name, listed, same_name};
+use joinlens_core::{Relationship, Side, free_name, listed, same_name};
 use joinlens_query::Step;
 
 use crate::columns::{is_current_flag, is_id, is_price, names_versions};
@@ -11,10 +11,7 @@ use crate::words::first_few;
 /// Whether the right table is meant to have many rows for a key.
 pub fn is_detail_table(subject: &Subject<'_>) -> bool {
     let right = subject.tables[Side::Right];
-    let has_own_id = |&at: &usize| {
-        is_id(subject.name(Side::Right, at))
-            && Grouping::new(vec![right.columns()[at].clone()], right.rows()).first_rows.len() == right.rows()
-    };
+    let has_own_id = |&at: &usize| is_id(subject.name(Side::Right, at)) && subject.is_unique(Side::Right, at);
     let keys = subject.ledger.keys().filter(|key| key.rows[Side::Right] > 0).count();
     let repeated = subject.ledger.keys().filter(|key| key.rows[Side::Right] > 1).count();
     let mostly_repeats = repeated > 1 && repeated > keys / 2;
@@ -35,7 +32,8 @@ pub fn aggregate_first(subject: &Subject<'_>) -> Option<Fix> {
     let is_price_list = sums.is_empty() && !prices.is_empty();
     // The step groups by the keys as they are written.
     let cleans_keys = subject.join.on.iter().any(|key| !key.changes[Side::Right].is_empty());
-    if has_versions || is_price_list || cleans_keys || !is_detail_table(subject) {
+    // A sum for each key would lose what the rest of a condition reads.
+    if subject.matching.is_narrowed() || has_versions || is_price_list || cleans_keys || !is_detail_table(subject) {
         return None;
     }
 

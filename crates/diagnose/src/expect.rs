@@ -17,24 +17,35 @@ pub fn verdicts(setup: Setup<'_>, join: &Join) -> Vec<Verdict> {
     let subject = Subject::new(setup, join);
     let expect = setup.join.expect;
     let unique = |side: Side| {
-        let repeated: Vec<KeyCount> = subject.matched_keys().filter(|key| key.rows[side] > 1).collect();
-        let message = match repeated.len() {
-            0 => format!("No matching key repeats in {}.", setup.names[side]),
-            _ => format!("Keys repeat in {}: {}.", setup.names[side], subject.keys_text(&repeated)),
+        let is_repeated = |key: &KeyCount| join.tally(key.id).matched_many[side.other()] > 0;
+        let repeated: Vec<KeyCount> = subject.matched_keys().filter(is_repeated).collect();
+        let [name, other] = [side, side.other()].map(|side| setup.names[side]);
+        let message = match (repeated.is_empty(), join.is_narrowed()) {
+            (true, false) => format!("No matching key repeats in {name}."),
+            (false, false) => format!("Keys repeat in {name}: {}.", subject.keys_text(&repeated)),
+            (true, true) => format!("No row of {other} matches several of {name}."),
+            (false, true) => format!("Rows of {other} match several of {name}{}.", subject.for_keys(&repeated)),
         };
         Verdict { passes: repeated.is_empty(), message }
     };
     let whole = |side: Side| {
-        let is_lost = |key: &KeyCount| key.rows[side] > 0 && setup.join.loses(side, key.matches(side));
-        let lost: Vec<KeyCount> = subject.ledger.keys().filter(is_lost).collect();
-        let message = match lost.iter().map(|key| u64::from(key.rows[side])).sum::<u64>() {
+        let lost_rows = |key: KeyCount| {
+            let unmatched = join.tally(key.id).unmatched[side];
+            let by_matches = [(0, unmatched), (1, key.rows[side] - unmatched)].into_iter();
+            by_matches
+                .filter(|&(matches, _)| setup.join.loses(side, matches))
+                .map(|(_, rows)| u64::from(rows))
+                .sum::<u64>()
+        };
+        let lost: Vec<KeyCount> = subject.ledger.keys().filter(|&key| lost_rows(key) > 0).collect();
+        let keys = if setup.join.uses_keys() {
+            format!(", with the keys {}", subject.keys_text(&lost))
+        } else {
+            String::new()
+        };
+        let message = match lost.iter().copied().map(lost_rows).sum::<u64>() {
             0 => format!("Every row of {} is in the result.", setup.names[side]),
-            rows => format!(
-                "The join loses {} of {}, with the keys {}.",
-                counted(rows, "row"),
-                setup.names[side],
-                subject.keys_text(&lost)
-            ),
+            rows => format!("The join loses {} of {}{keys}.", counted(rows, "row"), setup.names[side]),
         };
         Verdict { passes: lost.is_empty(), message }
     };

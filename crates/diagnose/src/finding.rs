@@ -24,6 +24,10 @@ pub enum Kind {
     WrongKey,
     FalseMatch,
     DifferingValues,
+    OverlappingPeriods,
+    PeriodGaps,
+    InvertedPeriods,
+    AsOfTies,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -98,6 +102,10 @@ impl Kind {
             Self::WrongKey => "The wrong key",
             Self::FalseMatch => "False matches",
             Self::DifferingValues => "Differing values",
+            Self::OverlappingPeriods => "Overlapping periods",
+            Self::PeriodGaps => "Gaps in the periods",
+            Self::InvertedPeriods => "Periods that end before they start",
+            Self::AsOfTies => "Ties in time",
         }
     }
 }

@@ -10,10 +10,12 @@ mod false_match;
 mod finding;
 mod key_types;
 mod null_keys;
+mod other_condition;
 mod repeats;
 pub mod rules;
 mod shape;
 mod subject;
+mod time;
 mod totals;
 mod unmatched;
 mod words;
@@ -52,6 +54,9 @@ pub fn check(setup: Setup<'_>, join: Result<&Join>, check: usize) -> Result<Vec<
             });
         }
     };
+    if subject.matching.is_narrowed() {
+        return Ok(of_narrowed(&subject, check));
+    }
     Ok(match check {
         // It explains all that the other checks would say.
         0 if subject.is_product() => vec![shape::cross_product(&subject)],
@@ -73,4 +78,28 @@ pub fn check(setup: Setup<'_>, join: Result<&Join>, check: usize) -> Result<Vec<
             .flatten()
             .collect(),
     })
+}
+
+/// Where more than the keys decides, a key's rows are not paired each with each. Checks that assume so are left out.
+fn of_narrowed(subject: &Subject<'_>, check: usize) -> Vec<Finding> {
+    let is_in_time = subject.join.time.is_some();
+    let mut findings: Vec<Finding> = match check {
+        0 => [null_keys::finding(subject), key_types::mixed_types(subject), shape::ambiguous_columns(subject)]
+            .into_iter()
+            .flatten()
+            .collect(),
+        1 => {
+            let own = if is_in_time { time::findings(subject) } else { other_condition::findings(subject) };
+            repeats::findings(subject).into_iter().chain(own).collect()
+        }
+        2 if subject.join.uses_keys() => unmatched::findings(subject),
+        2 => Vec::new(),
+        _ => [false_match::finding(subject), totals::finding(subject)].into_iter().flatten().collect(),
+    };
+    if !is_in_time {
+        for finding in &mut findings {
+            finding.fixes.retain(other_condition::is_sound);
+        }
+    }
+    findings
 }

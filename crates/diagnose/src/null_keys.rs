@@ -15,7 +15,7 @@ pub fn finding(subject: &Subject<'_>) -> Option<Finding> {
         (_, true) => ", so the left ones are kept without a match.",
         (_, false) => ", so the left ones are dropped.",
     };
-    if subject.how == JoinType::Anti && nulls[1] > 0 {
+    if subject.how == JoinType::Anti && nulls[1] > 0 && !subject.matching.is_narrowed() {
         message += " NOT IN would give no rows at all, because of the NULL on the right.";
     }
     let is_nan = |value: Value<'_>| matches!(value, Value::Double(number) if number.is_nan());

@@ -8,6 +8,7 @@ use crate::columns::is_placeholder;
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::rules::{hot_key_message, is_hot, share_of_result};
 use crate::subject::Subject;
+use crate::time;
 use crate::words::first_few;
 
 const COMPARED_ROWS: usize = 1000;
@@ -49,6 +50,15 @@ pub fn cross_product(subject: &Subject<'_>) -> Finding {
             }
             fixes.push(fix);
         }
+    }
+    if !subject.join.uses_keys()
+        && let Some(better) = time::suggested(subject).and_then(|condition| time::better_join(subject, condition))
+    {
+        let mut fix = better.fix();
+        if subject.how == JoinType::Cross {
+            fix.edits.extend([JoinEdit::SetKeys(Vec::new()), JoinEdit::SetHow(JoinType::Inner)]);
+        }
+        fixes.push(fix);
     }
     let severity = if subject.how == JoinType::Cross { Severity::Warning } else { Severity::Problem };
     Finding {
@@ -138,9 +148,9 @@ pub fn ambiguous_columns(subject: &Subject<'_>) -> Option<Finding> {
     if twins.is_empty() || !subject.how.pairs_rows() {
         return None;
     }
-    let matches =
-        |row: u32| Some([row, *subject.ledger.right_matches(subject.ledger.key_of(Side::Left, row)).first()?]);
-    let pairs: Vec<[u32; 2]> = (0..subject.tables[0].rows() as u32).filter_map(matches).take(COMPARED_ROWS).collect();
+    let first_pair = |row: u32| Some([row, *subject.matching.partners(row).first()?]);
+    let matched = subject.rows_matching(Side::Left, |matches| matches > 0);
+    let pairs: Vec<[u32; 2]> = matched.filter_map(first_pair).take(COMPARED_ROWS).collect();
     let cell = |side: Side, twin: &[usize; 2], pair: &[u32; 2]| {
         subject.column(side, twin[side]).get(pair[side] as usize).text()
     };

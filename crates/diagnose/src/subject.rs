@@ -2,7 +2,9 @@
 
 use std::ops::Deref;
 
-use joinlens_core::{Column, DataType, Join, JoinType, KeyCount, Ledger, RowKind, Selection, Side, Value, same_name};
+use joinlens_core::{
+    Column, DataType, Grouping, Join, JoinType, KeyCount, Ledger, RowKind, Selection, Side, Value, same_name,
+};
 use joinlens_query::{Change, JoinEdit};
 
 use crate::Setup;
@@ -28,6 +30,9 @@ pub fn sampled(rows: &[u32]) -> Vec<u32> {
 
 pub struct Subject<'a> {
     setup: Setup<'a>,
+    /// What really matches.
+    pub matching: &'a Join,
+    /// What the equal keys alone would match.
     pub ledger: &'a Ledger,
     pub how: JoinType,
 }
@@ -50,6 +55,18 @@ impl Setup<'_> {
         self.join.on.iter().map(|key| key.name(side).clone()).collect()
     }
 
+    /// The positions of one side's columns in the condition in time.
+    pub(crate) fn time_columns(&self, side: Side) -> Vec<usize> {
+        let columns = self.join.time.iter().flat_map(|time| time.columns()).filter(|(own, _)| *own == side);
+        columns.filter_map(|(_, column)| self.tables[side].resolve(&column.name).ok()).collect()
+    }
+
+    /// Whether no two rows have one value in this column.
+    pub(crate) fn is_unique(&self, side: Side, at: usize) -> bool {
+        let table = self.tables[side];
+        Grouping::new(vec![table.columns()[at].clone()], table.rows()).first_rows.len() == table.rows()
+    }
+
     /// The positions of one side's other columns.
     pub(crate) fn others(&self, side: Side) -> Vec<usize> {
         let keys = self.keys(side);
@@ -61,14 +78,17 @@ impl Setup<'_> {
         self.others(side).into_iter().filter(|&at| is_measure(self.name(side, at), self.column(side, at))).collect()
     }
 
-    /// The positions, left and right, of the columns that both sides have and that are no keys.
+    /// The positions, left and right, of the columns that both sides have and that the condition does not read.
     pub(crate) fn twins(&self) -> Vec<[usize; 2]> {
-        let right = self.others(Side::Right);
+        let [left, right] = Side::BOTH.map(|side| {
+            let times = self.time_columns(side);
+            self.others(side).into_iter().filter(|at| !times.contains(at)).collect::<Vec<_>>()
+        });
         let twin = |left: usize| {
             let is_namesake = |&&at: &&usize| same_name(self.name(Side::Left, left), self.name(Side::Right, at));
             Some([left, *right.iter().find(is_namesake)?])
         };
-        self.others(Side::Left).into_iter().filter_map(twin).collect()
+        left.into_iter().filter_map(twin).collect()
     }
 
     /// Puts one side of a part of the key through some more changes, for matching only.
@@ -107,7 +127,7 @@ impl Setup<'_> {
 
 impl<'a> Subject<'a> {
     pub fn new(setup: Setup<'a>, join: &'a Join) -> Self {
-        Self { setup, ledger: join.ledger(), how: setup.join.how }
+        Self { setup, matching: join, ledger: join.ledger(), how: setup.join.how }
     }
 
     pub fn is_product(&self) -> bool {
@@ -151,14 +171,19 @@ impl<'a> Subject<'a> {
     }
 
     pub fn rows_of_kind(&self, side: Side, kind: RowKind) -> Rows {
-        let keys = self.ledger.keys().filter(|&key| kind.includes(key, side, self.how)).count() as u64;
-        Rows { label: "See rows".to_owned(), selection: Selection::Rows(side, kind), keys, is_partial: false }
+        let selection = Selection::Rows(side, kind);
+        let keys = match self.matching.is_narrowed() {
+            true => self.matching.select(&selection, self.how).keys.into_iter().filter(|&is_in| is_in).count(),
+            false => self.ledger.keys().filter(|&key| kind.includes(key, side, self.how)).count(),
+        };
+        Rows { label: "See rows".to_owned(), selection, keys: keys as u64, is_partial: false }
     }
 
     pub fn rows_of_keys(&self, keys: &[KeyCount]) -> Rows {
         let is_multiplied = |key: &KeyCount| key.matches(Side::Left) > 1;
         let rows: u64 = keys.iter().map(|key| u64::from(key.rows[Side::Left])).sum();
-        if keys.len() > 1 && rows == self.ledger.side(Side::Left).matched_many && keys.iter().all(is_multiplied) {
+        let are_all_multiplied = rows == self.ledger.side(Side::Left).matched_many && keys.iter().all(is_multiplied);
+        if keys.len() > 1 && are_all_multiplied && !self.matching.is_narrowed() {
             return self.rows_of_kind(Side::Left, RowKind::MatchedMany);
         }
         let listed = &keys[..keys.len().min(MAX_SELECTED_KEYS)];
@@ -185,6 +210,11 @@ impl<'a> Subject<'a> {
         (0..self.tables[side].rows() as u32).filter(move |&row| test(self.ledger.key_of(side, row)))
     }
 
+    /// The rows whose number of matches passes a test.
+    pub fn rows_matching(&self, side: Side, test: impl Fn(u32) -> bool) -> impl Iterator<Item = u32> {
+        (0..self.tables[side].rows() as u32).filter(move |&row| test(self.matching.matches(side, row)))
+    }
+
     /// Both sides' rows with these keys.
     pub fn key_evidence(&self, test: impl Fn(KeyCount) -> bool) -> [Evidence; 2] {
         Side::BOTH.map(|side| self.evidence(side, self.rows_where(side, &test), &self.keys(side)))
@@ -198,6 +228,15 @@ impl<'a> Subject<'a> {
     /// The first of these keys by name, and how many more there are.
     pub fn keys_text(&self, keys: &[KeyCount]) -> String {
         first_few(keys.iter().map(|&key| self.key_text(key)))
+    }
+
+    /// " for team_id 7 and 9", or nothing in a join with no key.
+    pub fn for_keys(&self, keys: &[KeyCount]) -> String {
+        match &self.join.on[..] {
+            [] => String::new(),
+            [only] => format!(" for {} {}", only.name(Side::Left), self.keys_text(keys)),
+            _ => format!(" for {}", self.keys_text(keys)),
+        }
     }
 
     /// The value of a key of one column.

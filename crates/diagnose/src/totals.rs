@@ -1,6 +1,6 @@
 //! What the join does to the sums of the left table's measures.
 
-use joinlens_core::{Column, DataType, KeyCount, RowKind, Side, Value, with_thousands};
+use joinlens_core::{Column, DataType, RowKind, Side, Value, with_thousands};
 use joinlens_query::JoinEdit;
 
 use crate::aggregate::aggregate_first;
@@ -104,13 +104,19 @@ impl Sums {
 }
 
 pub fn finding(subject: &Subject<'_>) -> Option<Finding> {
-    let fate = subject.ledger.side(Side::Left).fate(subject.how, Side::Left);
+    let fate = subject.matching.side(Side::Left).fate(subject.how, Side::Left);
     let is_worth_summing = fate.multiplied > 0 || (fate.dropped > 0 && subject.wants_facts);
     if !subject.how.pairs_rows() || !is_worth_summing {
         return None;
     }
-    let copies_of = |key: KeyCount| subject.how.copies(Side::Left, key.matches(Side::Left));
-    let copies = subject.ledger.spread(Side::Left, &subject.ledger.left_keys().map(copies_of).collect::<Vec<_>>());
+    let copies_of = |matches: u32| subject.how.copies(Side::Left, matches);
+    let copies: Vec<u32> = if subject.matching.is_narrowed() {
+        let rows = 0..subject.tables[Side::Left].rows() as u32;
+        rows.map(|row| copies_of(subject.matching.matches(Side::Left, row))).collect()
+    } else {
+        let by_key: Vec<u32> = subject.ledger.left_keys().map(|key| copies_of(key.matches(Side::Left))).collect();
+        subject.ledger.spread(Side::Left, &by_key)
+    };
     let mut columns = subject.measures(Side::Left);
     // Money first.
     joinlens_core::sort_by_key(&mut columns, |&at| {
@@ -139,7 +145,7 @@ pub fn finding(subject: &Subject<'_>) -> Option<Finding> {
 
     let mut finding = Finding::new(Kind::ChangedTotal, Severity::Fact, fate.dropped, sentences.join(" "));
     finding.evidence[Side::Left] =
-        subject.evidence(Side::Left, subject.rows_where(Side::Left, |key| copies_of(key) != 1), &marked);
+        subject.evidence(Side::Left, subject.rows_matching(Side::Left, |matches| copies_of(matches) != 1), &marked);
     if !is_inflated {
         return Some(finding);
     }

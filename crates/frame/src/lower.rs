@@ -1,8 +1,10 @@
 //! A query as a frame, through the same operations that code calls.
 
-use joinlens_core::{Code, Error, Result, Side, Table, Value, free_name, parse, same_name};
+use std::collections::HashMap;
+
+use joinlens_core::{Code, Error, Result, Side, Table, TimeRule, Value, free_name, parse, same_name};
 use joinlens_plan::{Place, SortOrder};
-use joinlens_query::{Analysed, Change, ColumnRef, Expr, Input, Join, Query, Schema, Scope, Step};
+use joinlens_query::{Analysed, Change, ColumnRef, Expr, Input, Join, Query, Schema, Scope, Step, period_conditions};
 
 use crate::Catalog;
 use crate::bind::{Binder, Style, aggregate_kind, is_aggregate};
@@ -121,27 +123,50 @@ impl Lowering {
 
     fn joined(&self, left: Rows, join: &Join) -> Result<Rows> {
         let right = self.input(&join.right)?;
-        let on = if !join.uses_keys() {
+        let on = if !join.has_condition() {
             On::Nothing
         } else if left.scope.joins_by_name(join) {
             On::Names(join.on.iter().map(|key| key.left.name.clone()).collect())
         } else {
-            let mut equalities = Vec::new();
-            for key in &join.on {
-                require(&left.frame, &left.scope, &key.left)?;
-                let left_column = self.field(&left.frame, &left.scope.shortest(&key.left))?;
-                let right_column = named(&ColumnRef::of(join.right.name(), &key.right));
-                let sign = if join.null_safe { "<=>" } else { "=" };
-                let compared = vec![
-                    self.changed(left_column, &key.changes[Side::Left])?,
-                    self.changed(right_column, &key.changes[Side::Right])?,
-                ];
-                equalities.push(Col::call(sign, compared, NOWHERE)?);
-            }
-            Col::all(equalities)?.map_or(On::Nothing, |all| On::Condition(all, Style::Sql))
+            self.condition(&left, join)?
         };
         let frame = left.frame.join(&self.catalog, &right.frame, join.how, &on, NOWHERE)?;
         Ok(Rows { frame, scope: left.scope.joined(join, right.scope) })
+    }
+
+    fn condition(&self, left: &Rows, join: &Join) -> Result<On> {
+        let column = |side: Side, column: &ColumnRef| match side {
+            Side::Left => {
+                require(&left.frame, &left.scope, column)?;
+                self.field(&left.frame, &left.scope.shortest(column))
+            }
+            Side::Right => Ok(named(&ColumnRef::of(join.right.name(), &column.name))),
+        };
+        let mut conditions = Vec::new();
+        for key in &join.on {
+            let compared = vec![
+                self.changed(column(Side::Left, &key.left)?, &key.changes[Side::Left])?,
+                self.changed(column(Side::Right, &ColumnRef::bare(&key.right))?, &key.changes[Side::Right])?,
+            ];
+            conditions.push(Col::call(if join.null_safe { "<=>" } else { "=" }, compared, NOWHERE)?);
+        }
+        if let Some(time) = &join.time {
+            if let TimeRule::AsOf { column: candidates, direction } = &time.rule {
+                let at = column(time.side(), &time.at)?;
+                let column = column(time.side().other(), candidates)?;
+                return Ok(On::AsOf { keys: conditions, at, column, direction: *direction });
+            }
+            // Both sides may have a column of one name, so the period's columns go by their side and their table too.
+            let label = |side: Side, column: &ColumnRef| format!("{side} {column}");
+            let mut columns = HashMap::new();
+            for (side, own) in time.columns() {
+                columns.insert(label(side, own), column(side, own)?);
+            }
+            for condition in period_conditions(&time.map(label)) {
+                conditions.push(self.expression(&condition, &|own| columns[&own.name].clone())?);
+            }
+        }
+        Ok(Col::all(conditions)?.map_or(On::Nothing, |all| On::Condition(all, Style::Sql)))
     }
 
     fn after(&self, joined: Rows, join: &Join) -> Result<Rows> {

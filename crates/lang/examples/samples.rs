@@ -3,7 +3,7 @@
 #[path = "../tests/common/mod.rs"]
 mod common;
 
-use common::samples;
+use common::{in_time, samples};
 use joinlens_codegen::guard;
 use joinlens_lang::Language;
 
@@ -15,5 +15,10 @@ fn main() {
     let guards = Language::ALL.map(|language| {
         guarded.iter().map(|query| guard(query, query.joins.len() - 1, &schemas, language)).collect::<Vec<_>>()
     });
-    println!("{}", serde_json::json!({ "generated": programs, "guards": guards }));
+    let time = Language::ALL.map(|language| Vec::from_iter(in_time::samples().iter().map(|own| own.code(language))));
+    let time_guards = Language::ALL
+        .map(|language| Vec::from_iter(in_time::guarded().iter().map(|query| in_time::guard_code(query, language))));
+    let sets =
+        serde_json::json!({ "generated": programs, "guards": guards, "time": time, "guards-in-time": time_guards });
+    println!("{sets}");
 }

@@ -10,12 +10,17 @@ use common::{contents, lowered, schemas, subject};
 use joinlens_codegen::{Ending, Subject, guard, program, sql_text, standalone};
 use joinlens_core::Relationship;
 use joinlens_lang::{Language, answer, raise, raise_filter, run};
-use joinlens_query::{Analysed, Expr, Query, Scope, Step, Switches};
+use joinlens_query::{Analysed, Expr, Join, Query, Scope, Step, Switches};
 
 const QUERIES: u64 = 200;
 
 fn queries() -> impl Iterator<Item = Query> {
     (0..QUERIES).map(|seed| Generator::new(seed).query())
+}
+
+fn queries_in_time() -> impl Iterator<Item = Query> {
+    let all = (0..QUERIES).map(|seed| Generator::new(seed).query_in_time());
+    all.filter(|query| query.joins.iter().any(|join| join.time_used().is_some()))
 }
 
 fn assert_none(mut failures: Vec<String>) {
@@ -60,7 +65,7 @@ fn generated_code_gives_the_lowerings_rows() {
     let tables = tables();
     let schemas = schemas(&tables);
     let mut failures = Vec::new();
-    for query in queries() {
+    for query in queries().chain(queries_in_time()) {
         let expected = contents(&lowered(&query, &tables).unwrap());
         for language in Language::ALL {
             let named = program(&subject(&query, &schemas), language);
@@ -122,6 +127,34 @@ fn generated_code_raises_to_the_same_rows_columns_and_plan() {
     }
     assert_none(failures);
     assert!(plans > QUERIES, "{plans}");
+}
+
+#[test]
+fn a_period_in_generated_code_raises_to_its_control() {
+    let tables = tables();
+    let schemas = schemas(&tables);
+    let is_period = |join: &Join| join.time_used().is_some_and(|time| time.columns().count() == 3);
+    let has_only_periods = |query: &Query| query.joins.iter().all(|join| is_period(join) || join.time_used().is_none());
+    let mut failures = Vec::new();
+    let mut count = 0;
+    for query in queries_in_time().filter(has_only_periods) {
+        let summary = |query: &Query| {
+            (
+                lowered(query, &tables).map(|rows| contents(&rows)),
+                query.joins.iter().filter(|join| is_period(join)).count(),
+            )
+        };
+        for language in Language::ALL {
+            count += 1;
+            let code = program(&subject(&query, &schemas), language);
+            let raised = raise(&code, language, &tables, &[], Switches::default()).map(|raised| summary(&raised.query));
+            if raised.as_ref() != Ok(&summary(&query)) {
+                failures.push(format!("{code}{raised:?}"));
+            }
+        }
+    }
+    assert_none(failures);
+    assert!(count > 45, "{count}");
 }
 
 #[test]

@@ -68,6 +68,7 @@ recordings! {
     written_pyspark: "written.pyspark", PySpark, 140;
     written_scala: "written.scala", Scala, 40;
     written_sql: "written.sql", Sql, 80;
+    periods_sql: "periods.sql", Sql, 10;
     rules_pyspark: "rules.pyspark", PySpark, 500;
     rules_scala: "rules.scala", Scala, 50;
 }

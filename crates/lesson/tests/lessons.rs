@@ -10,7 +10,7 @@ use joinlens_lesson::check::check;
 use joinlens_lesson::markdown::{plain, read};
 use joinlens_lesson::{Attempt, Feedback, Progress, Step};
 
-const RECORDED: [&str; 2] = ["join-cardinality", "join-order"];
+const RECORDED: [&str; 3] = ["join-cardinality", "join-order", "time-joins"];
 
 /// Each with its route.
 fn steps() -> Vec<(String, Step)> {
@@ -120,7 +120,7 @@ fn spark_prints_the_same_and_upholds_the_claims() {
                 .map(|number| format!("{route}: no claim has {number}")),
         );
     }
-    assert_eq!(shipped.len(), 12);
+    assert_eq!(shipped.len(), 18);
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 

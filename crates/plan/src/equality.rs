@@ -38,16 +38,19 @@ pub fn split_equalities(conditions: &[Expr], is_of: impl Fn(Side, usize) -> bool
 pub fn equal_keys(conditions: &[Expr], split: usize) -> (Vec<Equality>, Vec<Expr>) {
     let (mut keys, others) = split_equalities(conditions, |side, slot| (slot < split) == (side == Side::Left));
     for key in &mut keys {
-        let uncast = key.operands.clone().map(|operand| match (&operand.op, &operand.args[..]) {
-            (Op::Cast { lenient: false }, [inner]) => inner.clone(),
-            _ => operand,
-        });
-        let common = common_type(uncast[Side::Left].data_type, uncast[Side::Right].data_type);
-        if common == Some(key.operands[Side::Left].data_type) {
-            key.operands = uncast;
-        }
+        key.operands = without_implied_casts(key.operands.clone());
     }
     (keys, others)
+}
+
+/// The two operands of a comparison, without the casts that only bring them to their common type.
+pub(crate) fn without_implied_casts(operands: [Expr; 2]) -> [Expr; 2] {
+    let uncast = operands.clone().map(|operand| match (&operand.op, &operand.args[..]) {
+        (Op::Cast { lenient: false }, [inner]) => inner.clone(),
+        _ => operand,
+    });
+    let common = common_type(uncast[Side::Left].data_type, uncast[Side::Right].data_type);
+    if common == Some(operands[Side::Left].data_type) { uncast } else { operands }
 }
 
 fn equality(condition: &Expr, is_of: impl Fn(Side, usize) -> bool) -> Option<Equality> {

@@ -1,4 +1,4 @@
-use joinlens_core::{Code, DataType, DatePattern, Error, Value};
+use joinlens_core::{Code, DataType, DatePattern, Direction, Error, Value};
 
 use crate::Datum;
 
@@ -93,6 +93,15 @@ pub enum Op {
         /// Whether rows that tie share a number, as in `rank`.
         shares_ties: bool,
     },
+    /// The greatest or the least value up to this row and its ties. It is computed as a `RowNumber` is, and has its
+    /// arguments after that value.
+    RunningExtreme {
+        orders: Vec<SortOrder>,
+        is_greatest: bool,
+    },
+    /// Only as a condition of a join, beside equalities: the second value is the nearest to the first among the rows
+    /// with equal keys.
+    AsOf(Direction),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -132,6 +141,13 @@ impl SortOrder {
     /// With NULLs where Spark puts them by default.
     pub fn new(descending: bool) -> Self {
         Self { descending, nulls_first: !descending }
+    }
+}
+
+impl Op {
+    /// Whether it reads the other rows of a partition.
+    pub fn is_window(&self) -> bool {
+        matches!(self, Self::RowNumber { .. } | Self::RunningExtreme { .. })
     }
 }
 

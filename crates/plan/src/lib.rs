@@ -13,12 +13,14 @@ mod lineage;
 mod matches;
 mod note;
 mod plan;
+mod time;
 
 pub use datum::{Datum, compare};
 pub use equality::{Equality, equal_keys, split_equalities};
 pub use eval::{can_cast, evaluate_constant};
 pub use exec::{Executor, Followed, Gatherer, Tally, WrittenJoin};
 pub use expr::{AggregateKind, Arithmetic, Comparison, Expr, Op, Place, SortOrder};
-pub use matches::Matches;
+pub use matches::matching_pairs;
 pub use note::Note;
 pub use plan::{JoinKind, Plan};
+pub use time::{TimeTest, take_time_test};

@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use joinlens_core::{Code, DataType, Error, JoinType, Result, Side, Table};
 
-use crate::{Expr, SortOrder};
+use crate::{Expr, Op, SortOrder};
 
 /// These bound the executor's recursion, and plans that double by joining themselves again and again.
 const MAX_DEPTH: usize = 300;
@@ -40,7 +40,7 @@ pub(crate) enum Node {
         keys: Vec<Expr>,
         aggregates: Vec<Expr>,
     },
-    /// The input's slots, then the row's number.
+    /// The input's slots, then the row's number or another value from its window.
     NumberRows(Plan, Expr),
     /// The first row for each value of these slots.
     Deduplicate(Plan, Vec<usize>),
@@ -170,6 +170,10 @@ impl Plan {
             Node::Extend(input, exprs) => {
                 let lower = take_for(&mut kept, Side::Left, input.width());
                 Self::new(Node::Extend(input.filter(lower)?, exprs.clone()), self.types().to_vec())?
+            }
+            // Fewer rows or more keys would make another row the nearest.
+            Node::Join(join) if join.conditions.iter().any(|condition| matches!(condition.op, Op::AsOf(_))) => {
+                self.clone()
             }
             Node::Join(JoinNode { inputs, kind, conditions }) => {
                 let (mut inputs, mut conditions, split) = (inputs.clone(), conditions.clone(), inputs[0].width());

@@ -1,6 +1,6 @@
 //! Changes to a query that keep its references pointing at the same columns.
 
-use joinlens_core::{JoinType, Side, same_name};
+use joinlens_core::{JoinType, Side, TimeCondition, same_name};
 use serde::{Deserialize, Serialize};
 
 use crate::{Change, ColumnRef, Expect, Join, Key, Query, Scope, Step};
@@ -16,6 +16,8 @@ pub enum JoinEdit {
     /// Gives both columns of the key at this position the type `string`. Their tables change and the query does not,
     /// so this is left to the document.
     ReadKeyAsText(usize),
+    /// A period or an as-of. Its left columns go by their labels too.
+    SetTime(Option<TimeCondition>),
     SetNullSafe(bool),
     SetDistinct(Side, bool),
     /// It comes last, but before the side's distinct.
@@ -31,6 +33,13 @@ impl Query {
         match *edit {
             JoinEdit::SetHow(how) => self.joins[join].how = how,
             JoinEdit::SetNullSafe(on) => self.joins[join].null_safe = on,
+            JoinEdit::SetTime(ref time) => {
+                let column = |side, label: &String| match side {
+                    Side::Left => left.labelled(label),
+                    Side::Right => ColumnRef::bare(label),
+                };
+                self.joins[join].time = time.as_ref().map(|time| time.map(column));
+            }
             JoinEdit::SetExpect(expect) => self.joins[join].expect = expect,
             JoinEdit::SetKeys(ref pairs) => {
                 let old = std::mem::take(&mut self.joins[join].on);
@@ -96,6 +105,7 @@ impl Query {
         self.input_mut(input).steps.iter_mut().flat_map(Step::names_mut).for_each(follow);
         if let Some(join) = input.checked_sub(1) {
             self.joins[join].on.iter_mut().for_each(|key| follow(&mut key.right));
+            self.joins[join].time_columns_mut(Side::Right).for_each(|column| follow(&mut column.name));
         }
         let owner = self.input(input).name().to_owned();
         for column in self.joins.iter_mut().flat_map(Join::columns_mut) {
@@ -110,7 +120,8 @@ impl Join {
     /// The columns in it that can name their input.
     pub fn columns_mut(&mut self) -> impl Iterator<Item = &mut ColumnRef> {
         let in_steps = self.right.steps.iter_mut().chain(&mut self.then).flat_map(Step::columns_mut);
-        self.on.iter_mut().map(|key| &mut key.left).chain(in_steps)
+        let in_time = self.time.iter_mut().flat_map(|time| time.columns_mut(Side::Left));
+        self.on.iter_mut().map(|key| &mut key.left).chain(in_time).chain(in_steps)
     }
 }
 

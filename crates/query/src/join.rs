@@ -1,4 +1,4 @@
-use joinlens_core::{Condition, DataType, JoinType, Relationship, Side, same_name};
+use joinlens_core::{Condition, DataType, JoinType, Relationship, Side, TimeCondition, TimeRule, same_name};
 use serde::{Deserialize, Serialize};
 
 use crate::{Change, ColumnRef, Input, Step, is_default};
@@ -11,6 +11,9 @@ pub struct Join {
     pub how: JoinType,
     /// A cross join keeps its keys, but does not use them.
     pub on: Vec<Key>,
+    /// What must hold beside the keys. The right side's columns name no input. A cross join does not use it either.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<TimeCondition<ColumnRef>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub null_safe: bool,
     /// Whether a key with one name on both sides is still in the result twice, as after SQL's `ON`.
@@ -67,6 +70,7 @@ impl Join {
             right: Input::of(table),
             how,
             on,
+            time: None,
             null_safe: false,
             keeps_both_keys: false,
             only_tests: false,
@@ -78,6 +82,47 @@ impl Join {
     /// Whether the keys decide what matches.
     pub fn uses_keys(&self) -> bool {
         self.how != JoinType::Cross && !self.on.is_empty()
+    }
+
+    /// The condition in time, if it decides what matches.
+    pub fn time_used(&self) -> Option<&TimeCondition<ColumnRef>> {
+        self.time.as_ref().filter(|_| self.how != JoinType::Cross)
+    }
+
+    /// Whether it takes the nearest row in time.
+    pub fn is_as_of(&self) -> bool {
+        self.time_used().is_some_and(|time| matches!(time.rule, TimeRule::AsOf { .. }))
+    }
+
+    /// Whether keys or a time decide what matches.
+    pub fn has_condition(&self) -> bool {
+        self.uses_keys() || self.time_used().is_some()
+    }
+
+    /// Whether rows match just where their keys are equal as they are written.
+    pub fn compares_plainly(&self) -> bool {
+        !self.cleans_keys() && self.time_used().is_none()
+    }
+
+    /// The condition in time over two plain tables, whatever the join's type.
+    pub fn time_condition(&self) -> Option<TimeCondition> {
+        Some(self.time.as_ref()?.map(|_, column| column.name.clone()))
+    }
+
+    /// The columns of the rows so far that its condition reads.
+    pub fn left_columns(&self) -> impl Iterator<Item = &ColumnRef> {
+        let in_time = self.time.iter().flat_map(TimeCondition::columns).filter(|(side, _)| *side == Side::Left);
+        self.on.iter().map(|key| &key.left).chain(in_time.map(|(_, column)| column))
+    }
+
+    pub fn left_columns_mut(&mut self) -> impl Iterator<Item = &mut ColumnRef> {
+        let in_time = self.time.iter_mut().flat_map(|time| time.columns_mut(Side::Left));
+        self.on.iter_mut().map(|key| &mut key.left).chain(in_time)
+    }
+
+    /// The columns of one side that its condition in time reads.
+    pub fn time_columns_mut(&mut self, side: Side) -> impl Iterator<Item = &mut ColumnRef> {
+        self.time.iter_mut().flat_map(move |time| time.columns_mut(side))
     }
 
     /// Whether a row of this side with so many matches is lost. A semi or anti join shows no right row, so there those
@@ -100,8 +145,12 @@ impl Join {
             let is_repeated = self.on[..at].iter().any(|earlier| same_name(&earlier.right, &key.right));
             same_name(&key.left.name, &key.right) && !is_repeated
         };
-        // Spark has no null-safe join by name.
-        !self.null_safe && !self.keeps_both_keys && !self.cleans_keys() && self.on.iter().enumerate().all(is_plain)
+        // Spark's join by name is not null-safe, and takes no other condition.
+        !self.null_safe
+            && self.time.is_none()
+            && !self.keeps_both_keys
+            && !self.cleans_keys()
+            && self.on.iter().enumerate().all(is_plain)
     }
 
     /// The condition of its keys over two plain tables, whatever its type. It leaves out the keys' changes.

@@ -15,20 +15,24 @@ mod edit;
 mod expr;
 mod filter;
 mod join;
+mod period;
 mod query;
 mod scope;
 mod settings;
 mod step;
+mod time_text;
 
 pub use change::Change;
 pub use edit::JoinEdit;
 pub use expr::{ColumnRef, Expr};
 pub use filter::{InputFilter, Timing};
 pub use join::{Expect, Join, Key, KeyStatistics};
+pub use period::period_conditions;
 pub use query::{Input, MAX_INPUTS, MAX_LAB_INPUTS, MAX_STEPS, Query};
 pub use scope::{Schema, Scope, ScopeColumn};
 pub use settings::{Analysed, Language, PerLanguage, Switches, TableSize};
 pub use step::Step;
+pub use time_text::{read_as_of, read_within};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

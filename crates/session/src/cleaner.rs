@@ -5,6 +5,7 @@ use std::rc::Rc;
 use joinlens_core::{Condition, GroupCache, Join, JoinView, Result, Side, Table, free_name};
 use joinlens_query::{Input, Key, Step};
 
+use crate::joiner::{in_time, is_of};
 use crate::preparer::Preparer;
 
 /// Remembers each side's cleaned keys, so that an edit to one side does not clean the other again.
@@ -19,7 +20,7 @@ impl Cleaner {
     pub fn join(&mut self, tables: [&Table; 2], join: &joinlens_query::Join) -> Result<Rc<JoinView>> {
         if let Some((known, view)) = &self.last
             && known == join
-            && Side::BOTH.into_iter().all(|side| view.join().table(side).is_same(tables[side]))
+            && is_of(view.join(), tables)
         {
             return Ok(view.clone());
         }
@@ -27,7 +28,7 @@ impl Cleaner {
         let right = self.cleaned_keys(Side::Right, tables[Side::Right], &join.on)?;
         let condition = Condition::on(left.names().iter().zip(right.names()), join.null_safe);
         let of_keys = Join::with_cache(&left, &right, &condition, &mut self.groups)?;
-        let view = Rc::new(of_keys.over(tables).view(join.how));
+        let view = Rc::new(in_time(of_keys.over(tables), join.time_condition().as_ref())?.view(join.how));
         self.last = Some((join.clone(), view.clone()));
         Ok(view)
     }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use joinlens_core::{KeyCount, Result, Side, grouped, visible};
 use joinlens_document::Cell;
 
-use crate::picture::{KEY_COLOURS, Outcome, Picture, PictureRequest, ResultRow, key_colour};
+use crate::picture::{KEY_COLOURS, KeyLine, Outcome, Picture, PictureRequest, ResultRow, key_colour};
 use crate::{Origin, Scene, Session};
 
 const COLOURS: [&str; KEY_COLOURS] =
@@ -135,23 +135,18 @@ impl Canvas {
 
     fn keys(&mut self, scene: &Scene, outcome: &Outcome) {
         let keys = &outcome.keys[..outcome.keys.len().min(MAX_KEYS)];
-        let output = |key: KeyCount| key.output(scene.join().how);
+        let output = |line: &KeyLine| line.tally.output(scene.join().how);
         let rows = keys.iter().map(|key| {
             let name = key.values.iter().map(|value| shown(value.as_deref())).collect::<Vec<_>>().join(", ");
             (
-                vec![
-                    name,
-                    grouped(key.count.rows[0].into()),
-                    grouped(key.count.rows[1].into()),
-                    grouped(output(key.count)),
-                ],
+                vec![name, grouped(key.count.rows[0].into()), grouped(key.count.rows[1].into()), grouped(output(key))],
                 Some(key.count),
             )
         });
         let header = ["key", &scene.sheets[0].name, &scene.sheets[1].name, "result"].map(visible).into();
         let edge = self.table(MARGIN, "The keys with most result rows", header, &rows.collect());
         for (row, key) in keys.iter().enumerate() {
-            let share = output(key.count) as f64 / output(keys[0].count).max(1) as f64;
+            let share = output(key) as f64 / output(&keys[0]).max(1) as f64;
             self.bar(
                 [edge + CHARACTER, TOP + row * ROW],
                 (share * 300.0).ceil() as usize,

@@ -66,7 +66,7 @@ impl Session {
     pub fn preview(&mut self, scene: &Scene) -> Result<Preview> {
         let tables = self.side_tables(scene)?;
         let view = self.previewer.join_scene(scene, tables.each_ref(), scene.join().how)?.view;
-        let left = view.join().ledger().side(Side::Left);
+        let left = view.join().side(Side::Left);
         let multiplied = left.fate(view.how(), Side::Left).multiplied;
         Ok(Preview { rows: view.rows(), unmatched: left.unmatched, multiplied })
     }

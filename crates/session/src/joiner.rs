@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use joinlens_core::{Condition, Distinct, GroupCache, Join, JoinType, JoinView, Result, Side, Table};
+use joinlens_core::{Condition, Distinct, GroupCache, Join, JoinType, JoinView, Result, Side, Table, TimeCondition};
 use joinlens_query::{Query, Step};
 
 use crate::preparer::{Prepared, Preparer};
@@ -14,7 +14,15 @@ pub(crate) struct Joiner {
     groups: GroupCache,
     distinct: [Option<(Table, Rc<Distinct>)>; 2],
     /// The newest last. A cross join in the page needs two: its own, and the keyed one for the other sizes.
-    views: Vec<(Condition, Rc<JoinView>)>,
+    views: Vec<Known>,
+    /// The program's join that is on show, if only the executor can match its condition.
+    pub from_code: Option<Join>,
+}
+
+struct Known {
+    on: Condition,
+    time: Option<TimeCondition>,
+    view: Rc<JoinView>,
 }
 
 /// One side as the join gets it, and how its rows came from the source's.
@@ -31,12 +39,6 @@ pub(crate) struct Joined {
 }
 
 impl JoinInput {
-    /// A table with no steps.
-    #[cfg(feature = "full")]
-    pub fn whole(table: &Table) -> Self {
-        Self { source: table.clone(), prepared: None, distinct: None }
-    }
-
     pub fn table(&self) -> &Table {
         match (&self.distinct, &self.prepared) {
             (Some(distinct), _) => distinct.table(),
@@ -79,16 +81,26 @@ impl Joiner {
         Ok([left?, right?])
     }
 
-    pub fn join(&mut self, inputs: [JoinInput; 2], on: &Condition, how: JoinType) -> Result<Joined> {
+    pub fn join(
+        &mut self,
+        inputs: [JoinInput; 2],
+        on: &Condition,
+        time: Option<TimeCondition>,
+        how: JoinType,
+    ) -> Result<Joined> {
         let tables = inputs.each_ref().map(JoinInput::table);
-        self.views.retain(|(_, view)| Side::BOTH.into_iter().all(|side| view.join().table(side).is_same(tables[side])));
-        let view = match self.views.iter().position(|(known, _)| known == on).map(|at| self.views.remove(at).1) {
+        self.views.retain(|known| is_of(known.view.join(), tables));
+        let position = self.views.iter().position(|known| known.on == *on && known.time == time);
+        let view = match position.map(|at| self.views.remove(at).view) {
             Some(view) if view.how() == how => view,
             Some(view) => Rc::new(view.join().view(how)),
-            None => Rc::new(Join::with_cache(tables[Side::Left], tables[Side::Right], on, &mut self.groups)?.view(how)),
+            None => {
+                let on_keys = Join::with_cache(tables[Side::Left], tables[Side::Right], on, &mut self.groups)?;
+                Rc::new(in_time(on_keys, time.as_ref())?.view(how))
+            }
         };
         self.views.drain(..self.views.len().saturating_sub(1));
-        self.views.push((on.clone(), view.clone()));
+        self.views.push(Known { on: on.clone(), time, view: view.clone() });
         Ok(Joined { view, inputs })
     }
 
@@ -98,5 +110,17 @@ impl Joiner {
         let known = known.filter(|(source, _)| source.is_same(table));
         let entry = known.unwrap_or_else(|| (table.clone(), Rc::new(Distinct::new(table))));
         Some(self.distinct[side].insert(entry).1.clone())
+    }
+}
+
+/// Whether a join is of these very tables.
+pub(crate) fn is_of(join: &Join, tables: [&Table; 2]) -> bool {
+    Side::BOTH.into_iter().all(|side| join.table(side).is_same(tables[side]))
+}
+
+pub(crate) fn in_time(on_keys: Join, time: Option<&TimeCondition>) -> Result<Join> {
+    match time {
+        Some(time) => on_keys.in_time(time),
+        None => Ok(on_keys),
     }
 }

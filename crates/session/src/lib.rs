@@ -61,6 +61,7 @@ pub struct Session {
     previewer: Joiner,
     lister: picture::lister::Lister,
     suggester: picture::Suggester,
+    timelines: picture::timeline::TimelineCache,
     #[cfg(feature = "full")]
     earlier: earlier::EarlierCache,
     #[cfg(feature = "full")]

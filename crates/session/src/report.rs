@@ -1,6 +1,6 @@
 //! The counts of a join, as the JS API and the element give them out.
 
-use joinlens_core::{JoinType, JoinView, KeyCount, Relationship, Side, SideCounts, Value, parse};
+use joinlens_core::{JoinType, JoinView, KeyTally, Relationship, Side, SideCounts, Value, parse};
 use serde::{Deserialize, Serialize};
 
 use crate::picture::{KeyLine, Outcome, SHOWN_KEYS};
@@ -66,11 +66,16 @@ impl From<Value<'_>> for Scalar {
 
 impl Report {
     pub fn of_view(view: &JoinView) -> Self {
-        let ledger = view.join().ledger();
-        let key =
-            |count| KeyReport::new(ledger.key_values(count).into_iter().map(Scalar::from).collect(), count, view.how());
-        let keys = ledger.largest_keys(view.how(), SHOWN_KEYS).into_iter().map(key).collect();
-        Self { keys, ..Self::of_counts(view.rows(), Side::BOTH.map(|side| ledger.side(side)), view.how()) }
+        let join = view.join();
+        let key = |tally: KeyTally| {
+            KeyReport::new(
+                join.ledger().key_values(tally.key).into_iter().map(Scalar::from).collect(),
+                tally,
+                view.how(),
+            )
+        };
+        let keys = join.largest_keys(view.how(), SHOWN_KEYS).into_iter().map(key).collect();
+        Self { keys, ..Self::of_counts(view.rows(), Side::BOTH.map(|side| join.side(side)), view.how()) }
     }
 
     /// With no keys.
@@ -88,7 +93,7 @@ impl Report {
             }
         };
         let key = |line: &KeyLine| {
-            KeyReport::new(line.values.iter().zip(&outcome.key_types).map(scalar).collect(), line.count, how)
+            KeyReport::new(line.values.iter().zip(&outcome.key_types).map(scalar).collect(), line.tally, how)
         };
         let keys = outcome.keys.iter().map(key).collect();
         Self { keys, ..Self::of_counts(outcome.row_count, outcome.sides, how) }
@@ -103,8 +108,8 @@ impl SideReport {
 }
 
 impl KeyReport {
-    fn new(key: Vec<Scalar>, count: KeyCount, how: JoinType) -> Self {
-        let [left, right] = count.rows.map(u64::from);
-        Self { key, left, right, rows: count.output(how) }
+    fn new(key: Vec<Scalar>, tally: KeyTally, how: JoinType) -> Self {
+        let [left, right] = tally.key.rows.map(u64::from);
+        Self { key, left, right, rows: tally.output(how) }
     }
 }

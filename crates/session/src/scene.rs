@@ -29,7 +29,7 @@ pub struct Scene {
     /// Of the two sheets, with exactly one join.
     pub query: Rc<Query>,
     pub origin: Origin,
-    /// As text, if it is more than equal keys.
+    /// As text, if it is more than the join's keys and time.
     pub condition: Option<String>,
 }
 
@@ -77,9 +77,9 @@ impl Scene {
         let by_name = scope.joins_by_name(&join);
         join.keeps_both_keys = !by_name;
         let mut labels = scope.labels();
-        for key in &mut join.on {
-            let mut label = scope.label_of(&key.left);
-            let first = scope.columns.iter().position(|column| same_name(&column.name, &key.left.name));
+        for read in join.left_columns_mut() {
+            let mut label = scope.label_of(read);
+            let first = scope.columns.iter().position(|column| same_name(&column.name, &read.name));
             if let Some(first) = first.filter(|_| by_name) {
                 // A join by name merges the first column of that name, so that one goes without its table.
                 label.clone_from(&scope.columns[first].name);
@@ -90,7 +90,7 @@ impl Scene {
                 // A key that an earlier join merged away is shown again.
                 labels.push(label.clone());
             }
-            key.left = ColumnRef::bare(&label);
+            *read = ColumnRef::bare(&label);
         }
         let left = Sheet::with_columns(ROWS_SO_FAR, labels.iter().map(|label| (label.as_str(), DataType::String)));
         let earlier = Dataset::with_query(document, Rc::new(whole.before(position)));
@@ -141,7 +141,7 @@ impl Scene {
 
     /// Whether anything decides what matches.
     pub fn has_condition(&self) -> bool {
-        self.join().uses_keys() || self.condition.is_some()
+        self.join().has_condition() || self.condition.is_some()
     }
 
     /// The document's tables that it is made from.

@@ -7,7 +7,7 @@ use joinlens_document::Sheet;
 use joinlens_query::Join;
 
 use crate::build::BuiltSheet;
-use crate::joiner::{JoinInput, Joined, Joiner};
+use crate::joiner::{JoinInput, Joined, Joiner, is_of};
 use crate::{Origin, Scene, Session};
 
 impl Session {
@@ -40,19 +40,21 @@ impl Joiner {
     /// The scene's join, as if it had this type.
     pub fn join_scene(&mut self, scene: &Scene, tables: [&Table; 2], how: JoinType) -> Result<Joined> {
         require_rows(&scene.sheets)?;
-        if scene.condition.is_some() {
-            return Err(Error::new(Code::Unsupported, "This needs a join on equal keys, and no other condition."));
-        }
         let inputs = self.prepared(tables, &scene.query)?;
         if how == JoinType::Cross {
-            return self.join(inputs, &Condition::Always, how);
+            return self.join(inputs, &Condition::Always, None, how);
+        }
+        if scene.condition.is_some() {
+            let join = self.from_code.as_ref().filter(|join| is_of(join, inputs.each_ref().map(JoinInput::table)));
+            let changed = || Error::new(Code::Unsupported, "A join on this condition can only be changed in its code.");
+            return Ok(Joined { view: Rc::new(join.ok_or_else(changed)?.view(how)), inputs });
         }
         require_unambiguous_keys(scene)?;
         require_keys(scene, inputs.each_ref().map(|input| input.table()))?;
         if scene.join().cleans_keys() {
             return self.join_cleaned(inputs, &Join { how, ..scene.join().clone() });
         }
-        self.join(inputs, &scene.join().key_condition(), how)
+        self.join(inputs, &scene.join().key_condition(), scene.join().time_condition(), how)
     }
 
     #[cfg(feature = "full")]
@@ -88,6 +90,12 @@ fn require_keys(scene: &Scene, tables: [&Table; 2]) -> Result<()> {
             }
         }
     }
+    for (side, column) in scene.join().time.iter().flat_map(|time| time.columns()) {
+        if !tables[side].names().iter().any(|name| same_name(name, &column.name)) {
+            let message = format!("{} has no column “{}”. Choose another time.", scene.sheets[side].name, column.name);
+            return Err(Error::new(Code::UnresolvedColumn, message));
+        }
+    }
     Ok(())
 }
 
@@ -98,7 +106,7 @@ fn require_unambiguous_keys(scene: &Scene) -> Result<()> {
         return Ok(());
     }
     let scope = earlier.scope();
-    for name in scene.join().on.iter().map(|key| &key.left.name) {
+    for name in scene.join().left_columns().map(|column| &column.name) {
         if scope.columns.iter().filter(|column| same_name(&column.name, name)).count() > 1 {
             let message = format!("The rows so far have several columns “{name}”. Choose one by its table.");
             return Err(Error::new(Code::AmbiguousReference, message));

@@ -238,21 +238,17 @@ fn the_api_gives_what_join_and_diagnose_give() {
 fn a_condition_beyond_equal_keys_is_counted_as_written() {
     let mut session = loaded(SHOP);
     let join = "SELECT * FROM orders o LEFT JOIN customers c ON o.customer = c.customer AND";
-    for (code, counts, has_keys) in [
-        (format!("{join} c.active"), [6, 3, 0, 4, 2], true),
-        (format!("{join} o.total > 50"), [7, 4, 1, 4, 1], false),
-        ("SELECT * FROM orders JOIN cities ON total > people".to_owned(), [2, 4, 0, 3, 2], false),
-        (
-            "SELECT * FROM orders WHERE customer NOT IN (SELECT customer FROM customers)".to_owned(),
-            [2, 2, 0, 4, 0],
-            false,
-        ),
-        ("SELECT * FROM orders WHERE id NOT IN (SELECT people FROM cities)".to_owned(), [6, 6, 0, 3, 3], true),
+    for (code, counts) in [
+        (format!("{join} c.active"), [6, 3, 0, 4, 2]),
+        (format!("{join} o.total > 50"), [7, 4, 1, 4, 1]),
+        ("SELECT * FROM orders JOIN cities ON total > people".to_owned(), [2, 4, 0, 3, 2]),
+        ("SELECT * FROM orders WHERE customer NOT IN (SELECT customer FROM customers)".to_owned(), [2, 2, 0, 4, 0]),
+        ("SELECT * FROM orders WHERE id NOT IN (SELECT people FROM cities)".to_owned(), [6, 6, 0, 3, 3]),
     ] {
         let JoinAudit { report, note, .. } = audited(&mut session, &code).remove(0);
         let (left, right) = (report.left, report.right);
         assert_eq!([report.rows, left.unmatched, left.multiplied, right.rows, right.unmatched], counts, "{code}");
-        assert_eq!([!report.keys.is_empty(), note.is_none()], [has_keys; 2], "{code}");
+        assert_eq!((report.keys.iter().map(|key| key.rows).sum::<u64>(), note), (report.rows, None), "{code}");
     }
 }
 
@@ -278,7 +274,7 @@ fn random_chains_are_counted_alike_in_every_way() {
         let by_weights = audited(&mut session, &format!("{views} SELECT * {}", chain(3, " AND (ON OR t0.k > 9)")));
         for (at, (a, b)) in by_ledger.iter().zip(&by_weights).enumerate() {
             let code = format!("{views} SELECT concat('<', count(*), '>') AS n {}", chain(at + 1, ""));
-            assert!(a.note.is_none() && b.note.is_some());
+            assert_eq!(a.report.keys, b.report.keys);
             assert_eq!(
                 (a.report.rows, &a.report.left, &a.report.right),
                 (b.report.rows, &b.report.left, &b.report.right)

@@ -2,9 +2,7 @@
 
 mod common;
 
-use std::fmt::Write;
-
-use common::{all, findings, fixed, joined};
+use common::{all, findings, joined};
 use joinlens_core::Side;
 use joinlens_diagnose::{Kind, Severity};
 use joinlens_document::{Document, Edit};
@@ -18,22 +16,7 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_dedicated_worker);
 /// `findings.txt` is read by people: it is every sentence and every fix, with the counts that the fix gives.
 #[wasm_bindgen_test(unsupported = test)]
 fn what_is_said_of_each_troubled_join() {
-    let mut said = String::new();
-    for (name, document) in all() {
-        writeln!(said, "# {name}").unwrap();
-        for finding in findings(&document, 0) {
-            writeln!(said, "{:?} {:?}: {}", finding.severity, finding.kind, finding.message).unwrap();
-            for fix in finding.fixes {
-                let after = Session::default().preview(&Scene::of(&fixed(&document, 0, &fix), 0)).unwrap();
-                writeln!(
-                    said,
-                    "  {} → {} rows, {} unmatched, {} multiplied",
-                    fix.label, after.rows, after.unmatched, after.multiplied
-                )
-                .unwrap();
-            }
-        }
-    }
+    let said: String = all().iter().map(|(name, document)| format!("# {name}\n{}", common::said(document))).collect();
     assert!(said == include_str!("findings.txt"), "It is now:\n{said}");
 }
 

@@ -126,7 +126,7 @@ fn every_selection_of_any_join_lists_what_a_nested_loop_finds() {
                     RowKind::Dropped => copies == 0,
                     RowKind::KeptOnce => copies == 1,
                     RowKind::Multiplied => copies > 1,
-                    RowKind::Removed => false,
+                    RowKind::MatchedByKeyOnly | RowKind::Removed => false,
                 }
             };
             let mut expected = [Vec::new(), Vec::new()];
@@ -322,7 +322,7 @@ fn a_query_and_a_program_are_saved_after_their_last_steps() {
 }
 
 #[test]
-fn a_join_on_an_inequality_is_filtered_by_fate_and_by_row() {
+fn a_join_on_an_inequality_is_filtered_by_fate() {
     let document = joined("score\n5\n15\n25", "least\n10\n20\n90", "", "inner");
     let code = "SELECT * FROM facts FULL JOIN lookup ON score >= least";
     let mut session = Session::default();
@@ -331,7 +331,7 @@ fn a_join_on_an_inequality_is_filtered_by_fate_and_by_row() {
     let mut result = |listing| lines_in(&mut session, &scene, Listed::Result, listing).split_off(1);
     assert_eq!(result(rows_of(RowKind::Multiplied)), ["25,10", "25,20"]);
     assert_eq!(result(Listing::of(Selection::Rows(Side::Right, RowKind::Unmatched))), [",90"]);
-    assert_eq!(result(key("2")), ["15,10"]);
+    assert_eq!(result(Listing::of(Selection::Rows(Side::Right, RowKind::MatchedOnce))), ["25,20"]);
     assert_eq!(result(sorted_by(1, true))[0], ",90");
 }
 

@@ -82,6 +82,7 @@ fn our_answer(case: &JoinCase) -> Answer {
         null_safe: case.null_safe,
         distinct_left: case.distinct_left,
         distinct_right: case.distinct_right,
+        ..JoinSpec::default()
     });
     match view {
         Err(error) => Answer::Error { error: error.code.to_string() },

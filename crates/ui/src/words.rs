@@ -1,7 +1,7 @@
 //! Counts and joins in plain words.
 
 pub use joinlens_core::counted;
-use joinlens_core::{JoinType, RowKind, Selection, Side, listed};
+use joinlens_core::{JoinType, RowKind, Selection, Side, TimeCondition, TimeRule, listed};
 use joinlens_query::{Join, Key};
 use joinlens_session::Scene;
 use joinlens_session::picture::Outcome;
@@ -21,10 +21,25 @@ pub fn join_title(join: &Join) -> String {
     let key = |Key { left, right, .. }: &Key| {
         if left.name == *right { right.clone() } else { format!("{} = {right}", left.name) }
     };
+    let parts: Vec<String> = join.on.iter().map(key).chain(join.time_condition().as_ref().map(time_words)).collect();
     match join.how {
         JoinType::Cross => "Cross join".to_owned(),
-        how if join.on.is_empty() => format!("{} join with no key", join_name(how)),
-        how => format!("{} join on {}", join_name(how), listed(join.on.iter().map(key))),
+        how if parts.is_empty() => format!("{} join with no key", join_name(how)),
+        how => format!("{} join on {}", join_name(how), listed(parts)),
+    }
+}
+
+/// "valid_from ≤ day < valid_to", or "the latest quoted_at at or before traded_at".
+pub fn time_words(time: &TimeCondition) -> String {
+    let at = &time.at;
+    match &time.rule {
+        TimeRule::Within { from, to } => {
+            let sign = |included| if included { "≤" } else { "<" };
+            let from = from.as_ref().map(|from| format!("{} {} ", from.column, sign(from.included)));
+            let to = to.as_ref().map(|to| format!(" {} {}", sign(to.included), to.column));
+            format!("{}{at}{}", from.unwrap_or_default(), to.unwrap_or_default())
+        }
+        TimeRule::AsOf { .. } => format!("the {time}"),
     }
 }
 

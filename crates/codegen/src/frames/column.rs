@@ -1,7 +1,7 @@
 //! An expression as a Column. What the API cannot say exactly is left to SQL text.
 
-use joinlens_core::{DataType, Value, parse};
-use joinlens_query::{Change, ColumnRef, Expr};
+use joinlens_core::{DataType, TimeCondition, Value, parse};
+use joinlens_query::{Change, ColumnRef, Expr, period_conditions};
 
 use super::{Dialect, Writer};
 
@@ -68,6 +68,16 @@ impl Writer {
         let value = Change::all_applied(changes, Expr::column(""));
         let code = ColumnPrinter { writer: self, leaf: &|_, _| column.to_owned() }.column(&value);
         code.expect("every change is made of functions that the API has")
+    }
+
+    /// The condition that a time lies in its period, one part a line. The period's columns are code.
+    pub fn period(&mut self, time: &TimeCondition) -> String {
+        let part = |condition: &Expr| {
+            let term = ColumnPrinter { writer: self, leaf: &|_, column| column.name.clone() }.term(condition);
+            term.expect("a period is made of operators that the API has").bracketed()
+        };
+        let parts: Vec<String> = period_conditions(time).iter().map(part).collect();
+        self.pick(format!("(\n    {}\n)", parts.join("\n    & ")), parts.join(" &&\n  "))
     }
 }
 

@@ -3,9 +3,10 @@
 //! A key is written `orders["id"]` where that is safe. Spark refuses it as ambiguous when both sides of a join come from
 //! one DataFrame, so a table that is read twice has aliases, and its keys are written `F.col("orders.id")`.
 
-use joinlens_core::{JoinType, Side, same_name};
-use joinlens_query::{ColumnRef, Input, Join, Key, Scope};
+use joinlens_core::{JoinType, Side, TimeCondition, TimeRule, same_name};
+use joinlens_query::{ColumnRef, Input, Join, Scope};
 
+use super::as_of::AsOf;
 use super::steps::needs_aliases;
 use super::{Dialect, Printer};
 use crate::quote::{column_name, commas};
@@ -34,33 +35,68 @@ impl Printer<'_> {
             let right = self.operand(&join.right, variable, has_aliases);
             let right_scope = Scope::of_input(&join.right, self.schemas);
             let how = join_name(join.how);
-            let call = if join.how == JoinType::Cross {
-                format!("crossJoin({right})")
-            } else if join.on.is_empty() {
-                format!("join({right}, {}, \"{how}\")", self.writer.pick("None", "Seq.empty[String]"))
+            if join.how == JoinType::Cross {
+                rows.calls.push(format!("crossJoin({right})"));
+            } else if !join.has_condition() {
+                rows.calls.push(format!("join({right}, {}, \"{how}\")", self.writer.pick("None", "Seq.empty[String]")));
             } else if rows.scope.joins_by_name(join) {
-                format!("join({right}, {}, \"{how}\")", self.key_names(join))
+                rows.calls.push(format!("join({right}, {}, \"{how}\")", self.key_names(join)));
             } else {
+                let mut column = |printer: &mut Self, side: Side, column: &ColumnRef| match side {
+                    Side::Left => printer.left_key(column, &mut rows, &right_scope, &variables),
+                    Side::Right => printer.key_of(&join.right, variable, &column.name),
+                };
                 let mut pairs = Vec::new();
                 for key in &join.on {
-                    let left_key = self.left_key(key, &mut rows, &right_scope, &variables);
-                    let columns = [left_key, self.key_of(&join.right, variable, &key.right)];
+                    let columns =
+                        [column(self, Side::Left, &key.left), column(self, Side::Right, &ColumnRef::bare(&key.right))];
                     pairs.push(Side::BOTH.map(|side| self.writer.changed(&columns[side], &key.changes[side])));
                 }
-                format!("join({right}, {}, \"{how}\")", self.writer.equalities(&pairs, join.null_safe))
-            };
-            rows.calls.push(call);
+                let time = join.time.as_ref().map(|time| time.map(|side, own| column(self, side, own)));
+                self.join_on(&mut rows, &right, join, &pairs, time);
+            }
             rows.scope =
                 self.steps(rows.scope.joined(join, right_scope), &join.then, join.right.name(), &mut rows.calls);
         }
         rows
     }
 
+    /// `pairs` and `time` hold the code for the columns that are compared.
+    fn join_on(
+        &mut self,
+        rows: &mut Rows,
+        right: &str,
+        join: &Join,
+        pairs: &[[String; 2]],
+        time: Option<TimeCondition>,
+    ) {
+        if let Some(time @ TimeCondition { rule: TimeRule::AsOf { direction, .. }, .. }) = &time {
+            let mut columns = Side::BOTH.map(|side| pairs.iter().map(|pair| pair[side].clone()).collect::<Vec<_>>());
+            for (side, column) in time.columns() {
+                columns[side].push(column.clone());
+            }
+            return self.join_as_of(rows, right, join, &AsOf { side: time.side(), direction: *direction, columns });
+        }
+        let mut conditions = self.writer.equalities(pairs, join.null_safe);
+        if let Some(time) = &time {
+            let period = self.writer.period(time);
+            conditions.push(self.define("in_period", &period, &[]));
+        }
+        rows.calls.push(format!("join({right}, {}, \"{}\")", self.writer.all(&conditions), join_name(join.how)));
+    }
+
+    /// Gives the rows so far a variable, unless `start` is all there is to them.
+    pub(super) fn name_rows(&mut self, rows: &mut Rows) {
+        if !rows.calls.is_empty() {
+            rows.start = self.define("joined", &rows.start, &std::mem::take(&mut rows.calls));
+        }
+    }
+
     /// Whether the code for this many joins names any column by its input's alias.
     fn names_inputs(&self, joins: usize, named_later: &[ColumnRef]) -> bool {
         let mut scope = Scope::of_input(&self.query.from, self.schemas);
         for join in &self.query.joins[..joins] {
-            let has_condition = join.uses_keys() && !scope.joins_by_name(join);
+            let has_condition = join.has_condition() && !scope.joins_by_name(join);
             scope = scope.joined(join, Scope::of_input(&join.right, self.schemas));
             if (has_condition && self.query.inputs().any(|input| self.is_read_twice(input)))
                 || needs_aliases(scope.clone(), &join.then)
@@ -72,8 +108,10 @@ impl Printer<'_> {
         named_later.iter().any(|column| scope.shortest(column).input.is_some())
     }
 
+    /// The code for an as-of join reads both its sides twice.
     fn is_read_twice(&self, input: &Input) -> bool {
-        self.query.inputs().filter(|other| same_name(&other.table, &input.table)).count() > 1
+        self.query.joins.iter().any(Join::is_as_of)
+            || self.query.inputs().filter(|other| same_name(&other.table, &input.table)).count() > 1
     }
 
     fn operand(&mut self, input: &Input, variable: &str, has_alias: bool) -> String {
@@ -90,9 +128,9 @@ impl Printer<'_> {
         }
     }
 
-    fn left_key(&mut self, key: &Key, rows: &mut Rows, right: &Scope, variables: &[String]) -> String {
-        let name = &key.left.name;
-        let input = rows.scope.find(&key.left).and_then(|column| self.query.position(column.input.as_ref()?));
+    fn left_key(&mut self, key: &ColumnRef, rows: &mut Rows, right: &Scope, variables: &[String]) -> String {
+        let name = &key.name;
+        let input = rows.scope.find(key).and_then(|column| self.query.position(column.input.as_ref()?));
         if let Some((input, variable)) = input.and_then(|input| Some((self.query.input(input), variables.get(input)?)))
         {
             return self.key_of(input, variable, name);
@@ -101,9 +139,7 @@ impl Printer<'_> {
             return self.writer.col(&column_name(name));
         }
         // It was made after a join, so only the rows so far can tell it from the right side's.
-        if !rows.calls.is_empty() {
-            rows.start = self.define("joined", &rows.start, &std::mem::take(&mut rows.calls));
-        }
+        self.name_rows(rows);
         self.indexed(&rows.start, name)
     }
 
@@ -121,7 +157,7 @@ impl Printer<'_> {
     }
 }
 
-fn join_name(how: JoinType) -> &'static str {
+pub(super) fn join_name(how: JoinType) -> &'static str {
     match how {
         JoinType::Semi => "left_semi",
         JoinType::Anti => "left_anti",

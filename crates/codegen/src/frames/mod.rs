@@ -1,5 +1,6 @@
 //! A query in the DataFrame API, which PySpark and Scala spell nearly alike.
 
+mod as_of;
 mod column;
 mod data;
 mod joins;
@@ -61,7 +62,7 @@ pub struct Printer<'a> {
     pub aliases: Aliases,
     /// Each table, with its variable.
     pub tables: Vec<(&'a str, String)>,
-    query: &'a Query,
+    pub query: &'a Query,
     schemas: &'a [Schema],
     /// Every variable so far.
     variables: Vec<String>,

@@ -112,18 +112,24 @@ impl Writer {
         }
     }
 
-    /// The condition that all these pairs of columns are equal.
-    pub fn equalities(&self, pairs: &[[String; 2]], null_safe: bool) -> String {
-        let equality = |[left, right]: &[String; 2]| match (self.dialect, null_safe) {
+    pub fn equality(&self, [left, right]: [&str; 2], null_safe: bool) -> String {
+        match (self.dialect, null_safe) {
             (Dialect::Python, false) => format!("{left} == {right}"),
             (Dialect::Python, true) => format!("{left}.eqNullSafe({right})"),
             (Dialect::Scala, false) => format!("{left} === {right}"),
             (Dialect::Scala, true) => format!("{left} <=> {right}"),
-        };
-        let equalities: Vec<String> = pairs.iter().map(equality).collect();
-        match (&equalities[..], self.dialect) {
-            ([_, _, ..], Dialect::Python) => format!("[{}]", equalities.join(", ")),
-            _ => equalities.join(" && "),
+        }
+    }
+
+    pub fn equalities(&self, pairs: &[[String; 2]], null_safe: bool) -> Vec<String> {
+        pairs.iter().map(|[left, right]| self.equality([left, right], null_safe)).collect()
+    }
+
+    /// The join condition that all these hold.
+    pub fn all(&self, conditions: &[String]) -> String {
+        match (conditions, self.dialect) {
+            ([_, _, ..], Dialect::Python) => format!("[{}]", conditions.join(", ")),
+            _ => conditions.join(" && "),
         }
     }
 

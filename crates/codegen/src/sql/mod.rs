@@ -3,6 +3,7 @@
 //! A SELECT holds its clauses in a fixed order, and steps come in any. So steps are added to one SELECT until one does
 //! not fit; that SELECT then becomes a WITH query, and the next one reads it.
 
+mod as_of;
 mod expr;
 mod select;
 mod statement;
@@ -12,7 +13,7 @@ use expr::literal;
 pub use expr::{expression, qualified};
 use joinlens_core::{Table, Value};
 use joinlens_query::Language;
-pub use statement::{Statement, equalities, key_column};
+pub use statement::{Statement, condition_on, key_column};
 
 use crate::quote::{commas, identifier, text};
 use crate::tables::{Data, Source};

@@ -1,16 +1,17 @@
 //! A query as a row of SELECTs, of which all but the last are WITH queries.
 
-use joinlens_core::{JoinType, Side, free_name, same_name};
-use joinlens_query::{Change, ColumnRef, Expr, Input, Join, Key, Query, Schema, Scope, Step};
+use joinlens_core::{JoinType, Side, TimeCondition, TimeRule, free_name, same_name};
+use joinlens_query::{Change, ColumnRef, Expr, Input, Join, Key, Query, Schema, Scope, Step, period_conditions};
 
-use super::expr::{expression, qualified};
+use super::expr::{conjunct, expression, qualified};
 use super::select::{Item, Output, Select};
 use crate::names::{self, Aliases};
+use crate::nearest::is_column;
 use crate::quote::{commas, identifier};
 
 pub struct Statement<'a> {
-    query: &'a Query,
-    schemas: &'a [Schema],
+    pub(super) query: &'a Query,
+    pub(super) schemas: &'a [Schema],
     aliases: Aliases,
     /// Each WITH query's name, and its text after that name.
     with: Vec<(String, String)>,
@@ -150,9 +151,14 @@ impl<'a> Statement<'a> {
             Some(input) => format!("{}_fixed", self.aliases.get(input.name())),
             None => "joined".to_owned(),
         };
-        let name = free_name(&wanted, |name| self.is_table(name) || self.aliases.has(name));
         let separator = if select.from.len() == 1 && select.conditions.is_empty() { " " } else { "\n  " };
-        self.with.push((name.clone(), format!("AS (\n  {}\n)", select.clauses(outputs).join(separator))));
+        self.add_with(&wanted, &select.clauses(outputs).join(separator))
+    }
+
+    /// Adds a WITH query, and returns its name.
+    pub(super) fn add_with(&mut self, wanted: &str, select: &str) -> String {
+        let name = free_name(wanted, |name| self.is_table(name) || self.aliases.has(name));
+        self.with.push((name.clone(), format!("AS (\n  {select}\n)")));
         name
     }
 
@@ -163,8 +169,7 @@ impl<'a> Statement<'a> {
 
     /// Whether a column has this name anywhere in the query.
     pub(super) fn is_column(&self, name: &str) -> bool {
-        let stored = self.schemas.iter().flat_map(|schema| &schema.columns).map(|(name, _)| name);
-        stored.cloned().chain(self.query.steps().flat_map(Step::makes)).any(|known| same_name(&known, name))
+        is_column(self.query, self.schemas, name)
     }
 
     fn join(&mut self, mut left: Select, mut right: Select, join: &Join) -> Select {
@@ -174,12 +179,14 @@ impl<'a> Statement<'a> {
             left = self.next_select(left);
         }
         let by_name = left.scope.joins_by_name(join);
-        left.from.push(format!(
-            "{} JOIN {}{}",
-            join_words(join.how),
-            right.from.concat(),
-            condition(&left, &right, join)
-        ));
+        if let Some(time @ TimeCondition { at, rule: TimeRule::AsOf { column, direction }, .. }) = join.time_used() {
+            let times = if time.swapped { [column, at] } else { [at, column] };
+            let clauses = self.join_as_of([&left, &right], join, (time.side(), *direction), times);
+            left.from.extend(clauses);
+        } else {
+            let on = condition(&left, &right, join);
+            left.from.push(format!("{} JOIN {}{on}", join_words(join.how), right.from.concat()));
+        }
         left.broadcast.append(&mut right.broadcast);
 
         for column in &mut right.scope.columns {
@@ -200,7 +207,8 @@ impl<'a> Statement<'a> {
         }
         // A hidden key that was passed on is an ordinary column of FROM, which `*` would give too.
         let passes_hidden = left.star.as_ref().is_none_or(|star| star.len() > left_scope.columns.len());
-        left.star = (!passes_hidden).then(|| left.visible_items());
+        // So would the helper of an as-of join.
+        left.star = (!passes_hidden && !join.is_as_of()).then(|| left.visible_items());
         left
     }
 }
@@ -208,10 +216,12 @@ impl<'a> Statement<'a> {
 /// Whether a join can follow in the FROM clause, though SQL applies the other clauses after it.
 fn can_join(left: &Select, join: &Join) -> bool {
     let is_merged = |item: &Item| matches!(item, Item::Merged { .. });
-    let reads_merged = join.on.iter().any(|key| left.item_of(&key.left).is_some_and(is_merged));
+    let reads_merged = join.left_columns().any(|column| left.item_of(column).is_some_and(is_merged));
     // The conditions name their columns' tables only if there was a join before, and a merged key has no table.
-    let conditions_can_wait =
-        left.from.len() > 1 && !join.how.keeps_unmatched(Side::Right) && !left.items.iter().any(is_merged);
+    let conditions_can_wait = left.from.len() > 1
+        && !join.is_as_of()
+        && !join.how.keeps_unmatched(Side::Right)
+        && !left.items.iter().any(is_merged);
     left.is_open()
         && !left.is_projected
         && (left.conditions.is_empty() || conditions_can_wait)
@@ -221,21 +231,26 @@ fn can_join(left: &Select, join: &Join) -> bool {
 fn condition(left: &Select, right: &Select, join: &Join) -> String {
     if join.how == JoinType::Cross {
         String::new()
-    } else if join.on.is_empty() {
+    } else if !join.has_condition() {
         " ON true".to_owned()
     } else if left.scope.joins_by_name(join) {
         format!(" USING ({})", commas(&join.on, |key| identifier(&key.left.name)))
     } else {
-        format!(" ON {}", equalities(left, right, join))
+        format!(" ON {}", condition_on(left, right, join))
     }
 }
 
-/// The keys of a join, each with its table.
-pub fn equalities(left: &Select, right: &Select, join: &Join) -> String {
+/// The keys and the period of a join, each column with its table.
+pub fn condition_on(left: &Select, right: &Select, join: &Join) -> String {
     let sign = if join.null_safe { "<=>" } else { "=" };
     let equality =
         |key| format!("{} {sign} {}", key_column(left, key, Side::Left), key_column(right, key, Side::Right));
-    join.on.iter().map(equality).collect::<Vec<_>>().join(" AND ")
+    let mut conditions: Vec<String> = join.on.iter().map(equality).collect();
+    if let Some(time) = &join.time {
+        let period = period_conditions(&time.map(|side, column| with_table([left, right][side], column)));
+        conditions.extend(period.iter().map(|condition| conjunct(condition, &|column| column.name.clone())));
+    }
+    conditions.join(" AND ")
 }
 
 /// One side of a key, after its changes.
@@ -244,15 +259,18 @@ pub fn key_column(select: &Select, key: &Key, side: Side) -> String {
         Side::Left => key.left.clone(),
         Side::Right => ColumnRef::bare(&key.right),
     };
-    let spelt = |column: &ColumnRef| match select.item_of(column) {
+    expression(&Change::all_applied(&key.changes[side], Expr::Column(column)), &|column| with_table(select, column))
+}
+
+pub(super) fn with_table(select: &Select, column: &ColumnRef) -> String {
+    match select.item_of(column) {
         Some(Item::Stored { table, name }) => qualified(table, name),
         _ => select.column(column),
-    };
-    expression(&Change::all_applied(&key.changes[side], Expr::Column(column)), &spelt)
+    }
 }
 
 fn columns_read(joins: &[Join]) -> Vec<ColumnRef> {
-    let keys = joins.iter().flat_map(|join| &join.on).map(|key| key.left.clone());
+    let keys = joins.iter().flat_map(Join::left_columns).cloned();
     keys.chain(joins.iter().flat_map(|join| &join.then).flat_map(Step::reads)).collect()
 }
 
@@ -261,7 +279,7 @@ fn aliased(table: &str, alias: &str) -> String {
     if table == alias { alias } else { format!("{table} AS {alias}") }
 }
 
-fn join_words(how: JoinType) -> &'static str {
+pub(super) fn join_words(how: JoinType) -> &'static str {
     match how {
         JoinType::Inner => "INNER",
         JoinType::Left => "LEFT",

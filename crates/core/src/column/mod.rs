@@ -164,7 +164,7 @@ impl Column {
     }
 
     #[inline]
-    fn has_null_bit(&self, row: usize) -> bool {
+    pub(crate) fn has_null_bit(&self, row: usize) -> bool {
         self.nulls.get(row / 32).is_some_and(|bits| bits >> (row % 32) & 1 == 1)
     }
 

@@ -33,6 +33,56 @@ impl KeyCount {
     }
 }
 
+/// How the rows with one key match. In a narrowed join they need not all fare alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct KeyTally {
+    /// The key, and its rows on each side.
+    pub key: KeyCount,
+    /// The pairs that match.
+    pub pairs: u64,
+    /// Its left and its right rows with no match.
+    pub unmatched: [u32; 2],
+    /// Those with two matches or more.
+    pub matched_many: [u32; 2],
+}
+
+impl KeyTally {
+    /// The result rows with this key.
+    pub fn output(&self, how: JoinType) -> u64 {
+        result_rows(how, self.pairs, self.key.rows[Side::Left].into(), self.unmatched.map(u64::from))
+    }
+
+    /// Its rows of one side that are in the result more than once.
+    pub fn multiplied(&self, how: JoinType, side: Side) -> u32 {
+        if how.copies(side, 2) > 1 { self.matched_many[side] } else { 0 }
+    }
+}
+
+impl From<KeyCount> for KeyTally {
+    fn from(key: KeyCount) -> Self {
+        let rows_if =
+            |test: fn(u32) -> bool| Side::BOTH.map(|side| key.rows[side] * u32::from(test(key.matches(side))));
+        Self {
+            key,
+            pairs: u64::from(key.rows[Side::Left]) * u64::from(key.matches(Side::Left)),
+            unmatched: rows_if(|matches| matches == 0),
+            matched_many: rows_if(|matches| matches > 1),
+        }
+    }
+}
+
+/// The size of a result, from the matching pairs and each side's rows with no match.
+pub(super) fn result_rows(how: JoinType, pairs: u64, left_rows: u64, unmatched: [u64; 2]) -> u64 {
+    let matched = match how {
+        JoinType::Semi => left_rows - unmatched[Side::Left],
+        JoinType::Anti => 0,
+        _ => pairs,
+    };
+    let kept = Side::BOTH.map(|side| if how.keeps_unmatched(side) { unmatched[side] } else { 0 });
+    matched + kept[Side::Left] + kept[Side::Right]
+}
+
 /// How one side's rows match, whatever the join type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -2,6 +2,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::{Arc, OnceLock};
 
+use super::counts::result_rows;
 use super::pairing::Pairing;
 use super::{JoinType, KeyCount, Relationship, Side, SideCounts};
 use crate::groups::Groups;
@@ -114,14 +115,7 @@ impl Ledger {
 
     /// The exact size of the result.
     pub fn rows(&self, how: JoinType) -> u64 {
-        let left = self.sides[Side::Left];
-        let matched = match how {
-            JoinType::Semi => left.rows - left.unmatched,
-            JoinType::Anti => 0,
-            _ => self.pairs,
-        };
-        let kept = Side::BOTH.map(|side| if how.keeps_unmatched(side) { self.sides[side].unmatched } else { 0 });
-        matched + kept[Side::Left] + kept[Side::Right]
+        result_rows(how, self.pairs, self.sides[Side::Left].rows, self.sides.map(|side| side.unmatched))
     }
 
     /// How one side's rows match.

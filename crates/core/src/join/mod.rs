@@ -2,24 +2,30 @@ mod condition;
 mod counts;
 mod kind;
 mod ledger;
+mod matching;
+mod narrowed;
 mod output;
 mod pairing;
 mod products;
 mod selection;
 mod source_rows;
+mod time;
+mod totals;
 mod view;
 
 use std::sync::Arc;
 
 use condition::ResolvedKey;
 pub use condition::{Condition, KeyPair};
-pub use counts::{Fate, KeyCount, Relationship, SideCounts};
+pub use counts::{Fate, KeyCount, KeyTally, Relationship, SideCounts};
 pub use kind::{JoinType, Side};
 pub use ledger::Ledger;
+use narrowed::Narrowed;
 pub use output::{Origin, OutputColumn};
 pub use pairing::GroupCache;
 pub use products::sum_of_products;
 pub use selection::{RowKind, Selected, Selection};
+pub use time::{Bound, Direction, Flaw, Period, Periods, Seam, SeamKind, TimeCondition, TimeRule, Times};
 pub use view::{JoinView, Lineage};
 
 use crate::coerce::widen;
@@ -43,6 +49,8 @@ pub struct Join {
     keys: Vec<ResolvedKey>,
     merges_keys: bool,
     ledger: Arc<Ledger>,
+    narrowed: Option<Arc<Narrowed>>,
+    times: Option<Arc<Times>>,
 }
 
 impl Join {
@@ -71,7 +79,8 @@ impl Join {
             error
         })?;
         let ledger = Ledger::new(pairing, keys.iter().map(|key| key.null_safe).collect());
-        Ok(Self { tables, keys, merges_keys: matches!(condition, Condition::Using(_)), ledger: Arc::new(ledger) })
+        let merges_keys = matches!(condition, Condition::Using(_));
+        Ok(Self { tables, keys, merges_keys, ledger: Arc::new(ledger), narrowed: None, times: None })
     }
 
     /// The same matches between the rows of two other tables, of which these hold only the keys.
@@ -80,7 +89,7 @@ impl Join {
     /// If a table has another number of rows.
     pub fn over(self, tables: [&Table; 2]) -> Self {
         assert!(tables.map(Table::rows) == self.tables.each_ref().map(Table::rows), "the tables differ in length");
-        Self { tables: tables.map(Table::clone), keys: Vec::new(), merges_keys: false, ledger: self.ledger }
+        Self { tables: tables.map(Table::clone), keys: Vec::new(), merges_keys: false, ..self }
     }
 
     /// One of the two inputs.
@@ -88,7 +97,7 @@ impl Join {
         &self.tables[side]
     }
 
-    /// The counts.
+    /// The counts of its equal keys. Unless it [is narrowed](Join::is_narrowed), they are the join's.
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
     }

@@ -1,6 +1,6 @@
 //! Which rows of a join are meant, as plain data that a finding or a request can carry.
 
-use super::{JoinType, KeyCount, Ledger, Side};
+use super::{Join, JoinType, KeyCount, Ledger, Side};
 use crate::Value;
 
 /// Some keys of a join, and so their rows in both tables and in the result.
@@ -40,6 +40,8 @@ pub enum RowKind {
     MatchedOnce,
     /// They match two rows or more.
     MatchedMany,
+    /// The other side has their key, but no row of it meets the rest of the condition.
+    MatchedByKeyOnly,
     /// A part of their key is NULL.
     NullKey,
     /// They are not in the result.
@@ -59,6 +61,31 @@ pub struct Selected {
     pub keys: Vec<bool>,
     /// The left and the right rows, in order.
     pub rows: [Vec<u32>; 2],
+}
+
+impl Join {
+    /// The keys and the rows of a selection. A key that the tables do not have is left out.
+    pub fn select(&self, selection: &Selection, how: JoinType) -> Selected {
+        let (&Selection::Rows(side, kind), true) = (selection, self.is_narrowed()) else {
+            return self.ledger.select(selection, how);
+        };
+        let rows_of = |side: Side| 0..self.tables[side].rows() as u32;
+        let is_included = |&row: &u32| match kind {
+            RowKind::MatchedByKeyOnly => {
+                self.matches(side, row) == 0 && self.ledger.key_of(side, row).matches(side) > 0
+            }
+            _ => kind.includes(self.key_of(side, row), side, how),
+        };
+        let mut selected = Selected { keys: vec![false; self.ledger.keys().len()], rows: Default::default() };
+        selected.rows[side] = rows_of(side).filter(is_included).collect();
+        for &row in &selected.rows[side] {
+            selected.keys[self.ledger.key_of(side, row).id as usize] = true;
+        }
+        let among = self.among(side, &selected.rows[side]);
+        selected.rows[side.other()] =
+            rows_of(side.other()).filter(|&row| among.matches(side.other(), row) > 0).collect();
+        selected
+    }
 }
 
 impl Ledger {
@@ -116,7 +143,7 @@ impl RowKind {
                 Self::Dropped => how.copies(side, matches) == 0,
                 Self::KeptOnce => how.copies(side, matches) == 1,
                 Self::Multiplied => how.copies(side, matches) > 1,
-                Self::Removed => false,
+                Self::MatchedByKeyOnly | Self::Removed => false,
             }
     }
 }

@@ -15,25 +15,38 @@ impl JoinView {
     /// # Ok::<(), joinlens_core::Error>(())
     /// ```
     pub fn source_rows(&self) -> [Vec<u32>; 2] {
-        let ledger = self.join().ledger();
+        let join = self.join();
         let how = self.how();
-        let partners_of = |key| match ledger.right_matches(key) {
-            partners @ [_, ..] if how.pairs_rows() => partners,
-            partners if how.copies(Side::Left, partners.len() as u32) == 1 => &[Column::NO_ROW][..],
-            _ => &[],
-        };
-        let partners: Vec<&[u32]> = ledger.left_keys().map(partners_of).collect();
         let mut left = Vec::with_capacity(self.rows() as usize);
         let mut right = Vec::with_capacity(self.rows() as usize);
-        for (row, &key) in (0..).zip(ledger.key_ids(Side::Left)) {
-            for &partner in partners[key as usize] {
+        let mut add = |row: u32, partners: &[u32]| {
+            for &partner in partners {
                 left.push(row);
                 right.push(partner);
             }
+        };
+        let alone = |matches: u32| if how.copies(Side::Left, matches) == 1 { &[Column::NO_ROW][..] } else { &[] };
+        if join.is_narrowed() {
+            for row in 0..join.table(Side::Left).rows() as u32 {
+                match join.matches(Side::Left, row) {
+                    1.. if how.pairs_rows() => add(row, &join.partners(row)),
+                    matches => add(row, alone(matches)),
+                }
+            }
+        } else {
+            let ledger = join.ledger();
+            let partners_of = |key| match ledger.right_matches(key) {
+                partners @ [_, ..] if how.pairs_rows() => partners,
+                partners => alone(partners.len() as u32),
+            };
+            let partners: Vec<&[u32]> = ledger.left_keys().map(partners_of).collect();
+            for (row, &key) in (0..).zip(ledger.key_ids(Side::Left)) {
+                add(row, partners[key as usize]);
+            }
         }
         if how.keeps_unmatched(Side::Right) {
-            let rows = 0..self.join().table(Side::Right).rows() as u32;
-            right.extend(rows.filter(|&row| ledger.key_of(Side::Right, row).matches(Side::Right) == 0));
+            let rows = 0..join.table(Side::Right).rows() as u32;
+            right.extend(rows.filter(|&row| join.matches(Side::Right, row) == 0));
             left.resize(right.len(), Column::NO_ROW);
         }
         [left, if how.pairs_rows() { right } else { Vec::new() }]

@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use super::{Join, JoinType, KeyCount, Origin, OutputColumn, Selected, Side};
+use super::{Join, JoinType, Origin, OutputColumn, Selected, Side};
 use crate::{Column, Value};
 
 /// Source rows between two stored prefix sums.
@@ -55,7 +55,7 @@ impl Lineage {
 
 impl JoinView {
     pub(super) fn new(join: Join, how: JoinType) -> Self {
-        let rows = join.ledger.rows(how);
+        let rows = join.rows(how);
         Self { columns: join.columns(how), join, how, rows, sources: None, block_starts: OnceLock::new() }
     }
 
@@ -63,9 +63,10 @@ impl JoinView {
     pub fn only(&self, selected: &Selected) -> Self {
         let [left, right] = &selected.rows;
         let first_right = self.join.tables[Side::Left].rows() as u32;
+        let join = self.join.among(Side::Right, right);
         let right = if self.how.keeps_unmatched(Side::Right) { &right[..] } else { &[] };
         let sources = left.iter().copied().chain(right.iter().map(|row| first_right + row)).collect();
-        let view = Self { sources: Some(sources), ..Self::new(self.join.clone(), self.how) };
+        let view = Self { sources: Some(sources), ..Self::new(join, self.how) };
         let (starts, rows) = view.running_totals();
         Self { rows, block_starts: starts.into(), ..view }
     }
@@ -96,14 +97,13 @@ impl JoinView {
         let mut rows = Vec::with_capacity(wanted);
         let (mut source, mut skip) = if offset == 0 || wanted == 0 { (0, 0) } else { self.block_of(offset) };
         while rows.len() < wanted {
-            let (side, row, key, copies) = self.contribution(source);
+            let (side, row, copies) = self.contribution(source);
             let first = skip.min(copies.into());
             let copies = (first as usize..copies as usize).take(wanted - rows.len());
+            let has_partners = side == Side::Left && self.how.pairs_rows() && copies.len() > 0;
+            let partners = if has_partners { self.join.partners(row) } else { Default::default() };
             rows.extend(copies.map(|copy| match side {
-                Side::Left if self.how.pairs_rows() => {
-                    Lineage { left: Some(row), right: self.join.ledger.right_matches(key).get(copy).copied() }
-                }
-                Side::Left => Lineage { left: Some(row), right: None },
+                Side::Left => Lineage { left: Some(row), right: partners.get(copy).copied() },
                 Side::Right => Lineage { left: None, right: Some(row) },
             }));
             skip -= first;
@@ -145,15 +145,15 @@ impl JoinView {
 
     /// Sources are the left rows and then the right rows, of which only the unmatched add result rows.
     #[inline]
-    fn contribution(&self, source: usize) -> (Side, u32, KeyCount, u32) {
+    fn contribution(&self, source: usize) -> (Side, u32, u32) {
         let source = self.sources.as_ref().map_or(source, |sources| sources[source] as usize);
         let (side, row) = match source.checked_sub(self.join.tables[Side::Left].rows()) {
             None => (Side::Left, source as u32),
             Some(row) => (Side::Right, row as u32),
         };
-        let key = self.join.ledger.key_of(side, row);
-        let counted_on_left = side == Side::Right && key.matches(side) > 0;
-        (side, row, key, if counted_on_left { 0 } else { self.how.copies(side, key.matches(side)) })
+        let matches = self.join.matches(side, row);
+        let counted_on_left = side == Side::Right && matches > 0;
+        (side, row, if counted_on_left { 0 } else { self.how.copies(side, matches) })
     }
 
     /// The first source of the block that holds a result row, and the result rows to skip from there.
@@ -174,7 +174,7 @@ impl JoinView {
             if source % BLOCK == 0 {
                 starts.push(total);
             }
-            total += u64::from(self.contribution(source).3);
+            total += u64::from(self.contribution(source).2);
         }
         (starts, total)
     }

@@ -8,6 +8,7 @@ mod connect;
 mod names;
 mod overlap;
 mod sample;
+mod time;
 
 use std::cmp::Reverse;
 
@@ -15,6 +16,7 @@ pub use connect::{Connection, connect_tables};
 use names::{Kinship, Meaning};
 use overlap::{Found, Overlap};
 use sample::{Sample, SampledColumn};
+pub use time::suggest_time;
 
 use crate::{Side, Table, common_type, sort_by_key};
 

@@ -6,7 +6,9 @@ mod records;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use joinlens_core::{Distinct, JoinType, KeyCount, Side, Table, Value, counted, same_name, sort_by_key};
+use joinlens_core::{
+    Distinct, KeyCount, Relationship, Side, Table, TimeCondition, TimeRule, Value, counted, same_name, sort_by_key,
+};
 use joinlens_query::{Expr, JoinEdit, Key, Step};
 use missing_key::missing_keys;
 use records::Records;
@@ -19,17 +21,20 @@ use crate::columns::{
 use crate::finding::{Finding, Fix, Kind, Severity};
 use crate::shape::semi_join;
 use crate::subject::Subject;
+use crate::time;
 use crate::words::{first_few, spelt};
 
 const NO_DROP_DUPLICATES: &str =
     "dropDuplicates on the key alone is not offered: Spark does not define which row it keeps.";
 
 pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
-    if !subject.how.pairs_rows() || subject.ledger.side(Side::Left).matched_many == 0 {
+    if !subject.how.pairs_rows() || subject.matching.side(Side::Left).matched_many == 0 {
         return Vec::new();
     }
-    let mut keys: Vec<KeyCount> = subject.matched_keys().filter(|key| key.rows[Side::Right] > 1).collect();
-    sort_by_key(&mut keys, |key| Reverse(key.output(JoinType::Inner)));
+    let multiplies =
+        |key: &KeyCount| key.rows[Side::Right] > 1 && subject.matching.tally(key.id).matched_many[Side::Left] > 0;
+    let mut keys: Vec<KeyCount> = subject.matched_keys().filter(multiplies).collect();
+    sort_by_key(&mut keys, |key| Reverse(subject.matching.tally(key.id).pairs));
     let is_copy = copies(subject, &keys);
     let mut copied = Vec::new();
     let mut differing = Vec::new();
@@ -44,7 +49,9 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
         }
     }
     let exact = (!copied.is_empty()).then(|| exact_copies(subject, &copied));
-    let different = (!differing.is_empty()).then(|| Repeats::new(subject, &differing, &is_copy).finding());
+    // Under a further condition, a key is meant to have several rows.
+    let is_fault = !differing.is_empty() && !subject.matching.is_narrowed();
+    let different = is_fault.then(|| Repeats::new(subject, &differing, &is_copy).finding());
     exact.into_iter().chain(different.flatten()).collect()
 }
 
@@ -70,13 +77,16 @@ fn have(subject: &Subject<'_>, keys: &[KeyCount]) -> String {
 }
 
 fn about_repeats(subject: &Subject<'_>, keys: &[KeyCount], kind: Kind, message: String) -> Finding {
-    let pairs = keys.iter().map(|key| key.output(JoinType::Inner)).sum();
+    let pairs = keys.iter().map(|key| subject.matching.tally(key.id).pairs).sum();
     Finding { rows: vec![subject.rows_of_keys(keys)], ..Finding::new(kind, Severity::Problem, pairs, message) }
 }
 
 fn exact_copies(subject: &Subject<'_>, keys: &[KeyCount]) -> Finding {
     let lookup = subject.names[Side::Right];
-    let mut message = format!("{} rows in {lookup} that are exact copies, equal in every column.", have(subject, keys));
+    let mut message = match subject.join.uses_keys() {
+        true => format!("{} rows in {lookup} that are exact copies, equal in every column.", have(subject, keys)),
+        false => format!("Some rows in {lookup} are exact copies, equal in every column."),
+    };
     if !subject.measures(Side::Right).is_empty() {
         message += " If they are separate events, as two equal payments are, removing one loses its amount.";
     }
@@ -135,10 +145,14 @@ impl<'a> Repeats<'a> {
         if let Some(finding) = self.missing_key_column(!versions.is_empty()) {
             return Some(finding);
         }
+        if let Some(finding) = versions.is_empty().then(|| self.repeated_hour()).flatten() {
+            return Some(finding);
+        }
+        let in_time = time::suggested(self.subject);
         if versions.is_empty() {
-            if let Some(finding) = self.repeated_hour() {
-                return Some(finding);
-            }
+            versions.extend(in_time.as_ref().and_then(|condition| self.start_of_versions(condition)));
+        }
+        if versions.is_empty() {
             let has_only_attributes = self.differing.iter().all(|&at| is_attribute(self.name(at)));
             if !has_only_attributes && is_detail_table(self.subject) {
                 return None;
@@ -155,14 +169,32 @@ impl<'a> Repeats<'a> {
             );
             self.described(Kind::ConflictingDuplicates, &rest)
         } else {
-            let rest = format!(
-                "several versions in {lookup}, told apart by {}, and every version is attached to every match. \
-                 Keep one version, or join on the period in which each was valid; the two can give different answers.",
+            let mut rest = format!(
+                "several versions in {lookup}, told apart by {}, and every version is attached to every match.",
                 self.names(&versions)
             );
-            self.described(Kind::HistoryRows, &rest)
+            match in_time.and_then(|condition| time::better_join(self.subject, condition)) {
+                Some(better) => {
+                    rest +=
+                        &format!(" Join on the version that held at the time. {}", better.against_latest(self.subject));
+                    fixes.insert(0, better.fix());
+                }
+                None => rest += " Keep one version of each.",
+            }
+            self.described(Kind::HistoryRows, rest.trim_end())
         };
         Some(Finding { fixes, caution: Some(NO_DROP_DUPLICATES.to_owned()), ..finding })
+    }
+
+    /// The column from which each row holds, if the rows are periods, or a series such as quotes. A series is told
+    /// from the details of a record by the left side, which then repeats its keys too.
+    fn start_of_versions(&self, condition: &TimeCondition) -> Option<usize> {
+        let (_, name) = condition.columns().nth(1)?;
+        let at = self.differing.iter().copied().find(|&at| self.name(at) == name)?;
+        let column = self.subject.column(Side::Right, at);
+        let is_series =
+            || self.subject.ledger.relationship() == Relationship::ManyToMany && could_order_versions(name, column);
+        (is_moment(column) && (matches!(condition.rule, TimeRule::Within { .. }) || is_series())).then_some(at)
     }
 
     /// Flags and ends of periods, each with the value that marks one record of every key.

@@ -11,6 +11,26 @@ use crate::words::{first, percent};
 /// A loss is an alarm from any of these: so many rows, which are this share of their table.
 const ALARMS: [(u64, f64); 5] = [(1000, 0.002), (100, 0.01), (10, 0.05), (4, 0.2), (2, 0.6)];
 
+pub fn is_many(lost: u64, all: u64) -> bool {
+    ALARMS.iter().any(|&(rows, share)| lost >= rows && lost as f64 >= share * all as f64)
+}
+
+/// "is dropped", for so many rows with no match.
+pub fn fate_of_unmatched(subject: &Subject<'_>, side: Side, rows: u64) -> String {
+    let fate = match subject.how.keeps_unmatched(side) {
+        true if subject.how.pairs_rows() => "kept with NULLs",
+        true => "kept",
+        false => "dropped",
+    };
+    format!("{} {fate}", if rows == 1 { "is" } else { "are" })
+}
+
+/// For rows with no match that the join drops.
+pub fn keep_them(subject: &Subject<'_>, side: Side) -> Option<Fix> {
+    let can_keep = !subject.how.keeps_unmatched(side) && subject.how.pairs_rows();
+    can_keep.then(|| Fix::new("Keep them", [JoinEdit::SetHow(subject.how_keeping(side))]))
+}
+
 pub fn no_match(subject: &Subject<'_>) -> Option<Finding> {
     let [left, right] = subject.names;
     let some_keys = |side: Side| {
@@ -47,6 +67,9 @@ pub fn findings(subject: &Subject<'_>, explained: [u64; 2]) -> Vec<Finding> {
 
 /// The right side, unless each left key is clearly referred to by several right rows.
 fn lookup_side(subject: &Subject<'_>) -> Side {
+    if subject.matching.is_narrowed() {
+        return subject.join.time.as_ref().map_or(Side::Right, |time| time.side().other());
+    }
     let matched = Side::BOTH.map(|side| subject.ledger.side(side)).map(|counts| counts.rows - counts.unmatched);
     let is_referred_to = 2 * matched[Side::Right] >= 3 * matched[Side::Left];
     if subject.ledger.relationship() == Relationship::OneToMany && is_referred_to { Side::Left } else { Side::Right }
@@ -59,22 +82,24 @@ fn of_side(subject: &Subject<'_>, side: Side, is_lookup: bool, explained: u64) -
     let is_dropped = !subject.how.keeps_unmatched(side);
     // A semi join is there to drop rows, and a right join to drop left ones.
     let is_meant = !is_dropped || subject.how != JoinType::Inner || is_lookup;
-    let is_many =
-        ALARMS.iter().any(|&(rows, share)| unexplained >= rows && unexplained as f64 >= share * counts.rows as f64);
     let is_nearly_all = !is_dropped && !is_lookup && 10 * unexplained >= 9 * counts.rows;
-    let severity = if is_many && (!is_meant || is_nearly_all) { Severity::Warning } else { Severity::Fact };
+    let is_alarming = is_many(unexplained, counts.rows) && (!is_meant || is_nearly_all);
+    let severity = if is_alarming { Severity::Warning } else { Severity::Fact };
     if severity == Severity::Fact && !subject.wants_facts {
         return None;
     }
 
-    let [have, are] = if counts.unmatched == 1 { ["has", "is"] } else { ["have", "are"] };
+    // More rows may then have no match, and they have a finding of their own.
+    let is_narrowed = subject.matching.is_narrowed();
     let mut message = format!(
-        "{} of {} ({}) {have} no match in {} and {are} {}.",
+        "{} of {} ({}) {} no {} in {} and {}.",
         counted(counts.unmatched, "row"),
         subject.names[side],
         percent(counts.unmatched, counts.rows),
+        if counts.unmatched == 1 { "has" } else { "have" },
+        if is_narrowed { "matching key" } else { "match" },
         subject.names[side.other()],
-        if is_dropped { "dropped" } else { "kept with NULLs" },
+        fate_of_unmatched(subject, side, counts.unmatched),
     );
     let shared = common::of_unmatched(subject, side);
     let (largest, keys) = largest_keys(subject, side);
@@ -91,10 +116,12 @@ fn of_side(subject: &Subject<'_>, side: Side, is_lookup: bool, explained: u64) -
     let mut finding = Finding::new(Kind::DroppedRows, severity, unexplained, message);
     let marked = shared.map_or_else(|| subject.keys(side), |shared| vec![shared.column]);
     finding.evidence[side] = subject.evidence(side, subject.rows_where(side, |key| key.matches(side) == 0), &marked);
-    finding.rows.push(subject.rows_of_kind(side, if is_dropped { RowKind::Dropped } else { RowKind::Unmatched }));
-    if is_dropped && subject.how.pairs_rows() {
-        finding.fixes.push(Fix::new("Keep them", [JoinEdit::SetHow(subject.how_keeping(side))]));
-    }
+    let kind = if is_dropped { RowKind::Dropped } else { RowKind::Unmatched };
+    finding.rows.push(match is_narrowed {
+        true => subject.rows_of_keys(&subject.unmatched_keys(side).collect::<Vec<_>>()),
+        false => subject.rows_of_kind(side, kind),
+    });
+    finding.fixes.extend(keep_them(subject, side));
     Some(finding)
 }
 

@@ -5,6 +5,7 @@ mod dropped;
 pub mod near;
 mod wrong_key;
 
+pub use dropped::{fate_of_unmatched, is_many, keep_them};
 use joinlens_core::{JoinType, KeyCount, Side, Value, counted};
 
 use crate::columns::is_placeholder_word;
@@ -15,7 +16,8 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
     let misses = near::near_misses(subject);
     let explained = Side::BOTH.map(|side| misses.iter().map(|miss| miss.rows[side]).sum::<u64>());
     let mut findings: Vec<Finding> = misses.into_iter().map(|miss| miss.finding).collect();
-    let wrong_key = wrong_key::finding(subject, explained);
+    // Another key would be judged without the rest of the condition.
+    let wrong_key = if subject.matching.is_narrowed() { None } else { wrong_key::finding(subject, explained) };
     if subject.ledger.rows(JoinType::Inner) == 0 {
         if findings.is_empty() {
             findings.extend(dropped::no_match(subject));

@@ -76,11 +76,15 @@ impl Document {
     fn mend_keys(&mut self, join: usize) {
         let left = self.left_scope(join);
         // A column that a step or a full join has remade belongs to no input, and is still the one that is meant.
-        let is_served = |key: &Key| {
-            left.find(&key.left).is_some_and(|found| found.input.is_none() || found.input == key.left.input)
+        let is_served = |column: &ColumnRef| {
+            left.find(column).is_some_and(|found| found.input.is_none() || found.input == column.input)
         };
-        self.query_mut().joins[join].on.retain(is_served);
-        if self.query.joins[join].on.is_empty() {
+        let own = &mut self.query_mut().joins[join];
+        own.on.retain(|key| is_served(&key.left));
+        if !own.left_columns().all(is_served) {
+            own.time = None;
+        }
+        if own.on.is_empty() && own.time.is_none() {
             let likely = self.likely_key(join);
             self.query_mut().joins[join].on.extend(likely);
         }
@@ -102,7 +106,7 @@ impl Document {
         for steps in later.chain([&mut query.from.steps]) {
             steps.retain_mut(|step| survives_without(step, gone.name()));
         }
-        let is_orphaned = |join: &Join| join.on.iter().any(|key| key.left.is_of(gone.name()));
+        let is_orphaned = |join: &Join| join.left_columns().any(|column| column.is_of(gone.name()));
         for join in join..self.query.joins.len() {
             if is_orphaned(&self.query.joins[join]) {
                 self.mend_keys(join);
@@ -153,6 +157,9 @@ impl Document {
         for key in join.on.iter_mut().filter(|key| left.column_named(&key.right).is_none()) {
             key.right.clone_from(&key.left.name);
         }
+        if join.time_columns_mut(Side::Right).any(|column| left.column_named(&column.name).is_none()) {
+            join.time = None;
+        }
         let old = std::mem::replace(&mut join.right, Input::of(&left.name));
         self.query_mut().push(join);
         self.redirect_later_steps(old.name());
@@ -163,6 +170,7 @@ impl Document {
         let left = self.sheet(0).clone();
         let old = self.query.joins[0].right.clone();
         let spare = self.tables.iter().rfind(|sheet| sheet.name != left.name).cloned();
+        let mut time = self.aside.last().unwrap_or(&self.query.joins[0]).time.clone();
         let (right, mut keys) = match (self.aside.pop(), spare) {
             (Some(waiting), _) => (waiting.right, waiting.on),
             (None, Some(spare)) => {
@@ -181,6 +189,10 @@ impl Document {
         for key in &mut keys {
             key.left.input = Some(query.from.name().to_owned());
         }
+        for column in time.iter_mut().flat_map(|time| time.columns_mut(Side::Left)) {
+            column.input = Some(query.from.name().to_owned());
+        }
+        query.joins[0].time = time;
         query.joins[0].right = right;
         query.joins[0].on = keys;
         self.redirect_later_steps(old.name());
@@ -200,6 +212,13 @@ impl Document {
         std::mem::swap(from, &mut joins[0].right);
         for key in &mut joins[0].on {
             *key = reversed(key, from.name());
+        }
+        if let Some(time) = &mut joins[0].time {
+            *time = time.map(|side, column| match side {
+                Side::Left => ColumnRef::bare(&column.name),
+                Side::Right => ColumnRef::of(from.name(), &column.name),
+            });
+            time.swapped = !time.swapped;
         }
         joins[0].expect = joins[0].expect.reversed();
     }

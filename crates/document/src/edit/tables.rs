@@ -107,6 +107,11 @@ impl Document {
             for key in &mut self.query_mut().joins[Query::place_of(input).0].on {
                 key.changes = Default::default();
             }
+            let (join, side) = Query::place_of(input);
+            let join = &mut self.query_mut().joins[join];
+            if join.time_columns_mut(side).any(|column| sheet.column_named(&column.name).is_none()) {
+                join.time = None;
+            }
         }
 
         self.query_mut().input_mut(input).table.clear();

@@ -58,7 +58,7 @@ pub fn is_aggregate(expr: &Expr) -> bool {
 }
 
 pub fn is_window(expr: &Expr) -> bool {
-    expr.find(&|op| matches!(op, Op::RowNumber { .. })).is_some()
+    expr.find(&Op::is_window).is_some()
 }
 
 pub struct Binder<'a> {
@@ -230,9 +230,17 @@ impl<'a> Binder<'a> {
     fn bind_window(&mut self, function: &Col, partition: &[Col], order: &[Col]) -> Result<Bound> {
         let place = function.place;
         let shares_ties = function.is_call("rank");
-        if !(shares_ties || function.is_call("row_number")) || !function.args.is_empty() {
-            return Err(unsupported(place, "window functions other than row_number and rank"));
-        }
+        let is_greatest = function.is_call("max");
+        let extreme_of = match &function.args[..] {
+            [] if shares_ties || function.is_call("row_number") => None,
+            [value] if (is_greatest || function.is_call("min")) && !order.is_empty() => Some(self.bind(value)?),
+            _ => {
+                return Err(unsupported(
+                    place,
+                    "window functions other than row_number, rank, and min or max in an order",
+                ));
+            }
+        };
         if order.is_empty() {
             return Err(place.error(
                 Code::WindowFunctionFrameNotOrdered,
@@ -250,9 +258,12 @@ impl<'a> Binder<'a> {
                 if order.nulls_first { "FIRST" } else { "LAST" }
             )
         });
+        let (called, frame) = match &extreme_of {
+            Some(value) => (format!("{}({})", if is_greatest { "max" } else { "min" }, value.name), "RANGE"),
+            None => (if shares_ties { "RANK()" } else { "row_number()" }.to_owned(), "ROWS"),
+        };
         let name = format!(
-            "{} OVER ({}ORDER BY {} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)",
-            if shares_ties { "RANK()" } else { "row_number()" },
+            "{called} OVER ({}ORDER BY {} {frame} BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)",
             if partition.is_empty() {
                 String::new()
             } else {
@@ -260,11 +271,13 @@ impl<'a> Binder<'a> {
             },
             sorted.collect::<Vec<_>>().join(", ")
         );
-        let args = partition.into_iter().chain(keys).map(|arg| arg.expr).collect();
-        Ok(Bound::new(
-            Expr::new(Op::RowNumber { orders, shares_ties }, args, DataType::Int, place).with_nullable(false),
-            name,
-        ))
+        let (op, data_type) = match &extreme_of {
+            Some(value) => (Op::RunningExtreme { orders, is_greatest }, value.expr.data_type),
+            None => (Op::RowNumber { orders, shares_ties }, DataType::Int),
+        };
+        let nullable = extreme_of.is_some();
+        let args = extreme_of.into_iter().chain(partition).chain(keys).map(|arg| arg.expr).collect();
+        Ok(Bound::new(Expr::new(op, args, data_type, place).with_nullable(nullable), name))
     }
 }
 

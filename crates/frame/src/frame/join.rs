@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use joinlens_core::{Code, JoinType, Result, Side};
-use joinlens_plan::{Expr, JoinKind, Place, Plan};
+use joinlens_core::{Code, Direction, JoinType, Result, Side};
+use joinlens_plan::{Expr, JoinKind, Op, Place, Plan};
 
 use super::{Field, Frame, Operation, Shape, fresh_id};
 use crate::bind::{Binder, Bound, Layer, Style, call, is_aggregate};
@@ -14,6 +14,13 @@ pub enum On {
     Nothing,
     Names(Vec<String>),
     Condition(Col, Style),
+    /// Only a query has it: among the rows with equal `keys`, the nearest `column` to `at`.
+    AsOf {
+        keys: Vec<Col>,
+        at: Col,
+        column: Col,
+        direction: Direction,
+    },
 }
 
 impl On {
@@ -66,6 +73,21 @@ impl Frame {
                     Ok(call("=", false, pair.iter().map(|field| Bound::of(field, place)).collect(), place)?.expr)
                 };
                 (keys.iter().map(equal).collect::<Result<_>>()?, names.join(", "))
+            }
+            On::AsOf { keys, at, column, direction } => {
+                let both = [&self.fields[..], &right_fields].concat();
+                let layers = [&both, &self.hidden, &right_hidden].map(|fields| Layer::new(fields));
+                let mut binder = Binder::over(catalog, layers.into(), None).qualifying();
+                let mut conditions = keys.iter().map(|key| Ok(binder.bind(key)?.expr)).collect::<Result<Vec<_>>>()?;
+                let times = [binder.bind(at)?, binder.bind(column)?];
+                // The core casts them, so this only checks that Spark compares the two.
+                let compared = call("<=", false, times.to_vec(), place)?;
+                conditions.push(Expr {
+                    op: Op::AsOf(*direction),
+                    args: times.map(|time| time.expr).into(),
+                    ..compared.expr
+                });
+                (conditions, compared.name)
             }
             On::Condition(condition, style) => {
                 let layers = [[&self.fields[..], &right_fields].concat(), self.hidden.clone(), right_hidden.clone()];

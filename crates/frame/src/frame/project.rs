@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use joinlens_core::{Code, Result};
-use joinlens_plan::{Expr, Op, Place, Plan};
+use joinlens_plan::{Expr, Place, Plan};
 
 use super::group::Groups;
 use super::{Field, Frame, Operation, Projection, Shape};
@@ -15,7 +15,7 @@ use crate::column::{Col, Kind};
 pub fn compute(plan: &Plan, mut exprs: Vec<Expr>) -> Result<(Plan, Vec<usize>)> {
     fn number_rows(plan: &mut Plan, expr: &mut Expr) -> Result<()> {
         expr.args.iter_mut().try_for_each(|arg| number_rows(plan, arg))?;
-        if matches!(expr.op, Op::RowNumber { .. }) {
+        if expr.op.is_window() {
             *plan = plan.number_rows(expr.clone())?;
             *expr = expr.stored_in(plan.width() - 1);
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use joinlens_core::{Code, DataType, Error, Result, Side};
 use joinlens_frame::Lowering;
 use joinlens_frame::frame::Frame;
-use joinlens_plan::{Expr, split_equalities};
+use joinlens_plan::{Comparison, Expr, Op, split_equalities};
 use joinlens_planner::spark::{LogicalPlan, Node, Settings, Statistics};
 use joinlens_query::Query;
 
@@ -107,8 +107,19 @@ impl Printer<'_> {
         if let Some(attribute) = expr.slot() {
             return self.attribute(attribute);
         }
-        let args: Vec<String> = expr.args.iter().map(|arg| self.expr(arg)).collect();
-        format!("{:?} {}({})", expr.op, expr.data_type, args.join(", "))
+        let mut args: Vec<String> = expr.args.iter().map(|arg| self.expr(arg)).collect();
+        // A period's control writes each comparison one way round, and code may write it the other.
+        let op = match expr.op {
+            Op::Compare(Comparison::Greater) => &Op::Compare(Comparison::Less),
+            Op::Compare(Comparison::GreaterOrEqual) => &Op::Compare(Comparison::LessOrEqual),
+            _ => &expr.op,
+        };
+        if *op != expr.op {
+            args.reverse();
+        } else if *op == Op::Or {
+            args.sort();
+        }
+        format!("{op:?} {}({})", expr.data_type, args.join(", "))
     }
 
     fn attribute(&self, attribute: usize) -> String {

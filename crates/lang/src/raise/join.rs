@@ -1,10 +1,10 @@
 //! A frame's join as a query's.
 
-use joinlens_core::{JoinType, Result, Side};
+use joinlens_core::{JoinType, Result, Side, TimeCondition};
 use joinlens_frame::bind::Binder;
 use joinlens_frame::column::Col;
 use joinlens_frame::frame::{Frame, Joined, Operation};
-use joinlens_plan::{Equality, Expr, Place, equal_keys};
+use joinlens_plan::{Equality, Expr, Place, equal_keys, take_time_test};
 use joinlens_query::{Change, ColumnRef, Join, Key, Step};
 
 use super::columns::{Columns, Naming, shared_name};
@@ -15,6 +15,8 @@ use super::{expr, no_control};
 #[derive(Default)]
 struct Parts {
     keys: Vec<SlotKey>,
+    /// Its columns are slots of their own side.
+    period: Option<TimeCondition<usize>>,
     /// What can filter the right side before the join.
     on_right: Vec<Col>,
     /// What can filter the joined rows.
@@ -54,6 +56,13 @@ impl SlotKey {
         let key = Self { slots, changes: sides.map(|(_, changes)| changes), null_safe: sign == "<=>" };
         (slots[Side::Left] < split && slots[Side::Right] >= split).then_some(key)
     }
+}
+
+/// Takes out a period between plain columns, if a query's means exactly the same.
+fn take_period(conditions: &mut Vec<Expr>, split: usize) -> Option<TimeCondition<usize>> {
+    let test = take_time_test(conditions, split).filter(|test| !test.lets_null_match)?;
+    let is_plain = test.time.columns().all(|(_, column)| column.slot().is_some());
+    (test.is_period() && is_plain).then(|| test.time.map(|_, column| column.slot().unwrap_or_default()))
 }
 
 impl Walk<'_> {
@@ -98,7 +107,15 @@ impl Walk<'_> {
             on.push(Key { changes: key.changes.clone(), ..plain });
         }
         let null_safe = parts.keys.iter().any(|key| key.null_safe);
-        let mut join = Join { right: input, null_safe, ..Join::new("", joined.how, on) };
+        let mut period_columns = Vec::new();
+        for (side, &slot) in parts.period.iter().flat_map(TimeCondition::columns) {
+            period_columns.push(match side {
+                Side::Left => rows.columns.in_slot(slot, "", place)?,
+                Side::Right => ColumnRef::bare(&right.columns.in_slot(slot, "", place)?.name),
+            });
+        }
+        let time = parts.period.as_ref().map(|period| period.map(|_, _| period_columns.remove(0)));
+        let mut join = Join { right: input, null_safe, time, ..Join::new("", joined.how, on) };
         let is_by_name = rows.columns.scope.joins_by_name(&join);
         if joined.by_name && join.uses_keys() && !is_by_name {
             return Err(shared_name(place));
@@ -118,7 +135,7 @@ impl Walk<'_> {
     }
 
     fn parts(&self, joined: &Joined, split: usize, place: Place) -> Result<Parts> {
-        let refusal = |place| no_control(place, "a join condition that is more than equal columns");
+        let refusal = |place| no_control(place, "a join condition that is more than equal columns and a period");
         let plain_keys = |conditions: &[Expr]| {
             let (keys, others) = equal_keys(conditions, split);
             if others.is_empty() { keys.iter().map(SlotKey::plain).collect::<Option<Vec<_>>>() } else { None }
@@ -129,8 +146,14 @@ impl Walk<'_> {
             _ if joined.how == JoinType::Cross => return Err(no_control(place, "a cross join with a condition")),
             None => parts.keys = plain_keys(&joined.conditions).ok_or_else(|| refusal(place))?,
             Some(written) => {
+                let mut beside_period = joined.conditions.clone();
+                parts.period = if self.takes_periods { take_period(&mut beside_period, split) } else { None };
                 for part in written.condition.conjuncts() {
                     let bound = written.binder(self.catalog).bind(&part)?.expr;
+                    let is_in_period = |own: &Expr| joined.conditions.contains(own) && !beside_period.contains(own);
+                    if parts.period.is_some() && bound.clone().conjuncts().iter().all(is_in_period) {
+                        continue;
+                    }
                     let reads_left = bound.reads(|slot| slot < split);
                     let cleaned = SlotKey::cleaned(&part, &mut written.binder(self.catalog), split);
                     match cleaned.map(|key| vec![key]).or_else(|| plain_keys(&[bound])) {
@@ -143,7 +166,7 @@ impl Walk<'_> {
             }
         }
         // As a filter after a join with no keys, it would be drawn as every pair of rows.
-        if let Some(part) = parts.on_result.first().filter(|_| parts.keys.is_empty()) {
+        if let Some(part) = parts.on_result.first().filter(|_| parts.keys.is_empty() && parts.period.is_none()) {
             return Err(refusal(part.place));
         }
         if parts.keys.iter().any(|key| key.null_safe != parts.keys[0].null_safe) {

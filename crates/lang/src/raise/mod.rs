@@ -112,13 +112,18 @@ fn raise_frame(session: &Session, frame: &Frame, tables: &[(String, Table)]) -> 
     }
     let lowering = Lowering::new(tables, read_sql)?;
     let original = compare::Original::new(frame, &session.statistics, &lowering);
-    let walk = |naming: Naming| {
-        let (query, levels) = walk::query(session, lowering.schemas(), frame, naming)?;
+    let walk = |naming: Naming, takes_periods: bool| {
+        let (query, levels) = walk::query(session, lowering.schemas(), frame, naming, takes_periods)?;
         original.require_same(&query)?;
         Ok((query, levels))
     };
     // Keeping names apart takes renames that the code does not have, so it is the second choice.
-    let (mut query, levels) = walk(Naming::Lazy).or_else(|refusal: Error| walk(Naming::Apart).map_err(|_| refusal))?;
+    let (mut query, levels) = [(Naming::Apart, true), (Naming::Lazy, false), (Naming::Apart, false)].into_iter().fold(
+        walk(Naming::Lazy, true),
+        |raised, (naming, takes_periods)| {
+            raised.or_else(|refusal: Error| walk(naming, takes_periods).map_err(|_| refusal))
+        },
+    )?;
     let switches = conf.settings.switches;
     let switches = Switches { analysed: common_level(&levels, switches.analysed)?, ..switches };
     for tidy in tidy::PASSES {

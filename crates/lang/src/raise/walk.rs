@@ -18,8 +18,9 @@ pub fn query(
     schemas: &[Schema],
     frame: &Frame,
     naming: Naming,
+    takes_periods: bool,
 ) -> Result<(Query, Vec<(Analysed, Place)>)> {
-    let mut walk = Walk { catalog, schemas, naming, names: Vec::new(), levels: Vec::new() };
+    let mut walk = Walk { catalog, schemas, naming, takes_periods, names: Vec::new(), levels: Vec::new() };
     let mut rows = walk.rows(frame)?;
     rows.settle(frame, Naming::Exact)?;
     rows.end_steps();
@@ -35,6 +36,8 @@ pub struct Walk<'a> {
     pub catalog: &'a Catalog,
     /// Between one step and the next.
     pub naming: Naming,
+    /// Whether a period in a join's condition goes to its control, and not to a filter after the join.
+    pub takes_periods: bool,
     schemas: &'a [Schema],
     /// Of the inputs so far.
     names: Vec<String>,

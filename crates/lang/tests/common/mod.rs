@@ -1,5 +1,6 @@
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod in_time;
 pub mod plans;
 pub mod random;
 pub mod samples;

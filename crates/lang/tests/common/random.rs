@@ -1,7 +1,7 @@
 //! Random queries over small tables whose columns share names. Each lowers without an error.
 
 use fastrand::Rng;
-use joinlens_core::{DataType, JoinType};
+use joinlens_core::{Bound, DataType, Direction, JoinType, Side, TimeCondition, TimeRule};
 use joinlens_query::{Change, ColumnRef, Expr, Input, Join, Key, Query, Scope, ScopeColumn, Step};
 
 use super::{Tables, lowered, schemas, table};
@@ -44,6 +44,32 @@ impl Generator {
     }
 
     pub fn query(&mut self) -> Query {
+        self.query_with(|_, _, _| None)
+    }
+
+    /// Most of its joins have a period or an as-of.
+    pub fn query_in_time(&mut self) -> Query {
+        self.query_with(|generator, left, right| (!generator.one_in(4)).then(|| generator.time(left, right)))
+    }
+
+    fn time(&mut self, left: &Scope, right: &Scope) -> TimeCondition<ColumnRef> {
+        let rule = match self.pick(&[None, None, Some(Direction::Backward), Some(Direction::Forward)]) {
+            Some(direction) => TimeRule::AsOf { column: (), direction },
+            None => {
+                let [from, to] = [(); 2].map(|()| {
+                    let bound = Bound { column: (), included: self.one_in(2), null_is_open: !self.one_in(3) };
+                    (!self.one_in(8)).then_some(bound)
+                });
+                TimeRule::Within { from, to }
+            }
+        };
+        TimeCondition { at: (), rule, swapped: self.one_in(3) }.map(|side, ()| match side {
+            Side::Left => self.column(left).reference(),
+            Side::Right => ColumnRef::bare(&self.column(right).name),
+        })
+    }
+
+    fn query_with(&mut self, time: fn(&mut Self, &Scope, &Scope) -> Option<TimeCondition<ColumnRef>>) -> Query {
         let mut query = Query { from: self.input(), joins: Vec::new() };
         for _ in 0..self.random.u64(..4) {
             let left = self.scope(&query);
@@ -52,6 +78,7 @@ impl Generator {
             let on = (0..self.pick(&[0, 1, 1, 1, 1, 1, 2, 2])).map(|_| self.key(&left, &right_scope)).collect();
             let join = Join {
                 right,
+                time: time(self, &left, &right_scope),
                 null_safe: self.one_in(6),
                 keeps_both_keys: self.one_in(5),
                 ..Join::new("", self.pick(&JoinType::ALL), on)

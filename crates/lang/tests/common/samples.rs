@@ -16,7 +16,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    fn new(query: Query, tables: Tables) -> Self {
+    pub fn new(query: Query, tables: Tables) -> Self {
         Self { query, tables, is_own_code: false }
     }
 

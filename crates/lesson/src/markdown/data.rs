@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Error, JoinType, Result};
+use joinlens_core::{Error, JoinType, Result, Side, TimeCondition};
 use joinlens_document::{Document, Edit, Sheet};
-use joinlens_query::{ColumnRef, Join, Key, Query, Switches};
+use joinlens_query::{ColumnRef, Join, Key, Query, Switches, read_as_of, read_within};
 
 use super::blocks::{Block, Section, malformed};
 
 const HOW_TO_WRITE_A_JOIN: &str =
     "Write a table's name first, and then lines such as “inner join customers on customer_id”.";
+const HOW_TO_WRITE_A_TIME: &str = "Write “within valid_from <= day < valid_to” or “as of traded_at >= quoted_at”.";
 
 /// The tables so far, visible and further. A step keeps those of the steps before it.
 #[derive(Default)]
@@ -53,6 +54,10 @@ impl Tables {
                     query.push(Join::new(name, how, keys.collect::<Result<_>>()?));
                     sheets.push(sheet);
                 }
+                (["within", ..] | ["as", "of", ..], Some(query)) => {
+                    let time = in_time(&sheets, text, line)?;
+                    query.joins.last_mut().ok_or_else(|| malformed(line, HOW_TO_WRITE_A_JOIN))?.time = Some(time);
+                }
                 _ => return Err(malformed(line, HOW_TO_WRITE_A_JOIN)),
             }
         }
@@ -82,10 +87,31 @@ impl Tables {
 
 /// The key between a table and the first earlier one that has the column.
 fn shared_key(earlier: &[Rc<Sheet>], own: &Sheet, column: &str, line: u32) -> Result<Key> {
-    if own.column_named(column).is_none() {
-        return Err(malformed(line, format!("{} has no column {column}.", own.name)));
-    }
+    require_column(own, column, line)?;
+    Ok(Key::new(earlier_column(earlier, own, column, line)?, column))
+}
+
+/// The condition in time of the last table's join, from a line that starts with `within` or `as of`.
+fn in_time(sheets: &[Rc<Sheet>], text: &str, line: u32) -> Result<TimeCondition<ColumnRef>> {
+    let time = match text.strip_prefix("within") {
+        Some(period) => read_within(period),
+        None => text.strip_prefix("as of").and_then(read_as_of),
+    };
+    let (Some(time), Some((own, earlier))) = (time, sheets.split_last()) else {
+        return Err(malformed(line, HOW_TO_WRITE_A_TIME));
+    };
+    let at = earlier_column(earlier, own, &time.at, line)?;
+    time.columns().skip(1).try_for_each(|(_, column)| require_column(own, column, line))?;
+    Ok(time.map(|side, column| if side == Side::Left { at.clone() } else { ColumnRef::bare(column) }))
+}
+
+fn require_column(sheet: &Sheet, column: &str, line: u32) -> Result<()> {
+    let missing = || malformed(line, format!("{} has no column {column}.", sheet.name));
+    sheet.column_named(column).map(|_| ()).ok_or_else(missing)
+}
+
+fn earlier_column(earlier: &[Rc<Sheet>], own: &Sheet, column: &str, line: u32) -> Result<ColumnRef> {
     let holder = earlier.iter().find(|sheet| sheet.column_named(column).is_some());
     let missing = || malformed(line, format!("No table before {} has the column {column}.", own.name));
-    Ok(Key::new(ColumnRef::of(&holder.ok_or_else(missing)?.name, column), column))
+    Ok(ColumnRef::of(&holder.ok_or_else(missing)?.name, column))
 }

@@ -1,4 +1,4 @@
-//! Holds the rows of filters and of joins on keys as row numbers, and gathers a column only when it is read.
+//! Holds the rows of filters and of joins on keys or times as row numbers, and gathers a column only when it is read.
 //!
 //! ```text
 //! orders ⋈ customers       left rows   0 1 1 3      total = orders.total at the left rows
@@ -12,13 +12,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use joinlens_core::{Code, Column, Condition, Error, GroupCache, Join, JoinType, Result, Side, Table, counted};
+use joinlens_core::{Code, Column, Condition, Error, GroupCache, Join, JoinView, Result, Side, Table, counted};
 
 use super::batch::too_large;
-use super::join::{by_position, key_table, operands};
+use super::join::{by_position, key_table, operands, time_by_position};
 use super::{Batch, Demand, Executor, MAX_HELD_BYTES};
 use crate::plan::{JoinNode, Node};
-use crate::{Equality, Expr, JoinKind, Plan, equal_keys};
+use crate::{Expr, JoinKind, Plan, equal_keys, take_time_test};
 
 /// A join that outgrows both this and its inputs is only counted.
 const MAX_JOINED_ROWS: u64 = 10_000_000;
@@ -76,8 +76,12 @@ impl Gatherer {
     pub fn count(&self, plan: &Plan) -> Result<i64> {
         match plan.node() {
             Node::Extend(input, _) | Node::Sort(input, _) => self.count(input),
-            Node::Join(join) if on_keys(join).is_none() => self.counter.count(plan),
-            Node::Filter(..) | Node::Join(_) => match self.batch(plan, Demand::of(plan, [], false)) {
+            Node::Join(join) => match self.view_of(join) {
+                Ok(Some(view)) => Ok(view.rows() as i64),
+                Err(error) if error.code != Code::LimitExceeded => Err(error),
+                _ => self.counter.count(plan),
+            },
+            Node::Filter(..) => match self.batch(plan, Demand::of(plan, [], false)) {
                 Err(error) if error.code == Code::LimitExceeded => self.counter.count(plan),
                 batch => Ok(batch?.rows as i64),
             },
@@ -90,13 +94,31 @@ impl Gatherer {
         Join::with_cache(left, right, condition, &mut self.groups.borrow_mut())
     }
 
-    pub(super) fn join_on(&self, inputs: [&Plan; 2], keys: &[Equality]) -> Result<Join> {
-        let keys_of = |side: Side| {
-            let (plan, slots) = inputs[side].extend(operands(keys, side, inputs[Side::Left].width()))?;
+    /// The core's join of two plans, if their keys and a time are all that the conditions compare.
+    pub(super) fn join_on(&self, inputs: [&Plan; 2], conditions: &[Expr]) -> Result<Option<Join>> {
+        let split = inputs[Side::Left].width();
+        let (keys, mut others) = equal_keys(conditions, split);
+        let time = take_time_test(&mut others, split);
+        if !others.is_empty() {
+            return Ok(None);
+        }
+        let compared = |side: Side| {
+            let mut exprs = operands(&keys, side, split);
+            exprs.extend(time.iter().flat_map(|time| time.operands(side)));
+            let (plan, slots) = inputs[side].extend(exprs)?;
             let batch = self.batch(&plan, Demand::of(&plan, [], false).and_slots(slots.iter().copied()))?;
             key_table(slots.iter().filter_map(|&slot| batch.columns[slot].clone()).collect(), batch.rows)
         };
-        self.join([&keys_of(Side::Left)?, &keys_of(Side::Right)?], &by_position(keys))
+        let on_keys = || self.join([&compared(Side::Left)?, &compared(Side::Right)?], &by_position(&keys));
+        match &time {
+            Some(time) => time.narrow(on_keys(), &time_by_position(time, keys.len())),
+            None => on_keys().map(Some),
+        }
+    }
+
+    fn view_of(&self, join: &JoinNode) -> Result<Option<JoinView>> {
+        let JoinKind::Rows(how) = join.kind else { return Ok(None) };
+        Ok(self.join_on(join.inputs.each_ref(), &join.conditions)?.map(|join| join.view(how)))
     }
 
     /// It may have more slots than are asked for.
@@ -133,7 +155,7 @@ impl Gatherer {
     fn sources(&self, plan: &Plan) -> Result<Option<Sources>> {
         Ok(match plan.node() {
             Node::Filter(input, conditions) => Some(self.filter(input, conditions)?),
-            Node::Join(join) => on_keys(join).map(|(how, keys)| self.pairs(join, how, &keys)).transpose()?,
+            Node::Join(join) => self.view_of(join)?.map(|view| self.pairs(&view)).transpose()?,
             _ => None,
         })
     }
@@ -150,8 +172,7 @@ impl Gatherer {
         Ok(Sources { rows: passing.len(), numbers: vec![self.keep(passing, batch.rows)?] })
     }
 
-    fn pairs(&self, node: &JoinNode, how: JoinType, keys: &[Equality]) -> Result<Sources> {
-        let view = self.join_on(node.inputs.each_ref(), keys)?.view(how);
+    fn pairs(&self, view: &JoinView) -> Result<Sources> {
         let [left_rows, right_rows] = Side::BOTH.map(|side| view.join().table(side).rows());
         if view.rows() > MAX_JOINED_ROWS.max(left_rows as u64 + right_rows as u64) {
             let rows = counted(view.rows(), "row");
@@ -160,7 +181,7 @@ impl Gatherer {
         }
         let [left, right] = view.source_rows();
         let mut sources = Sources { rows: left.len(), numbers: vec![self.keep(left, left_rows)?] };
-        if how.pairs_rows() {
+        if view.how().pairs_rows() {
             sources.numbers.push(self.keep(right, right_rows)?);
         }
         Ok(sources)
@@ -219,11 +240,4 @@ impl Gatherer {
 
 fn only(columns: Vec<Option<Arc<Column>>>, needed: &[bool]) -> impl Iterator<Item = Option<Arc<Column>>> {
     columns.into_iter().zip(needed).map(|(column, &needed)| column.filter(|_| needed))
-}
-
-/// The join's type and keys, if nothing else decides its rows.
-fn on_keys(join: &JoinNode) -> Option<(JoinType, Vec<Equality>)> {
-    let JoinKind::Rows(how) = join.kind else { return None };
-    let (keys, others) = equal_keys(&join.conditions, join.inputs[Side::Left].width());
-    others.is_empty().then_some((how, keys))
 }

@@ -1,14 +1,14 @@
 //! Joins under any condition. The right side is held and the left streams past it. The core's ledger pairs rows by
-//! the condition's equalities; whatever else it says is tested on those pairs.
+//! the condition's equalities, and by its period or as-of; whatever else it says is tested on those pairs.
 
 use std::sync::Arc;
 
-use joinlens_core::{Column, Condition, DataType, Join, JoinType, KeyPair, Result, Side, Table, Value};
+use joinlens_core::{Column, Condition, DataType, Join, JoinType, KeyPair, Result, Side, Table, TimeCondition, Value};
 
 use super::batch::too_many;
 use super::{BATCH_ROWS, Batch, Demand, Executor, NO_ROW, Sink};
 use crate::plan::{JoinNode, side_of, take_for};
-use crate::{Equality, Expr, JoinKind, split_equalities};
+use crate::{Equality, Expr, JoinKind, TimeTest, split_equalities, take_time_test};
 
 const MAX_WAITING_BYTES: usize = 32 << 20;
 
@@ -18,7 +18,10 @@ struct Tests {
     keys: [Vec<Expr>; 2],
     equalities: Condition,
     left_only: Vec<Expr>,
+    /// All that the keys leave to be tested.
     on_pairs: Vec<Expr>,
+    /// The same as a time, and what that leaves.
+    in_time: Option<(TimeTest, Vec<Expr>)>,
 }
 
 impl Tests {
@@ -28,7 +31,9 @@ impl Tests {
         let left_only = take_for(&mut conditions, Side::Left, split);
         let (equalities, on_pairs) = split_equalities(&conditions, |side, slot| side == side_of(slot, split));
         let keys = Side::BOTH.map(|side| operands(&equalities, side, split));
-        Self { keys, equalities: by_position(&equalities), left_only, on_pairs }
+        let mut others = on_pairs.clone();
+        let in_time = take_time_test(&mut others, split).map(|time| (time, others));
+        Self { keys, equalities: by_position(&equalities), left_only, on_pairs, in_time }
     }
 }
 
@@ -55,6 +60,11 @@ pub(super) fn by_position(equalities: &[Equality]) -> Condition {
     Condition::On(equalities.iter().enumerate().map(pair).collect())
 }
 
+/// The condition in time between two [key tables](key_table), whose columns from `first` on are its operands.
+pub(super) fn time_by_position(test: &TimeTest, first: usize) -> TimeCondition {
+    test.named([(); 2].map(|()| (first..).map(|position| position.to_string())))
+}
+
 struct Joining<'a> {
     executor: &'a Executor,
     kind: JoinKind,
@@ -66,6 +76,8 @@ struct Joining<'a> {
     right: Batch,
     right_keys: Table,
     right_matched: Vec<bool>,
+    /// Whether a left row with a weight can stand for all its pairs, as nothing reads their right rows.
+    only_counts: bool,
 }
 
 impl Executor {
@@ -81,7 +93,13 @@ impl Executor {
         let right_demand = Demand { needed: left_demand.needed.split_off(left.width()), weighted: right_weighted };
 
         let mut right = self.collect(right, &right_demand)?;
-        if right_weighted {
+        let only_counts = demand.weighted
+            && join.kind.pairs_rows()
+            && (tests.left_only.is_empty() || !join.kind.keeps_unmatched(Side::Right))
+            && tests.in_time.as_ref().is_some_and(|(_, others)| others.is_empty())
+            && right.weights.is_empty()
+            && !demand.needed[left.width()..].contains(&true);
+        if right_weighted && !only_counts {
             right = right.compressed()?;
         }
         let mut joining = Joining {
@@ -92,6 +110,7 @@ impl Executor {
             tested,
             right_keys: self.key_table(&right, &tests.keys[Side::Right])?,
             right_matched: vec![false; right.rows],
+            only_counts,
             right,
             tests,
         };
@@ -99,12 +118,16 @@ impl Executor {
         // Pairing keys costs the right side's size each time, so left rows wait until they are as many.
         let mut waiting = Batch::default();
         let enough = joining.right.rows;
+        let needs_all = joining.tests.in_time.as_ref().is_some_and(|(time, _)| time.needs_all_left_rows());
         let mut probe = |left: Batch| joining.probe(&if demand.weighted { left.compressed()? } else { left }, sink);
         let wants_more = self.run(left, &left_demand, &mut |batch| {
+            if needs_all {
+                self.hold(&batch)?;
+            }
             waiting.append(batch);
             let full = waiting.rows >= enough
                 || waiting.present().map(|column| column.bytes()).sum::<usize>() > MAX_WAITING_BYTES;
-            if full && waiting.rows > 0 { probe(std::mem::take(&mut waiting)) } else { Ok(true) }
+            if full && waiting.rows > 0 && !needs_all { probe(std::mem::take(&mut waiting)) } else { Ok(true) }
         })? && (waiting.rows == 0 || probe(waiting)?);
 
         if !wants_more || !join.kind.keeps_unmatched(Side::Right) {
@@ -139,35 +162,78 @@ impl Joining<'_> {
         let left_keys = self.executor.key_table(left, &self.tests.keys[Side::Left])?;
         self.executor.spend_on(left.rows, &self.tests.left_only)?;
         self.executor.spend(self.right.rows, 0)?;
-        let join = Join::new(&left_keys, &self.right_keys, &self.tests.equalities)?;
-        let one_is_enough = !self.kind.pairs_rows() && self.tests.on_pairs.is_empty();
+        let on_keys = Join::new(&left_keys, &self.right_keys, &self.tests.equalities)?;
+        let (join, on_pairs) = match self.in_time(left, &on_keys)? {
+            Some((join, _)) if self.only_counts => return self.send_counted(left, &join, sink),
+            Some(narrowed) => narrowed,
+            None => (on_keys, self.tests.on_pairs.clone()),
+        };
+        let any_will_do = !self.kind.pairs_rows() && on_pairs.is_empty();
         let mut candidates = Pairs::default();
         let mut matched = false;
         for row in 0..left.rows as u32 {
-            let mut partners = join.ledger().right_matches(join.ledger().key_of(Side::Left, row));
-            if !partners.is_empty() && !left.row(row as usize).passes(&self.tests.left_only)? {
-                partners = &[];
-            }
-            for &partner in partners.iter().take(if one_is_enough { 1 } else { usize::MAX }).chain(&[NO_ROW]) {
+            let partners = match self.matches(left, &join, row)? {
+                0 => Default::default(),
+                _ if any_will_do => [0][..].into(),
+                _ => join.partners(row),
+            };
+            for &partner in partners.iter().chain(&[NO_ROW]) {
                 candidates.push(row, partner);
                 if candidates.left.len() == BATCH_ROWS
-                    && !self.settle(left, std::mem::take(&mut candidates), &mut matched, sink)?
+                    && !self.settle(left, std::mem::take(&mut candidates), &on_pairs, &mut matched, sink)?
                 {
                     return Ok(false);
                 }
             }
         }
-        self.settle(left, candidates, &mut matched, sink)
+        self.settle(left, candidates, &on_pairs, &mut matched, sink)
+    }
+
+    /// The join narrowed by its period or as-of, and what is left to test on its pairs.
+    fn in_time(&self, left: &Batch, on_keys: &Join) -> Result<Option<(Join, Vec<Expr>)>> {
+        let Some((test, others)) = &self.tests.in_time else { return Ok(None) };
+        let over_times = || {
+            let left = self.executor.key_table(left, &test.operands(Side::Left))?;
+            let right = self.executor.key_table(&self.right, &test.operands(Side::Right))?;
+            Ok(on_keys.clone().over([&left, &right]))
+        };
+        Ok(test.narrow(over_times(), &time_by_position(test, 0))?.map(|join| (join, others.clone())))
+    }
+
+    fn matches(&self, left: &Batch, join: &Join, row: u32) -> Result<u32> {
+        let matches = join.matches(Side::Left, row);
+        Ok(if matches > 0 && left.row(row as usize).passes(&self.tests.left_only)? { matches } else { 0 })
+    }
+
+    /// Sends each left row once, weighted by its result rows.
+    fn send_counted(&mut self, left: &Batch, join: &Join, sink: Sink<'_>) -> Result<bool> {
+        for (row, is_matched) in (0..).zip(&mut self.right_matched) {
+            *is_matched |= join.matches(Side::Right, row) > 0;
+        }
+        let least = u32::from(self.kind.keeps_unmatched(Side::Left));
+        let mut rows = Pairs::default();
+        let mut weights = Vec::new();
+        for row in 0..left.rows as u32 {
+            let copies = self.matches(left, join, row)?.max(least);
+            if copies > 0 {
+                rows.push(row, NO_ROW);
+                weights.push(left.weight(row).checked_mul(copies.into()).ok_or_else(too_many)?);
+            }
+        }
+        sink(Batch { weights, ..self.gather(left, &rows, self.needed)? })
     }
 
     /// Tests candidates and sends the rows that result. `matched` carries over for a left row that is not closed.
-    fn settle(&mut self, left: &Batch, candidates: Pairs, matched: &mut bool, sink: Sink<'_>) -> Result<bool> {
-        self.executor.spend_on(candidates.left.len(), &self.tests.on_pairs)?;
-        let tested = if self.tests.on_pairs.is_empty() {
-            Batch::default()
-        } else {
-            self.gather(left, &candidates, &self.tested)?
-        };
+    fn settle(
+        &mut self,
+        left: &Batch,
+        candidates: Pairs,
+        on_pairs: &[Expr],
+        matched: &mut bool,
+        sink: Sink<'_>,
+    ) -> Result<bool> {
+        self.executor.spend_on(candidates.left.len(), on_pairs)?;
+        let tested = if on_pairs.is_empty() { Batch::default() } else { self.gather(left, &candidates, &self.tested)? };
         let mut out = Pairs::default();
         let mut marks = Vec::new();
         for (index, (&row, &partner)) in candidates.left.iter().zip(&candidates.right).enumerate() {
@@ -182,7 +248,7 @@ impl Joining<'_> {
                     out.push(row, NO_ROW);
                     marks.push(Value::Boolean(had_match));
                 }
-            } else if tested.row(index).passes(&self.tests.on_pairs)? {
+            } else if tested.row(index).passes(on_pairs)? {
                 *matched = true;
                 self.right_matched[partner as usize] = true;
                 if self.kind.pairs_rows() {

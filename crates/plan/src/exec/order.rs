@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use joinlens_core::{Column, DataType, Grouping, Result, Value};
 
-use super::{Batch, Demand, Executor, Sink};
+use super::{Batch, Demand, Executor, NO_ROW, Sink};
 use crate::{Expr, Note, Op, Plan, SortOrder, compare};
 
 struct SortKeys(Vec<(Arc<Column>, SortOrder)>);
@@ -49,9 +49,45 @@ impl Executor {
         self.send(&batch, rows.into_iter().map(Ok), &demand.needed, sink)
     }
 
+    fn running_extreme(
+        &self,
+        batch: &Batch,
+        args: &[Expr],
+        orders: &[SortOrder],
+        is_greatest: bool,
+    ) -> Result<Arc<Column>> {
+        let (partition, ordering) = args[1..].split_at(args.len() - 1 - orders.len());
+        self.spend_on(batch.rows, &args[..=partition.len()])?;
+        let values = batch.compute(&args[0])?.whole();
+        let groups = Grouping::new(batch.compute_all(partition)?, batch.rows);
+        let (rows, keys) = self.sorted(batch, ordering.iter().zip(orders.iter().copied()))?;
+
+        let beyond = if is_greatest { Ordering::Greater } else { Ordering::Less };
+        let mut extreme_of_group = vec![NO_ROW; groups.first_rows.len()];
+        let mut extremes = vec![NO_ROW; batch.rows];
+        for tied in rows.chunk_by(|&a, &b| keys.compare(a, b).is_eq()) {
+            for &row in tied.iter().filter(|&&row| !values.is_null(row as usize)) {
+                let extreme = &mut extreme_of_group[groups.ids[row as usize] as usize];
+                if *extreme == NO_ROW || compare(values.get(row as usize), values.get(*extreme as usize)) == beyond {
+                    *extreme = row;
+                }
+            }
+            for &row in tied {
+                extremes[row as usize] = extreme_of_group[groups.ids[row as usize] as usize];
+            }
+        }
+        Ok(Arc::new(Column::gathered(values, extremes.into())))
+    }
+
     pub(super) fn number_rows(&self, input: &Plan, row_number: &Expr, demand: &Demand) -> Result<Batch> {
-        let Op::RowNumber { orders, shares_ties } = &row_number.op else {
-            unreachable!("only row_number numbers rows")
+        let (orders, shares_ties) = match &row_number.op {
+            Op::RowNumber { orders, shares_ties } => (orders, shares_ties),
+            Op::RunningExtreme { orders, is_greatest } => {
+                let mut batch = self.collect(input, &demand.below(input, false).and(&row_number.args))?;
+                batch.columns.push(Some(self.running_extreme(&batch, &row_number.args, orders, *is_greatest)?));
+                return Ok(batch);
+            }
+            _ => unreachable!("only a window function numbers rows"),
         };
         let (partition, ordering) = row_number.args.split_at(row_number.args.len() - orders.len());
         let mut batch = self.collect(input, &demand.below(input, false).and(&row_number.args))?;

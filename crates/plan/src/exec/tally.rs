@@ -1,16 +1,16 @@
 //! What a join does to each side's rows, counted exactly under any condition.
 //!
-//! A join on keys whose sides can be held is counted by the core's ledger. For any other, each side is reduced to the
+//! The core counts a join on keys and times whose sides can be held. For any other, each side is reduced to the
 //! distinct values that the condition reads, each with a weight, and those are paired.
 
 use std::sync::Arc;
 
-use joinlens_core::{Code, Column, JoinType, Result, Side, SideCounts};
+use joinlens_core::{Code, Column, Join, JoinType, Result, Side, SideCounts};
 
 use super::batch::too_many;
 use super::join::{key_table, operands};
 use super::{Batch, Demand, Gatherer};
-use crate::{Equality, Expr, Matches, Plan, equal_keys};
+use crate::{Equality, Expr, Plan, equal_keys, matching_pairs};
 
 /// A join as it was written, with no condition moved into its inputs.
 pub struct WrittenJoin<'a> {
@@ -39,27 +39,23 @@ pub struct Followed {
 
 impl Gatherer {
     pub fn tally(&self, join: &WrittenJoin<'_>) -> Result<Tally> {
-        let (keys, others) = equal_keys(join.conditions, join.inputs[Side::Left].width());
-        if !others.is_empty() {
-            return self.tally_by_weights(join, &keys);
-        }
-        match self.tally_by_ledger(join, &keys) {
-            Err(error) if error.code == Code::LimitExceeded => self.tally_by_weights(join, &keys),
-            tally => tally,
+        let by_core = self.join_on(join.inputs, join.conditions);
+        match by_core.and_then(|paired| paired.map(|paired| self.tally_of(join, &paired)).transpose()) {
+            Ok(Some(tally)) => Ok(tally),
+            Err(error) if error.code != Code::LimitExceeded => Err(error),
+            _ => self.tally_by_weights(join, &equal_keys(join.conditions, join.inputs[Side::Left].width()).0),
         }
     }
 
-    fn tally_by_ledger(&self, join: &WrittenJoin<'_>, keys: &[Equality]) -> Result<Tally> {
-        let paired = self.join_on(join.inputs, keys)?;
-        let ledger = paired.ledger();
+    fn tally_of(&self, join: &WrittenJoin<'_>, paired: &Join) -> Result<Tally> {
         let mut followed = None;
         if let Some((side, slot)) = join.followed {
             let values = self.table(join.inputs[side], &[(String::new(), slot)])?.columns()[0].clone();
-            let copies = |row| copies(join.how, side, ledger.key_of(side, row).matches(side).into());
+            let copies = |row| copies(join.how, side, paired.matches(side, row).into());
             let after = (0..values.len() as u32).map(copies).collect();
             followed = Some(Followed { side, values, before: Vec::new(), after });
         }
-        Ok(Tally { rows: ledger.rows(join.how), sides: Side::BOTH.map(|side| ledger.side(side)), followed })
+        Ok(Tally { rows: paired.rows(join.how), sides: Side::BOTH.map(|side| paired.side(side)), followed })
     }
 
     fn tally_by_weights(&self, join: &WrittenJoin<'_>, keys: &[Equality]) -> Result<Tally> {
@@ -112,7 +108,8 @@ impl Gatherer {
         };
         let conditions: Vec<_> = join.conditions.iter().map(|test| test.clone().map_slots(&position)).collect();
         let mut matches = batches.each_ref().map(|batch| vec![0; batch.rows]);
-        for pair in Matches::new(&self.counter, tables.each_ref(), &conditions)?.pairs() {
+        let [left_rows, right_rows] = matching_pairs(&self.counter, tables.each_ref(), &conditions)?;
+        for pair in left_rows.into_iter().zip(right_rows).map(<[u32; 2]>::from) {
             for side in Side::BOTH {
                 let own = &mut matches[side][pair[side] as usize];
                 *own = sum(*own, batches[side.other()].weight(pair[side.other()]))?;

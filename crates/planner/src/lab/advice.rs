@@ -6,7 +6,7 @@ use joinlens_query::{Input, Query, ScopeColumn, Step};
 use super::sizes::Source;
 use super::{Advice, Flow, Sizes};
 use crate::Amount;
-use crate::orders::{self, Chain, Counter, LateFilter, Store, TableSet, reads};
+use crate::orders::{self, Chain, ChainInput, Counter, LateFilter, Store, TableSet, reads};
 
 /// Spark's own limit is 8 GiB, but every executor must hold the table.
 const MOST_BROADCAST_BYTES: f64 = 1e9;
@@ -35,8 +35,8 @@ impl Sizes<'_> {
     /// Whether a later join, or a step after this table's, could name this column of it.
     pub(super) fn is_read_later(&self, table: usize, column: &str) -> bool {
         let chain = self.chain;
-        let mut keys = chain.inputs.iter().flat_map(|input| &input.keys);
-        keys.any(|key| key.left.is_of(chain.name(table)) && same_name(&key.left.name, column))
+        let mut compared = chain.inputs.iter().flat_map(ChainInput::compared);
+        compared.any(|(left, _)| left.is_of(chain.name(table)) && same_name(&left.name, column))
             || self.steps_after(table).any(|step| reads(step, column))
     }
 
@@ -87,7 +87,7 @@ impl Sizes<'_> {
         };
         let is_needed = |column: &ScopeColumn| self.is_read_later(table, &column.name) && !is_merged(column);
         let is_said_to = join.only_tests || columns.iter().all(is_key);
-        let has_plain_keys = join.uses_keys() && !join.cleans_keys();
+        let has_plain_keys = join.uses_keys() && join.compares_plainly();
         join.how == JoinType::Inner && has_plain_keys && is_said_to && !columns.iter().any(is_needed)
     }
 
@@ -122,7 +122,7 @@ impl Sizes<'_> {
     /// Whether a later key or step could name a column by this table.
     fn is_named_later(&self, table: usize) -> bool {
         let name = self.chain.name(table);
-        self.chain.inputs.iter().flat_map(|input| &input.keys).any(|key| key.left.is_of(name))
+        self.chain.inputs.iter().flat_map(ChainInput::compared).any(|(left, _)| left.is_of(name))
             || self.steps_after(table).any(|step| orders::names_input(step, name))
     }
 

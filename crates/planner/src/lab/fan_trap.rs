@@ -6,7 +6,7 @@ use joinlens_plan::Executor;
 use joinlens_query::{ColumnRef, Join, Query, Step};
 
 use super::{Advice, Sizes};
-use crate::orders::{LateFilter, has_twins};
+use crate::orders::{ChainInput, LateFilter, has_twins};
 
 const SUM_WORK: u64 = 300_000_000;
 
@@ -64,13 +64,13 @@ impl Sizes<'_> {
     fn is_child(&self, parent: usize, child: usize) -> bool {
         let vertices = &self.chain.graph.vertices;
         let own = &vertices[child];
-        let is_leaf =
-            vertices.iter().flat_map(|vertex| &vertex.equalities).all(|equality| equality.left.table != child);
+        let mut compared = self.chain.inputs.iter().flat_map(ChainInput::compared);
+        let is_leaf = compared.all(|(left, _)| !left.is_of(self.chain.name(child)));
         let names_parent =
             !own.equalities.is_empty() && own.equalities.iter().all(|equality| equality.left.table == parent);
         // An aggregate names its columns, so no two may share a name. It would group cleaned keys as they are written.
-        let cleans_keys = self.chain.query.join_of(child).is_some_and(Join::cleans_keys);
-        let can_aggregate = !has_twins(&self.chain.inputs[child].scope) && !cleans_keys;
+        let compares_plainly = self.chain.query.join_of(child).is_none_or(Join::compares_plainly);
+        let can_aggregate = !has_twins(&self.chain.inputs[child].scope) && compares_plainly;
         can_aggregate && vertices[parent].is_free && own.how.pairs_rows() && names_parent && is_leaf
     }
 

@@ -69,6 +69,7 @@ impl Sizes<'_> {
             ))
         };
         let mut missing: Vec<&str> = query.steps().filter_map(missing_operator).collect();
+        missing.extend(query.joins.iter().filter(|join| join.is_as_of()).map(|_| "an as-of join"));
         joinlens_core::sort_by_key(&mut missing, Clone::clone);
         missing.dedup();
         if !missing.is_empty() {

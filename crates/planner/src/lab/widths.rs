@@ -116,13 +116,13 @@ fn carried(chain: &Chain<'_>, widths: &Widths, next_segment: usize) -> Vec<Carri
         let owner = column.input.as_ref().and_then(|input| chain.query.position(input));
         let mut key_to = TableSet::default();
         for table in chain.tables() {
-            for key in &chain.inputs[table].keys {
-                if key.left.input == column.input && same_name(&key.left.name, &column.name) {
+            for (left, right) in chain.inputs[table].compared() {
+                if left.input == column.input && same_name(&left.name, &column.name) {
                     key_to = key_to.with(table);
                 }
-                if owner == Some(table) && same_name(&key.right, &column.name) {
+                if owner == Some(table) && same_name(right, &column.name) {
                     // A column that a step made belongs to all tables before it.
-                    let earlier = key.left.input.as_ref().and_then(|input| chain.query.position(input));
+                    let earlier = left.input.as_ref().and_then(|input| chain.query.position(input));
                     key_to = earlier
                         .map_or_else(|| key_to.tables().chain(0..table).collect(), |earlier| key_to.with(earlier));
                 }

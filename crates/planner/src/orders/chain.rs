@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use joinlens_core::{Code, Error, JoinType, Result, same_name};
+use joinlens_core::{Code, Error, JoinType, Result, Side, TimeCondition, same_name};
 use joinlens_query::{ColumnRef, Expr, Join, Key, MAX_LAB_INPUTS, Query, Schema, Scope, ScopeColumn, Step};
 
 use super::graph::{Equality, Graph, KeyColumn, TableSet, Vertex};
@@ -29,7 +29,20 @@ pub struct ChainInput {
     pub key_names: Vec<String>,
     /// Its join's keys in use. Each left column names its input, unless a step between joins made it.
     pub keys: Vec<Key>,
+    /// Its join's period or as-of, with the left columns named in the same way.
+    pub time: Option<TimeCondition<ColumnRef>>,
     pub late_filters: Vec<Expr>,
+}
+
+impl ChainInput {
+    /// Each earlier column that its join compares, with the name of a column of its own that it is compared with.
+    pub fn compared(&self) -> impl Iterator<Item = (&ColumnRef, &str)> {
+        let in_time = self.time.iter().flat_map(|time| {
+            let of = move |side: Side| time.columns().filter(move |(own, _)| *own == side).map(|(_, column)| column);
+            of(Side::Left).flat_map(move |left| of(Side::Right).map(move |right| (left, right.name.as_str())))
+        });
+        self.keys.iter().map(|key| (&key.left, key.right.as_str())).chain(in_time)
+    }
 }
 
 pub struct Segment {
@@ -62,6 +75,11 @@ impl<'a> Chain<'a> {
     pub fn new(query: &'a Query, schemas: &'a [Schema], is_estimated: bool) -> Result<Self> {
         check_size(query)?;
         query.check()?;
+        if let Some(join) = query.joins.iter().find(|join| is_estimated && join.time_used().is_some()) {
+            let name = join.right.name();
+            let message = format!("Statistics cannot tell the size of the join in time with {name}. It needs rows.");
+            return Err(Error::new(Code::Unsupported, message));
+        }
         let (mut inputs, segments) = split(query, schemas)?;
         let mut vertices = Vec::new();
         let mut warnings = Vec::new();
@@ -108,25 +126,34 @@ impl<'a> Chain<'a> {
 
 fn split(query: &Query, schemas: &[Schema]) -> Result<(Vec<ChainInput>, Vec<Segment>)> {
     let mut scope = Scope::of_input(&query.from, schemas);
-    let first = ChainInput { scope: scope.clone(), key_names: Vec::new(), keys: Vec::new(), late_filters: Vec::new() };
+    let first = ChainInput {
+        scope: scope.clone(),
+        key_names: Vec::new(),
+        keys: Vec::new(),
+        time: None,
+        late_filters: Vec::new(),
+    };
     let mut inputs = vec![first];
     let mut segments = Vec::new();
     let mut start = 0;
     for (table, join) in (1..).zip(&query.joins) {
-        let stands_alone = matches!(join.how, JoinType::Right | JoinType::Full);
+        let stands_alone = matches!(join.how, JoinType::Right | JoinType::Full) || picks_among_left_rows(join);
         if stands_alone && start < table {
             segments.push(Segment { tables: start..table, joined: scope.clone(), closing: Vec::new() });
             start = table;
         }
         let own = Scope::of_input(&join.right, schemas);
         let keys = resolved_keys(join, &scope, &own)?;
+        let mut time = join.time_used().cloned();
+        qualify(time.iter_mut().flat_map(|time| time.columns_mut(Side::Left)), &scope);
         scope = scope.joined(join, own.clone());
         let mut late_filters = Vec::new();
-        if !stands_alone {
+        // Before an as-of join, a filter would make another row the nearest.
+        if !stands_alone && !join.is_as_of() {
             late_filters.extend(join.then.iter().map_while(|step| late_filter(step, join, &scope, &own)));
         }
         let closing = join.then[late_filters.len()..].to_vec();
-        inputs.push(ChainInput { scope: own, key_names: Vec::new(), keys, late_filters });
+        inputs.push(ChainInput { scope: own, key_names: Vec::new(), keys, time, late_filters });
         if stands_alone || !closing.is_empty() || table == query.joins.len() {
             let joined = scope.clone();
             scope = closing.iter().fold(scope, Scope::after);
@@ -135,6 +162,11 @@ fn split(query: &Query, schemas: &[Schema]) -> Result<(Vec<ChainInput>, Vec<Segm
         }
     }
     Ok((inputs, segments))
+}
+
+/// Whether it is an as-of join that looks for the nearest of the rows so far, which any other join could change.
+fn picks_among_left_rows(join: &Join) -> bool {
+    join.is_as_of() && join.time.as_ref().is_some_and(|time| time.swapped)
 }
 
 fn resolved_keys(join: &Join, left: &Scope, right: &Scope) -> Result<Vec<Key>> {
@@ -186,11 +218,14 @@ fn vertex(query: &Query, inputs: &mut [ChainInput], earlier: &[Vertex], table: u
         }
     }
     let how = if join.how == JoinType::Cross { JoinType::Inner } else { join.how };
-    let named: TableSet = equalities.iter().map(|equality| equality.left.table).collect();
+    let in_time = inputs[table].time.iter().flat_map(TimeCondition::columns).filter(|(side, _)| *side == Side::Left);
+    let in_time = in_time.filter_map(|(_, column)| query.position(column.input.as_ref()?));
+    let named: TableSet = equalities.iter().map(|equality| equality.left.table).chain(in_time).collect();
     // A join is null-safe in all of its keys or in none, so its equalities cannot go to another. Cleaned keys make no
     // columns equal.
     let is_plain = how == JoinType::Inner && !((join.null_safe || join.cleans_keys()) && join.uses_keys());
-    let is_free = can_be_free && is_plain && named.tables().all(|other| earlier[other].is_free);
+    let is_free =
+        can_be_free && is_plain && join.time_used().is_none() && named.tables().all(|other| earlier[other].is_free);
     Vertex { how, equalities, is_free, follows: if is_free { TableSet::default() } else { named } }
 }
 
@@ -238,7 +273,7 @@ pub fn leading_filters(steps: &[Step]) -> usize {
 /// The columns that these steps name, and the joins from that of `next_table` on.
 pub fn later_references(query: &Query, steps: &[Step], next_table: usize) -> Vec<ColumnRef> {
     let joins = &query.joins[next_table - 1..];
-    let keys = joins.iter().flat_map(|join| &join.on).map(|key| key.left.clone());
+    let keys = joins.iter().flat_map(Join::left_columns).cloned();
     steps.iter().chain(joins.iter().flat_map(|join| &join.then)).flat_map(references).chain(keys).collect()
 }
 
@@ -250,6 +285,10 @@ fn reasons(query: &Query, segment: &Segment, is_pinned: bool) -> Vec<String> {
         if matches!(join.how, JoinType::Right | JoinType::Full) {
             let how = join.how.name();
             reasons.push(format!("The {how} join with {name} pads the rows before it, so no table moves past it."));
+        } else if picks_among_left_rows(join) {
+            reasons.push(format!("{name} takes the nearest of the rows before it, so no table moves past it."));
+        } else if join.time_used().is_some() {
+            reasons.push(format!("{name} is joined in time, so it stays after the tables that its condition names."));
         } else if join.how == JoinType::Inner && join.null_safe && join.uses_keys() {
             reasons.push(format!("The keys of {name} are null-safe, so it stays after the tables that they name."));
         } else if join.how == JoinType::Inner && join.cleans_keys() {

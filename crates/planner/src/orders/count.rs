@@ -1,11 +1,11 @@
 //! Counts the join of any set of tables without building it.
 //!
 //! Joins that form a [tree](super::tree) cost one pass over their keys. The executor counts the rest: a cycle, a
-//! cross product, cleaned keys, a late filter that keeps NULLs, and whatever follows the first segment's joins.
+//! cross product, cleaned keys, a time, a late filter that keeps NULLs, and whatever follows the first segment's joins.
 
 use std::cell::RefCell;
 
-use joinlens_core::{Code, Result};
+use joinlens_core::{Code, Error, Result};
 use joinlens_plan::Executor;
 use joinlens_query::Join;
 
@@ -86,15 +86,16 @@ impl<'a> Counter<'a> {
             return self.store.count(&self.chain.prefix(&order), &Executor::new(QUERY_WORK)).map(Rows::Exact);
         }
         if set.tables().all(|table| self.late_filters[table] != LateFilter::KeepsNull)
-            && !self.cleans_keys(set)
+            && self.compares_plainly(set)
             && let Some(rows) = self.trees.count(&order)?
         {
             return Ok(if rows == u64::MAX { Rows::Beyond } else { Rows::Exact(rows) });
         }
         match self.store.count(&self.chain.prefix(&order), &self.executor) {
-            // The estimate would compare the keys as they are written.
+            // The estimate would compare only the keys, and as they are written.
             Err(error)
-                if matches!(error.code, Code::LimitExceeded | Code::ArithmeticOverflow) && !self.cleans_keys(set) =>
+                if matches!(error.code, Code::LimitExceeded | Code::ArithmeticOverflow)
+                    && self.compares_plainly(set) =>
             {
                 self.estimate(set).map(Rows::Estimate)
             }
@@ -102,8 +103,8 @@ impl<'a> Counter<'a> {
         }
     }
 
-    fn cleans_keys(&self, set: TableSet) -> bool {
-        set.tables().filter_map(|table| self.chain.query.join_of(table)).any(Join::cleans_keys)
+    fn compares_plainly(&self, set: TableSet) -> bool {
+        set.tables().filter_map(|table| self.chain.query.join_of(table)).all(Join::compares_plainly)
     }
 
     /// Whether the set lies in the first segment, with no closing step that changes its rows.
@@ -115,6 +116,10 @@ impl<'a> Counter<'a> {
 
     /// As if each pair of tables matched without regard to the others. The set may be any.
     pub fn estimate(&self, set: TableSet) -> Result<f64> {
+        if set.tables().filter_map(|table| self.chain.query.join_of(table)).any(|join| join.time_used().is_some()) {
+            let message = "Counting this needs too much work, and the size of a join in time cannot be estimated.";
+            return Err(Error::new(Code::LimitExceeded, message));
+        }
         let mut total = 1.0;
         let mut present = TableSet::default();
         for table in self.chain.graph.order_of(set) {

@@ -17,7 +17,7 @@ mod reorder;
 mod store;
 mod tree;
 
-pub(crate) use chain::{Chain, check_size, has_twins};
+pub(crate) use chain::{Chain, ChainInput, check_size, has_twins};
 pub(crate) use count::Counter;
 pub(crate) use estimate::{Estimator, stated_distinct};
 pub(crate) use graph::TableSet;

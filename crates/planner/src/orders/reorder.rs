@@ -104,7 +104,8 @@ impl Chain<'_> {
         let written = self.query.join_of(table);
         if let Some(written) = written.filter(|_| !vertex.is_free || condition == vertex.equalities) {
             let on = if written.uses_keys() { self.inputs[table].keys.clone() } else { written.on.clone() };
-            return Join { on, then, ..written.clone() };
+            let time = self.inputs[table].time.clone().or_else(|| written.time.clone());
+            return Join { on, time, then, ..written.clone() };
         }
         let key = |equality: &Equality| Key {
             left: ColumnRef::of(self.name(equality.left.table), self.key_name(equality.left)),
@@ -119,6 +120,7 @@ impl Chain<'_> {
                 && equality.columns().into_iter().all(is_visible)
         };
         Join {
+            time: None,
             right: self.query.input(table).clone(),
             how: JoinType::Inner,
             on: condition.iter().map(key).collect(),

@@ -44,7 +44,9 @@ fn propagates_null(op: &Op) -> bool {
         | Op::Coalesce
         | Op::Concat
         | Op::Aggregate { .. }
-        | Op::RowNumber { .. } => false,
+        | Op::RowNumber { .. }
+        | Op::RunningExtreme { .. }
+        | Op::AsOf(_) => false,
     }
 }
 

@@ -3,7 +3,7 @@
 use joinlens_core::{Error, Result, Table, same_name};
 use joinlens_frame::frame::{Field, Frame, Literal, Operation};
 use joinlens_frame::problem::{too_much, unsupported};
-use joinlens_plan::{Expr, Place};
+use joinlens_plan::{Expr, Op, Place};
 use joinlens_query::Analysed;
 
 use super::logical::{renumbered, slots};
@@ -77,6 +77,9 @@ impl Translator<'_> {
         }
         if expr.reads(|slot| slot >= slots.len()) {
             return Err(unsupported(expr.place, "explain with a window or a subquery in an expression"));
+        }
+        if let Op::AsOf(_) = expr.op {
+            return Err(unsupported(expr.place, "explain for an as-of join"));
         }
         let placed = renumbered(expr, &|slot| slots[slot]).ok_or_else(|| dropped_column(expr.place))?;
         match size(&placed, &self.sizes) {

@@ -3,7 +3,7 @@ use joinlens_planner::orders::{Order, compare};
 use joinlens_query::{Change, ColumnRef, Join, Step};
 
 use crate::case::{Case, events, join, projects, select, sql, table, terabytes};
-use crate::random::random_case;
+use crate::random::{random_case, random_case_in_time};
 
 const CASES: usize = 120;
 
@@ -15,8 +15,8 @@ fn result(case: &Case) -> u64 {
 fn every_order_gives_the_same_rows_and_each_counted_step_is_the_executed_one() {
     let mut random = fastrand::Rng::with_seed(55);
     let mut reordered = 0;
-    for _ in 0..CASES {
-        let case = random_case(&mut random);
+    for number in 0..CASES + CASES / 2 {
+        let case = if number < CASES { random_case(&mut random) } else { random_case_in_time(&mut random) };
         let expected = case.executed(&case.query);
         let report = case.report();
         for order in &report.orders {

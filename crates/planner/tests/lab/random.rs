@@ -1,7 +1,7 @@
 //! Random queries over small tables: trees and cycles, every join type and step, NULL keys and shared names.
 
 use fastrand::Rng;
-use joinlens_core::{Column, DataType, JoinType, Table, Value};
+use joinlens_core::{Column, DataType, Direction, JoinType, Side, Table, TimeCondition, Value};
 use joinlens_query::{Change, ColumnRef, Expr, Input, Join, Key, Scope, Step};
 
 use crate::case::{Case, sql};
@@ -89,6 +89,28 @@ fn random_join(random: &mut Rng, case: &Case) -> Join {
 
 /// A query that runs.
 pub fn random_case(random: &mut Rng) -> Case {
+    case_of(random, random_join)
+}
+
+/// About half of its joins have a period or an as-of.
+pub fn random_case_in_time(random: &mut Rng) -> Case {
+    case_of(random, |random, case| {
+        let join = random_join(random, case);
+        let time = match random.u8(..4) {
+            0 => TimeCondition::within((), Some(()), Some(()), true),
+            1 => TimeCondition::as_of((), (), Direction::Backward),
+            _ => return join,
+        };
+        let scopes = [Scope::of_query(&case.query, &case.schemas()), Scope::of_input(&join.right, &case.schemas())];
+        let time = TimeCondition { swapped: random.u8(..4) == 0, ..time }.map(|side, ()| match side {
+            Side::Left => column(random, &scopes[side]),
+            Side::Right => ColumnRef::bare(&column(random, &scopes[side]).name),
+        });
+        Join { time: Some(time), ..join }
+    })
+}
+
+fn case_of(random: &mut Rng, random_join: fn(&mut Rng, &Case) -> Join) -> Case {
     let tables = (0..5).map(|number| random_table(random, &format!("t{number}"))).collect();
     let mut case = Case::new(tables, Vec::new());
     let inputs = random.usize(2..=5);

@@ -37,9 +37,11 @@ impl Session {
                 [left, right] => format!("{left} = {right}"),
             };
             let counted = frame.and_then(|frame| counts(&JoinStep::of(&frame, names.clone())?, &gatherer, followed));
+            let mut parts: Vec<String> = if join.uses_keys() { join.on.iter().map(key).collect() } else { Vec::new() };
+            parts.extend(join.time_used().map(|time| time.map(|_, column| column.name.clone()).to_string()));
             joins.push(AuditedJoin {
                 position: position as u32,
-                condition: if join.uses_keys() { listed(join.on.iter().map(key)) } else { String::new() },
+                condition: listed(parts),
                 how: join.how,
                 continues: position > 0,
                 counts: counted.map_err(Error::unplaced),

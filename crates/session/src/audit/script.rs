@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use joinlens_core::{Code, Error, Result, Side, listed};
+use joinlens_core::{Code, Result, Side, listed};
 use joinlens_diagnose::Setup;
 use joinlens_lang::{JoinInputs, JoinStep, run_for_audit};
 use joinlens_plan::Gatherer;
@@ -15,7 +15,8 @@ use crate::runs::missing_tables;
 use crate::store::TableStore;
 use crate::{Session, WORK};
 
-const BEYOND_KEYS: &str = "Its condition is more than equal keys.";
+/// For listing the pairs of one join. Its counts do not depend on that.
+const PAIRS_WORK: u64 = 200_000_000;
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct ScriptAudit {
@@ -63,13 +64,8 @@ fn audit(step: &JoinStep, gatherer: &Gatherer, store: &TableStore) -> Result<Joi
         findings: Vec::new(),
         note: None,
     };
-    let inputs = JoinInputs::of(step, gatherer).and_then(|inputs| match inputs.condition {
-        Some(_) => Err(Error::new(Code::Unsupported, BEYOND_KEYS)),
-        None => Ok(inputs),
-    });
-    match inputs {
-        Ok(JoinInputs { names, tables, join, .. }) => {
-            let paired = gatherer.join(tables.each_ref(), &join.key_condition())?;
+    match JoinInputs::of(step, gatherer).and_then(|inputs| Ok((inputs.matched(gatherer, PAIRS_WORK)?, inputs))) {
+        Ok((paired, JoinInputs { names, tables, join, .. })) => {
             audit.report.keys = Report::of_view(&paired.view(join.how)).keys;
             let names = Side::BOTH.map(|side| names[side].as_str());
             let padded_cells = &|side: Side, column: &str| store.padded_cells(names[side], column);

@@ -23,8 +23,11 @@ const MAX_TEXT: usize = 200;
 impl Session {
     pub fn example(&mut self, ExampleRequest { scene, is_masked }: &ExampleRequest) -> Result<Example> {
         let join = scene.join();
-        if !join.uses_keys() {
-            return Err(Error::new(Code::Unsupported, "An example needs a join on keys."));
+        if !join.uses_keys() || join.time.is_some() || scene.condition.is_some() {
+            return Err(Error::new(
+                Code::Unsupported,
+                "An example needs a join on equal keys, and no other condition.",
+            ));
         }
         let findings = self.alarms(scene)?;
         let sources = self.side_tables(scene)?;

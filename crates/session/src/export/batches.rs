@@ -72,17 +72,17 @@ impl Session {
             Listed::Result => {
                 let listed = self.listed_result(scene, listing)?;
                 let paired = self.paired(scene)?;
-                let columns = result_columns(scene, &*paired);
+                let columns = result_columns(scene, &paired);
                 let names: Vec<_> = columns.iter().map(|column| column.name.clone()).collect();
                 send(&names, listed.count(), &|rows| {
                     let rows = listed.window(rows.start, indices(rows).len());
-                    columns.iter().map(|column| paired.view().gather(&rows, column)).collect()
+                    columns.iter().map(|column| paired.view.gather(&rows, column)).collect()
                 })
             }
             Listed::Keys => {
                 let ids = self.listed_keys(scene, listing)?;
                 let paired = self.paired(scene)?;
-                send(&key_headings(scene), ids.len() as u64, &|rows| key_table(&*paired, &ids[indices(rows)]))
+                send(&key_headings(scene), ids.len() as u64, &|rows| key_table(&paired, &ids[indices(rows)]))
             }
         }
     }

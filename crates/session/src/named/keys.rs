@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use joinlens_core::{Code, Column, Error, KeyCount, Result, RowKind, Side};
+use joinlens_core::{Code, Column, Error, KeyCount, Result, Side};
 use serde::{Deserialize, Serialize};
 
 use super::{JoinSpec, MAX_WINDOW_CELLS};
@@ -48,19 +48,23 @@ pub struct KeyRows {
 }
 
 impl Session {
-    /// By their rows on that side, then by those on the other, and then by first appearance.
+    /// By their rows of that fate, then by those on the other side, and then by first appearance.
     pub fn keys(&mut self, request: &KeysRequest) -> Result<Keys> {
         let side = match request.side {
             SideName::Left => Side::Left,
             SideName::Right => Side::Right,
         };
-        let kind = match request.fate {
-            FateName::Unmatched => RowKind::Unmatched,
-            FateName::Multiplied => RowKind::Multiplied,
-        };
         let view = self.view(&request.spec)?;
         let ledger = view.join().ledger();
-        let keys: Vec<KeyCount> = ledger.keys().filter(|&key| kind.includes(key, side, view.how())).collect();
+        let with_fate = |key: KeyCount| {
+            let tally = view.join().tally(key.id);
+            let rows = match request.fate {
+                FateName::Unmatched => tally.unmatched[side],
+                FateName::Multiplied => tally.multiplied(view.how(), side),
+            };
+            (rows > 0).then_some((key, rows))
+        };
+        let keys: Vec<(KeyCount, u32)> = ledger.keys().filter_map(with_fate).collect();
         let total = keys.len() as u64;
         let count = total.saturating_sub(request.offset).min(request.limit);
         let width = request.spec.on.as_ref().map_or(0, Vec::len) as u64 + 2;
@@ -69,10 +73,10 @@ impl Session {
             return Err(Error::new(Code::LimitExceeded, message));
         }
 
-        let rank = |key: &KeyCount| i64::from(key.rows[side]) << 32 | i64::from(key.rows[side.other()]);
+        let rank = |&(key, rows): &(KeyCount, u32)| i64::from(rows) << 32 | i64::from(key.rows[side.other()]);
         let order = Arc::new(Column::bigints(keys.iter().map(rank))).order(true);
         let line = |&at: &u32| {
-            let key = keys[at as usize];
+            let (key, _) = keys[at as usize];
             let [left, right] = key.rows.map(u64::from);
             KeyRows { key: ledger.key_values(key).into_iter().map(Scalar::from).collect(), left, right }
         };

@@ -8,9 +8,11 @@ mod spec;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use joinlens_core::{Code, Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, Value};
+use joinlens_core::{
+    Code, Column, Condition, DataType, Error, JoinType, JoinView, Result, Side, Table, TimeCondition, Value,
+};
 use joinlens_files::{Imported, padded_numbers, read_cell, read_column};
-use joinlens_query::{Query, Step};
+use joinlens_query::{ColumnRef, Query, Step};
 pub use keys::{FateName, KeyRows, Keys, KeysRequest, SideName};
 pub use spec::*;
 
@@ -83,6 +85,10 @@ impl Session {
         if self.store.named(&load.name).is_ok() {
             // What it remembers would keep the old table in memory.
             self.joiner = Joiner::default();
+            #[cfg(feature = "full")]
+            {
+                self.runner = Default::default();
+            }
         }
         self.store.insert_named(load.name, table, padded);
         Ok(loaded)
@@ -137,7 +143,7 @@ impl Session {
     pub fn view(&mut self, spec: &JoinSpec) -> Result<Rc<JoinView>> {
         let query = spec.query()?;
         let inputs = self.named_inputs(&query)?;
-        Ok(self.joiner.join(inputs, &spec.condition(), query.joins[0].how)?.view)
+        Ok(self.joiner.join(inputs, &spec.condition(), query.joins[0].time_condition(), query.joins[0].how)?.view)
     }
 
     /// What looks wrong with a join, by the rows affected.
@@ -148,7 +154,7 @@ impl Session {
         let query = spec.query()?;
         let join = &query.joins[0];
         let inputs = self.named_inputs(&query)?;
-        let joined = self.joiner.join(inputs.clone(), &spec.condition(), join.how);
+        let joined = self.joiner.join(inputs.clone(), &spec.condition(), join.time_condition(), join.how);
         let names = [spec.left.as_str(), &spec.right];
         let padded_cells = &|side: Side, column: &str| self.store.padded_cells(names[side], column);
         let setup =
@@ -183,14 +189,30 @@ impl JoinSpec {
         }
     }
 
+    fn time(&self) -> Result<Option<TimeCondition<&str>>> {
+        match (&self.within, &self.as_of) {
+            (None, None) => Ok(None),
+            (Some(Within { at, from, to, include_end }), None) => {
+                Ok(Some(TimeCondition::within(at.as_str(), from.as_deref(), to.as_deref(), *include_end == Some(true))))
+            }
+            (None, Some(AsOf { left, right, direction })) => {
+                Ok(Some(TimeCondition::as_of(left.as_str(), right, direction.unwrap_or_default())))
+            }
+            (Some(_), Some(_)) => Err(Error::new(Code::InvalidArgument, "Give `within` or `asOf`, not both.")),
+        }
+    }
+
     fn query(&self) -> Result<Query> {
-        if self.on.as_ref().is_some_and(Vec::is_empty) {
+        if self.on.as_ref().is_some_and(Vec::is_empty) && self.within.is_none() && self.as_of.is_none() {
             let message = "`on` is empty. Name a key, or leave `on` out to pair all rows.";
             return Err(Error::new(Code::InvalidArgument, message));
         }
         let keys = self.on.as_deref().unwrap_or_default();
         let pairs: Vec<_> = keys.iter().map(|key| key.names().map(str::to_owned)).collect();
-        let mut query = Query::pair([&self.left, &self.right], join_type(self.how.as_deref(), keys)?, &pairs);
+        let time = self.time()?;
+        let how = join_type(self.how.as_deref(), !keys.is_empty() || time.is_some())?;
+        let mut query = Query::pair([&self.left, &self.right], how, &pairs);
+        query.joins[0].time = time.map(|time| time.map(|_, name| ColumnRef::bare(name)));
         query.joins[0].null_safe = self.null_safe == Some(true);
         query.joins[0].keeps_both_keys = keys.iter().any(|key| matches!(key, KeySpec::Pair(..)));
         for (side, is_distinct) in [(Side::Left, self.distinct_left), (Side::Right, self.distinct_right)] {
@@ -200,8 +222,8 @@ impl JoinSpec {
     }
 }
 
-/// With keys, Spark's cross join is an inner one.
-fn join_type(spelling: Option<&str>, keys: &[KeySpec]) -> Result<JoinType> {
+/// With a condition, Spark's cross join is an inner one.
+fn join_type(spelling: Option<&str>, has_condition: bool) -> Result<JoinType> {
     let how = spelling.map_or(Ok(JoinType::Inner), str::parse)?;
-    Ok(if how == JoinType::Cross && !keys.is_empty() { JoinType::Inner } else { how })
+    Ok(if how == JoinType::Cross && has_condition { JoinType::Inner } else { how })
 }

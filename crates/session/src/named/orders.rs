@@ -47,7 +47,7 @@ impl Session {
             let left = Scope::of_query(&query, &schemas);
             let on = on.as_deref().unwrap_or_default();
             let keys = on.iter().map(|key| resolved(&left, key)).collect::<Result<_>>()?;
-            query.push(Join::new(table, join_type(how.as_deref(), on)?, keys));
+            query.push(Join::new(table, join_type(how.as_deref(), !on.is_empty())?, keys));
             query.check()?;
             tables.push((table.clone(), self.store.named(table)?.clone()));
         }

@@ -1,6 +1,6 @@
 //! The JS API's requests and answers. `www/js/types.ts` has their public form.
 
-use joinlens_core::DataType;
+use joinlens_core::{DataType, Direction};
 use joinlens_query::Language;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,24 @@ pub struct JoinSpec {
     pub null_safe: Option<bool>,
     pub distinct_left: Option<bool>,
     pub distinct_right: Option<bool>,
+    pub within: Option<Within>,
+    pub as_of: Option<AsOf>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Within {
+    pub at: String,
+    pub from: Option<String>,
+    pub to: Option<String>,
+    pub include_end: Option<bool>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct AsOf {
+    pub left: String,
+    pub right: String,
+    pub direction: Option<Direction>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -8,10 +8,11 @@ use joinlens_document::{Cell, Run, Sheet};
 
 use super::gather::computed_sheet;
 use super::keys::key_table;
-use super::paired::{Paired, ResultRows, result_columns};
+use super::paired::{ResultRows, result_columns};
 use super::{Arrangement, Sort};
 use crate::Scene;
 use crate::build::BuiltSheet;
+use crate::joiner::Joined;
 
 /// The most result rows that are sorted or searched, for which they must all be listed.
 const MAX_LISTED_ROWS: u64 = 10_000_000;
@@ -65,7 +66,7 @@ fn found_in_sheet(search: &Search, sheet: &Sheet, built: &BuiltSheet) -> Vec<boo
     found
 }
 
-pub fn result(scene: &Scene, paired: &dyn Paired, rows: ResultRows, arrangement: &Arrangement) -> Result<ResultRows> {
+pub fn result(scene: &Scene, paired: &Joined, rows: ResultRows, arrangement: &Arrangement) -> Result<ResultRows> {
     if arrangement.is_plain() {
         return Ok(rows);
     }
@@ -77,7 +78,7 @@ pub fn result(scene: &Scene, paired: &dyn Paired, rows: ResultRows, arrangement:
         );
         return Err(Error::new(Code::LimitExceeded, message));
     }
-    let view = paired.view();
+    let view = &paired.view;
     let columns = result_columns(scene, paired);
     let mut rows = rows.window(0, rows.count() as usize);
     if let Some(search) = search_of(arrangement) {
@@ -104,10 +105,10 @@ pub fn result(scene: &Scene, paired: &dyn Paired, rows: ResultRows, arrangement:
 }
 
 /// A search looks in the keys' values, and not in their counts.
-pub fn keys(paired: &dyn Paired, mut ids: Vec<u32>, arrangement: &Arrangement) -> Vec<u32> {
+pub fn keys(paired: &Joined, mut ids: Vec<u32>, arrangement: &Arrangement) -> Vec<u32> {
     if let Some(search) = search_of(arrangement) {
         let mut found = vec![false; ids.len()];
-        for column in paired.key_columns(&ids) {
+        for column in paired.view.join().ledger().key_columns(&ids) {
             search.mark(&column, &mut found);
         }
         ids = ids.into_iter().zip(found).filter(|&(_, is_found)| is_found).map(|(id, _)| id).collect();

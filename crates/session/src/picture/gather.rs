@@ -7,9 +7,11 @@ use joinlens_document::{FileRef, Row, Run, Sheet, SheetColumn};
 
 use super::keys::key_lines;
 use super::lister::window;
-use super::paired::{Paired, ResultRows, result_columns};
+use super::paired::{ResultRows, result_columns};
+use super::suggest::suggested_time;
 use super::{
-    Arrangement, KeyWindow, Listing, Outcome, Part, Picture, PictureRequest, ResultRow, Source, SourceRow, WINDOW_ROWS,
+    Arrangement, KeyWindow, Listing, Outcome, Part, Picture, PictureRequest, ResultRow, SHOWN_KEYS, Source, SourceRow,
+    WINDOW_ROWS,
 };
 use crate::Session;
 use crate::build::BuiltSheet;
@@ -31,33 +33,25 @@ impl Session {
         let sides = self.sides(scene)?;
         let tables = sides.each_ref().map(|side| &side.table);
         let lists = self.lists(request);
-        let sources = |paired: Option<&dyn Paired>| {
+        let sources = |paired: Option<&Joined>| {
             Side::BOTH.map(|side| source(request, side, &sides[side], listed[side].as_deref(), paired))
         };
-        #[cfg(feature = "full")]
-        if let Some(matches) = self.runner.matches(scene)? {
-            let pairs = super::pairs::Pairs::new(tables, scene.join().how, matches)?;
-            return Ok(Picture {
-                sizes: JoinType::ALL.map(|how| (how, pairs.size(how))).into(),
-                sources: sources(Some(&pairs)),
-                suggestions: Vec::new(),
-                outcome: lists
-                    .map(|lists| Outcome { pairs: Some(pairs.first_pairs()), ..outcome(request, &pairs, lists) }),
-            });
-        }
         // A cross join keeps its keys, and they give the sizes of the other join types.
         let is_cross = scene.join().how == JoinType::Cross;
         let keyed = self.joiner.join_scene(scene, tables, if is_cross { JoinType::Inner } else { scene.join().how });
         let crossed = is_cross.then(|| self.joiner.join_scene(scene, tables, JoinType::Cross));
         let joined = crossed.as_ref().unwrap_or(&keyed).as_ref();
+        let outcome = joined.map_err(Error::clone).and_then(|joined| Ok(outcome(request, joined, lists?)));
         Ok(Picture {
             sizes: JoinType::ALL
                 .into_iter()
                 .filter_map(|how| Some((how, size(how, keyed.as_ref().ok(), joined.ok())?)))
                 .collect(),
-            sources: sources(joined.ok().map(|joined| joined as &dyn Paired)),
+            sources: sources(joined.ok()),
             suggestions: self.suggester.suggest(scene, tables),
-            outcome: joined.map_err(Error::clone).and_then(|joined| Ok(outcome(request, joined, lists?))),
+            suggested_time: suggested_time(scene, tables, keyed.as_ref().ok()),
+            timeline: self.timelines.timeline(request, joined.ok().zip(outcome.as_ref().ok())),
+            outcome,
         })
     }
 
@@ -78,13 +72,13 @@ impl Session {
 fn size(how: JoinType, keyed: Option<&Joined>, shown: Option<&Joined>) -> Option<u64> {
     match how {
         JoinType::Cross => Some(shown?.inputs.iter().map(|input| input.table().rows() as u64).product()),
-        _ => Some(keyed?.view.join().ledger().rows(how)),
+        _ => Some(keyed?.view.join().rows(how)),
     }
 }
 
-fn part(paired: Option<&dyn Paired>, side: Side, row: u32) -> Part {
+fn part(paired: Option<&Joined>, side: Side, row: u32) -> Part {
     let Some(paired) = paired else { return Part::Unknown };
-    paired.input(side).kept_as(row).map_or(Part::Removed, |row| Part::Keyed(paired.key_of(side, row)))
+    paired.inputs[side].kept_as(row).map_or(Part::Removed, |row| Part::Keyed(paired.view.join().key_of(side, row)))
 }
 
 fn source(
@@ -92,7 +86,7 @@ fn source(
     side: Side,
     built: &BuiltSheet,
     listed: Option<&Vec<u32>>,
-    paired: Option<&dyn Paired>,
+    paired: Option<&Joined>,
 ) -> Source {
     let viewport = &request.sources[side];
     let offset = u32::try_from(viewport.offset).unwrap_or(u32::MAX);
@@ -133,19 +127,19 @@ pub(crate) fn computed_sheet(name: &str, table: &Table) -> Sheet {
     }
 }
 
-fn outcome(request: &PictureRequest, paired: &dyn Paired, lists: Lists) -> Outcome {
+fn outcome(request: &PictureRequest, paired: &Joined, lists: Lists) -> Outcome {
     let viewport = &request.result;
     let all_columns = result_columns(&request.scene, paired);
     let columns = viewport.columns_of(&all_columns);
     let result_row = |row: Lineage| {
-        let [left, right] = Side::BOTH.map(|side| row.row(side).map(|at| paired.input(side).source_row(at)));
-        let key = Side::BOTH.into_iter().find_map(|side| Some(paired.key_of(side, row.row(side)?)))?;
-        let cells = columns.iter().map(|column| paired.view().value(row, column.origin).text()).collect();
+        let [left, right] = Side::BOTH.map(|side| row.row(side).map(|at| paired.inputs[side].source_row(at)));
+        let key = Side::BOTH.into_iter().find_map(|side| Some(paired.view.join().key_of(side, row.row(side)?)))?;
+        let cells = columns.iter().map(|column| paired.view.value(row, column.origin).text()).collect();
         Some(ResultRow { lineage: Lineage { left, right }, key, cells })
     };
     let key_type = |key: &joinlens_query::Key| {
         let [left, right] = Side::BOTH.map(|side| {
-            let table = paired.input(side).table();
+            let table = paired.inputs[side].table();
             Some(key.cleaned_type(side, table.columns()[table.resolve(key.name(side)).ok()?].data_type()))
         });
         common_type(left?, right?)
@@ -155,18 +149,20 @@ fn outcome(request: &PictureRequest, paired: &dyn Paired, lists: Lists) -> Outco
         offset: viewport.offset,
         keys: key_lines(paired, window(&ids, viewport.offset, WINDOW_ROWS as usize)),
     });
-    let sides = Side::BOTH.map(|side| paired.side(side));
-    let largest_keys: Vec<u32> = paired.largest_keys().iter().map(|key| key.id).collect();
+    let join = paired.view.join();
+    let sides = Side::BOTH.map(|side| join.side(side));
+    let largest_keys: Vec<u32> =
+        join.largest_keys(paired.view.how(), SHOWN_KEYS).iter().map(|tally| tally.key.id).collect();
     Outcome {
-        row_count: paired.row_count(),
+        row_count: paired.view.rows(),
         relationship: Relationship::of(sides),
         sides,
-        removed: Side::BOTH.map(|side| paired.input(side).removed_rows()),
-        key_count: paired.key_count(),
+        removed: Side::BOTH.map(|side| paired.inputs[side].removed_rows()),
+        key_count: join.ledger().keys().len() as u32,
         key_types: request.scene.join().on.iter().map(key_type).collect(),
         keys: key_lines(paired, &largest_keys),
         key_window,
-        pairs: None,
+        pairs: paired.first_pairs(),
         listed: lists.result.count(),
         refusal: lists.refusal,
         column_count: all_columns.len() as u32,

@@ -93,7 +93,7 @@ impl Session {
             None => all.collect(),
             Some(selected) => {
                 let paired = self.paired(scene)?;
-                let input = paired.input(side);
+                let input = &paired.inputs[side];
                 if selection.as_deref() == Some(&Selection::Rows(side, RowKind::Removed)) {
                     all.filter(|&row| input.kept_as(row).is_none()).collect()
                 } else {
@@ -114,7 +114,7 @@ impl Session {
         let selected = self.selected(scene, listing.selection.as_ref())?;
         let rows = self.paired(scene)?.result(selected.as_deref());
         #[cfg(feature = "full")]
-        let rows = arrange::result(scene, &*self.paired(scene)?, rows, &listing.arrangement)?;
+        let rows = arrange::result(scene, &self.paired(scene)?, rows, &listing.arrangement)?;
         Ok(self.lister.result.keep(question, rows))
     }
 
@@ -124,9 +124,9 @@ impl Session {
         let ids = match self.lister.arranged_keys.recall(&question) {
             Some(ids) => ids,
             None => {
-                let ids = faults_first(&*self.paired(scene)?);
+                let ids = faults_first(&self.paired(scene)?);
                 #[cfg(feature = "full")]
-                let ids = arrange::keys(&*self.paired(scene)?, ids, &listing.arrangement);
+                let ids = arrange::keys(&self.paired(scene)?, ids, &listing.arrangement);
                 self.lister.arranged_keys.keep(question, Rc::new(ids))
             }
         };
@@ -143,7 +143,7 @@ impl Session {
         if let Some(selected) = self.lister.selected.recall(&question) {
             return Ok(Some(selected));
         }
-        let selected = self.paired(scene)?.select(selection);
+        let selected = self.paired(scene)?.view.join().select(selection, scene.join().how);
         Ok(Some(self.lister.selected.keep(question, Rc::new(selected))))
     }
 }

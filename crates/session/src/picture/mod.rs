@@ -7,22 +7,23 @@ pub(crate) mod keys;
 pub(crate) mod lister;
 mod listing;
 pub(crate) mod paired;
-#[cfg(feature = "full")]
-mod pairs;
 mod suggest;
+pub mod timeline;
 
 use std::rc::Rc;
 
 #[cfg(feature = "full")]
 pub(crate) use gather::computed_sheet;
 use joinlens_core::{
-    DataType, Error, JoinType, KeyCount, KeySuggestion, Lineage, OutputColumn, Relationship, Side, SideCounts,
+    DataType, Error, JoinType, KeyCount, KeySuggestion, KeyTally, Lineage, OutputColumn, Relationship, Side,
+    SideCounts, TimeCondition,
 };
 use joinlens_document::Sheet;
 pub use keys::{KeyFate, key_fate_words, key_headings};
 pub use listing::{Arrangement, Listed, Listing, Sort, Viewport};
 use serde::{Deserialize, Serialize};
 pub(crate) use suggest::Suggester;
+use timeline::Timeline;
 
 use crate::Scene;
 
@@ -47,6 +48,10 @@ pub struct PictureRequest {
 pub struct Picture {
     pub sources: [Source; 2],
     pub suggestions: Vec<KeySuggestion>,
+    /// For a join that has no condition in time.
+    pub suggested_time: Option<TimeCondition>,
+    /// For one that has.
+    pub timeline: Option<Rc<Timeline>>,
     /// The result's size under each join type that is possible.
     pub sizes: Vec<(JoinType, u64)>,
     /// The tables are drawn even when they cannot be joined.
@@ -108,7 +113,7 @@ pub struct Outcome {
     /// The keys with the most result rows, largest first.
     pub keys: Vec<KeyLine>,
     pub key_window: Option<KeyWindow>,
-    /// Under a scene's `condition`, which no key explains: the matches among the first rows.
+    /// Where more than the keys decides: the matches among the first rows.
     pub pairs: Option<Vec<[u32; 2]>>,
     /// How many of the result's rows are listed.
     pub listed: u64,
@@ -133,6 +138,7 @@ pub struct KeyWindow {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct KeyLine {
     pub count: KeyCount,
+    pub tally: KeyTally,
     pub values: Vec<Option<String>>,
 }
 

@@ -1,6 +1,7 @@
-use joinlens_core::{KeySuggestion, Side, Table, suggest_keys};
+use joinlens_core::{KeySuggestion, Side, Table, TimeCondition, suggest_keys, suggest_time};
 use joinlens_document::SheetColumn;
 
+use crate::joiner::Joined;
 use crate::{Origin, Scene};
 
 const SUGGESTIONS: usize = 3;
@@ -44,4 +45,17 @@ impl Suggester {
         };
         self.0.insert((sampled, suggestions)).1.clone()
     }
+}
+
+/// `keyed` is the join on its keys, unless that fails, as it does where no key is likely.
+pub(super) fn suggested_time(scene: &Scene, tables: [&Table; 2], keyed: Option<&Joined>) -> Option<TimeCondition> {
+    if scene.join().time.is_some() || matches!(scene.origin, Origin::Run(_)) {
+        return None;
+    }
+    let tables = keyed.map_or(tables, |keyed| keyed.inputs.each_ref().map(|input| input.table()));
+    let keys = Side::BOTH.map(|side| {
+        scene.join().on.iter().filter_map(|key| tables[side].resolve(key.name(side)).ok()).collect::<Vec<_>>()
+    });
+    let keys_repeat = keyed.is_none_or(|keyed| keyed.view.join().side(Side::Left).matched_many > 0);
+    suggest_time(tables, [&keys[0], &keys[1]], keys_repeat)
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use joinlens_core::{Code, Error, Result, Side, Table, same_name};
 use joinlens_lang::{Execution, JoinInputs, Pipeline, named_tables, run_for_audit, run_with_statistics};
-use joinlens_plan::{Gatherer, Matches};
+use joinlens_plan::Gatherer;
 use joinlens_query::{Input, Language, Query};
 
 use super::{JoinRef, Program, RunReport, Stage, Stages};
@@ -21,7 +21,7 @@ const STAGES_WORK: u64 = 300_000_000;
 pub(crate) struct Runner {
     last: Option<Rc<Run>>,
     /// A join of the last run, by its position.
-    pictured: Option<(u32, JoinInputs, Option<Matches>)>,
+    pictured: Option<(u32, JoinInputs)>,
 }
 
 pub(crate) struct Run {
@@ -33,13 +33,6 @@ pub(crate) struct Run {
 }
 
 impl Runner {
-    /// The pairs that match, for a join in a run whose condition is more than equal keys. It follows
-    /// [`Session::sides`], which finds them.
-    pub fn matches(&mut self, scene: &Scene) -> Result<Option<&Matches>> {
-        let Origin::Run(_) = &scene.origin else { return Ok(None) };
-        Ok(self.pictured.as_ref().and_then(|(_, _, matches)| matches.as_ref()))
-    }
-
     fn remember(&mut self, program: &Program, tables: Vec<(String, Table)>, done: Execution) -> Rc<Run> {
         let Execution { pipeline, error, .. } = done;
         let lacks_name =
@@ -121,8 +114,9 @@ impl Session {
                 let missing = || Error::new(Code::InvalidArgument, "The program has no such join.");
                 let inputs =
                     JoinInputs::of(run.pipeline.joins().get(*position as usize).ok_or_else(missing)?, &gatherer)?;
-                let matches = inputs.matches(&gatherer)?;
-                (*position, inputs, matches)
+                self.joiner.from_code =
+                    inputs.condition.is_some().then(|| inputs.matched(&gatherer, WORK)).transpose()?;
+                (*position, inputs)
             }
         };
         Ok(&self.runner.pictured.insert(pictured).1)

@@ -9,6 +9,7 @@ use joinlens_document::{Document, Edit, Sheet};
 use joinlens_files::{CsvReader, CsvWriter, Format};
 use joinlens_query::JoinEdit;
 use joinlens_session::picture::{Listed, Listing, Outcome, PictureRequest};
+use joinlens_session::report::Preview;
 use joinlens_session::{ExportRequest, Exported, OpenFile, Scene, Session};
 
 /// The table of a file with this name and text.
@@ -45,6 +46,20 @@ pub fn findings(document: &Document, join: usize) -> Vec<Finding> {
     let mut found: Vec<_> = (0..CHECKS).flat_map(|number| session.check(&scene, number).unwrap()).collect();
     rank(&mut found);
     found
+}
+
+/// A line for each finding of the first join, and for each fix with the counts that it gives.
+pub fn said(document: &Document) -> String {
+    let mut said = String::new();
+    for finding in findings(document, 0) {
+        said += &format!("{:?} {:?}: {}\n", finding.severity, finding.kind, finding.message);
+        for fix in finding.fixes {
+            let Preview { rows, unmatched, multiplied } =
+                Session::default().preview(&Scene::of(&fixed(document, 0, &fix), 0)).unwrap();
+            said += &format!("  {} → {rows} rows, {unmatched} unmatched, {multiplied} multiplied\n", fix.label);
+        }
+    }
+    said
 }
 
 pub fn outcome(session: &mut Session, scene: Scene) -> Result<Outcome> {

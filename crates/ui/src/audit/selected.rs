@@ -97,8 +97,15 @@ pub fn SelectedJoin(SelectedJoinProps { store, client, join, position, raised }:
 
 fn guarded(scene: &Scene, onchange: Callback<Expect>) -> Guarded {
     let mut query = Query::pair(SIDES, scene.join().how, &scene.join().on.iter().map(Key::names).collect::<Vec<_>>());
+    query.joins[0].time.clone_from(&scene.join().time);
     query.joins[0].null_safe = scene.join().null_safe;
     query.joins[0].expect = scene.join().expect;
     let schema = |side: Side| Schema { name: SIDES[side].to_owned(), ..scene.sheets[side].schema() };
-    Guarded { query: query.into(), schemas: Side::BOTH.map(schema).into(), join: 0, onchange }
+    Guarded {
+        query: query.into(),
+        schemas: Side::BOTH.map(schema).into(),
+        join: 0,
+        onchange,
+        has_guard: scene.condition.is_none(),
+    }
 }

@@ -1,15 +1,15 @@
 //! An element's attributes, as `docs/embedding.md` lists them. Each error is a message for the author.
 
-use joinlens_core::{Code, Error, JoinType, Result, Side};
+use joinlens_core::{Code, Error, JoinType, Result, Side, TimeCondition};
 use joinlens_document::{Document, Edit};
-use joinlens_query::{ColumnRef, JoinEdit, Key, Language};
+use joinlens_query::{ColumnRef, JoinEdit, Key, Language, read_as_of, read_within};
 use web_sys::Element;
 
 use crate::site::LabExample;
 
 /// A change of one of these starts from the author's tables again. The others keep the reader's edits.
 pub const DATA_ATTRIBUTES: [&str; 5] = ["src", "link", "names", "lab", "lesson"];
-pub const JOIN_ATTRIBUTES: [&str; 5] = ["on", "how", "null-safe", "distinct", "code"];
+pub const JOIN_ATTRIBUTES: [&str; 7] = ["on", "within", "as-of", "how", "null-safe", "distinct", "code"];
 const USUAL_PARTS: [&str; 4] = ["controls", "summary", "tables", "result"];
 const OTHER_PARTS: [&str; 3] = ["keys", "findings", "code"];
 
@@ -83,6 +83,7 @@ impl Attributes {
         Ok(match (name, self.get(name)) {
             ("on", None) => vec![JoinEdit::SetKeys(usual.on.iter().map(Key::names).collect())],
             ("on", Some(value)) => vec![JoinEdit::SetKeys(keys(&value, document)?)],
+            ("within" | "as-of", _) => vec![JoinEdit::SetTime(self.time(document)?.or_else(|| usual.time_condition()))],
             ("how", None) => vec![JoinEdit::SetHow(usual.how)],
             ("how", Some(value)) => {
                 let listed = |_| one_of(name, &value, &JoinType::ALL.map(|how| (how.name(), how)));
@@ -104,6 +105,23 @@ impl Attributes {
         })
     }
 
+    /// What `within` or `as-of` says.
+    fn time(&self, document: &Document) -> Result<Option<TimeCondition>> {
+        let (name, value, read, example): (_, _, fn(&str) -> _, _) = match (self.get("within"), self.get("as-of")) {
+            (None, None) => return Ok(None),
+            (Some(_), Some(_)) => return Err(for_author("A join has within or as-of, but not both.".to_owned())),
+            (Some(value), None) => ("within", value, read_within, "valid_from <= day < valid_to"),
+            (None, Some(value)) => ("as-of", value, read_as_of, "traded_at >= quoted_at"),
+        };
+        let attribute = format!("{name}=\"{value}\"");
+        let time: TimeCondition =
+            read(&value).ok_or_else(|| for_author(format!("{attribute} is not of the form \"{example}\".")))?;
+        for (side, name) in time.columns() {
+            column(&attribute, document, side, name)?;
+        }
+        Ok(Some(time))
+    }
+
     fn code_edits(&self, authored: &Document) -> Result<Vec<Edit>> {
         let own = self.language()?.unwrap_or(Language::PySpark);
         let text = |language| match self.code().filter(|code| !code.is_empty()) {
@@ -114,20 +132,25 @@ impl Attributes {
     }
 }
 
-/// Reads `id` or `id=customer_id, day`.
+/// Reads `id` or `id=customer_id, day`. With no text, there is no key.
 fn keys(value: &str, document: &Document) -> Result<Vec<[String; 2]>> {
-    let scopes = [document.left_scope(0), document.right_scope(0)];
-    let column = |side: Side, name: &str| {
-        let found = scopes[side].find(&ColumnRef::bare(name.trim())).map(|column| column.name.clone());
-        found.ok_or_else(|| {
-            let table = &document.query().input(side as usize).table;
-            let columns = scopes[side].labels().join(", ");
-            for_author(format!("on=\"{value}\": {table} has no column “{}”. It has {columns}.", name.trim()))
-        })
-    };
+    let attribute = format!("on=\"{value}\"");
     let key = |text: &str| {
         let (left, right) = text.split_once('=').unwrap_or((text, text));
-        Ok([column(Side::Left, left)?, column(Side::Right, right)?])
+        Ok([column(&attribute, document, Side::Left, left)?, column(&attribute, document, Side::Right, right)?])
     };
-    value.split(',').map(key).collect()
+    if value.is_empty() { Ok(Vec::new()) } else { value.split(',').map(key).collect() }
+}
+
+/// The column that an attribute names, as its table spells it.
+fn column(attribute: &str, document: &Document, side: Side, name: &str) -> Result<String> {
+    let scope = match side {
+        Side::Left => document.left_scope(0),
+        Side::Right => document.right_scope(0),
+    };
+    scope.find(&ColumnRef::bare(name.trim())).map(|column| column.name.clone()).ok_or_else(|| {
+        let table = &document.query().input(side as usize).table;
+        let columns = scope.labels().join(", ");
+        for_author(format!("{attribute}: {table} has no column “{}”. It has {columns}.", name.trim()))
+    })
 }

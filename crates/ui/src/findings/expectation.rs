@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use joinlens_codegen::guard;
 use joinlens_core::Relationship::{self, ManyToOne, OneToMany, OneToOne};
+use joinlens_core::{Side, TimeRule};
 use joinlens_diagnose::Verdict;
-use joinlens_query::{Expect, Language, Query, Schema};
+use joinlens_query::{Expect, Join, Language, Query, Schema};
 use yew::prelude::*;
 
 use crate::widgets::Select;
@@ -21,6 +22,8 @@ pub struct Guarded {
     pub schemas: Vec<Schema>,
     pub join: usize,
     pub onchange: Callback<Expect>,
+    /// False under a condition that only the program has, which a guard would leave out.
+    pub has_guard: bool,
 }
 
 #[derive(Properties, PartialEq)]
@@ -35,7 +38,7 @@ fn name(relationship: Option<Relationship>) -> String {
 
 #[component]
 pub fn Expectation(ExpectationProps { guarded, verdicts }: &ExpectationProps) -> Html {
-    let Guarded { query, schemas, join, onchange } = guarded;
+    let Guarded { query, schemas, join, onchange, has_guard } = guarded;
     let language = use_state_eq(|| Language::PySpark);
     let join = *join;
     let Some(own) = query.joins.get(join) else { return Html::default() };
@@ -63,13 +66,14 @@ pub fn Expectation(ExpectationProps { guarded, verdicts }: &ExpectationProps) ->
                         onchange={choose}
                     />
                 </span>
+                { no_overlaps(own, onchange) }
                 { switch("No rows lost", expect.no_rows_lost, tick) }
                 if expect.no_right_rows_lost {
                     { switch(&format!("None of {} lost", own.right.name()), true, tick_right) }
                 }
             </div>
             <div class="verdicts" aria-live="polite">{ verdicts.iter().map(verdict).collect::<Html>() }</div>
-            if let Some(code) = guard(query, join, schemas, *language) {
+            if let Some(code) = has_guard.then(|| guard(query, join, schemas, *language)).flatten() {
                 <details class="guard">
                     <summary>{ "A guard for your pipeline, which fails with the offending keys" }</summary>
                     <div role="group" aria-label="Guard">
@@ -83,4 +87,17 @@ pub fn Expectation(ExpectationProps { guarded, verdicts }: &ExpectationProps) ->
             }
         </>
     }
+}
+
+/// In a join in time, that is what a unique lookup means.
+fn no_overlaps(join: &Join, onchange: &Callback<Expect>) -> Option<Html> {
+    let time = join.time_used()?;
+    let expect = join.expect;
+    let relationship = if time.side() == Side::Left { ManyToOne } else { OneToMany };
+    let tick = onchange.reform(move |on: bool| Expect { relationship: on.then_some(relationship), ..expect });
+    let label = match time.rule {
+        TimeRule::Within { .. } => "No overlaps",
+        TimeRule::AsOf { .. } => "No ties",
+    };
+    Some(switch(label, expect.wants_unique(time.side().other()), tick))
 }

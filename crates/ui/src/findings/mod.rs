@@ -45,6 +45,7 @@ pub fn Findings(FindingsProps { store, client, join, selector }: &FindingsProps)
         schemas: document.schemas(),
         join,
         onchange: store.on_edit(move |expect| Edit::Join(join, JoinEdit::SetExpect(expect))),
+        has_guard: true,
     };
     let scene = Scene::of(&document, join);
     html! {

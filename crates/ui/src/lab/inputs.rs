@@ -12,7 +12,7 @@ use yew::prelude::*;
 use super::add_files::AddFiles;
 use super::{colour, filters, reorder, statistics};
 use crate::client::Client;
-use crate::playground::{input_steps, later_steps};
+use crate::playground::{TimeControls, input_steps, later_steps};
 use crate::store::{Store, use_document};
 use crate::widgets::fields::{Entry, choice, switch};
 use crate::widgets::{CLOSE_ICON, icon};
@@ -192,7 +192,7 @@ fn keys(store: &Store, document: &Document, position: usize) -> Html {
                 { choice(label("Earlier"), join.on[at].left.to_string(), earlier_names, choose_left) }
                 { if join.null_safe { "<=>" } else { "=" } }
                 { choice(label("Own"), join.on[at].right.clone(), own.clone(), change(at, 1, own.clone())) }
-                if pairs.len() > 1 {
+                if pairs.len() > 1 || join.time.is_some() {
                     <button
                         class="quiet"
                         aria-label={format!("Remove key {} of {name}", at + 1)}
@@ -217,6 +217,15 @@ fn keys(store: &Store, document: &Document, position: usize) -> Html {
             if join.how != JoinType::Cross {
                 <button class="quiet" aria-label={format!("Add a key to {name}")} onclick={add}>{ "+ key" }</button>
                 { (0..pairs.len()).map(key).collect::<Html>() }
+            }
+            if !document.is_estimated() || join.time.is_some() {
+                <TimeControls
+                    store={store.clone()}
+                    {position}
+                    query={document.query().clone()}
+                    schemas={document.schemas()}
+                    owner={format!(" of {name}")}
+                />
             }
         </div>
     }

@@ -120,7 +120,8 @@ fn keyless(query: &Query) -> Html {
         let message = format!("{} has no key, so each of its rows matches every row so far.", join.right.name());
         html! { <Notice {message} /> }
     };
-    query.joins.iter().filter(|join| join.how != JoinType::Cross && join.on.is_empty()).map(warning).collect()
+    let has_no_condition = |join: &&Join| join.how != JoinType::Cross && !join.has_condition();
+    query.joins.iter().filter(has_no_condition).map(warning).collect()
 }
 
 /// The latest report, or why there is none.

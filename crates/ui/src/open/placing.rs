@@ -124,10 +124,16 @@ impl Opener {
             scopes[Side::Left].find(&key.left).is_some()
                 && scopes[Side::Right].find(&ColumnRef::bare(&key.right)).is_some()
         };
-        if !own.on.is_empty() && own.on.iter().all(exists) {
+        let keeps_time =
+            own.time.as_ref().map(|time| time.columns().all(|(side, column)| scopes[side].find(column).is_some()));
+        let keeps_keys = own.on.iter().all(exists) && (!own.on.is_empty() || keeps_time == Some(true));
+        if keeps_time == Some(false) {
+            plan.add(Edit::Join(join, JoinEdit::SetTime(None)))?;
+        }
+        if keeps_keys {
             return Ok(());
         }
-        let request = PictureRequest::of(Scene::of(document, join));
+        let request = PictureRequest::of(Scene::of(&plan.document, join));
         let likeliest = match self.client.picture(&request, &self.reporter()).await {
             Err(error) if error.code == Code::Cancelled => return Err(error),
             picture => picture.ok().and_then(|picture| picture.suggestions.into_iter().next()),

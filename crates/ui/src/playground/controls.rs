@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::keys::KeyControls;
 use super::shown::Shown;
+use super::time::TimeControls;
 use super::undo_buttons;
 use crate::store::{Store, use_document};
 use crate::widgets::fields::titled_switch;
@@ -72,6 +73,13 @@ pub fn Controls(ControlsProps { store, join: position, shown, has_undo, more }: 
                 query={query.clone()}
                 schemas={document.schemas()}
                 suggestions={suggestions.map(|suggestion| suggestion.on.clone()).collect::<Vec<_>>()}
+            />
+            <TimeControls
+                store={store.clone()}
+                {position}
+                query={query.clone()}
+                schemas={document.schemas()}
+                suggestion={shown.as_ref().and_then(|shown| shown.picture.suggested_time.clone())}
             />
             <div class="options">
                 { titled_switch("Null-safe", Some(NULL_SAFE), join.null_safe, edit.reform(JoinEdit::SetNullSafe)) }

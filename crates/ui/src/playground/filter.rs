@@ -42,6 +42,7 @@ pub fn describe(scene: &Scene, selection: &Selection) -> String {
                 RowKind::Matched => format!("matched rows of {table}"),
                 RowKind::MatchedOnce => format!("rows of {table} with one match"),
                 RowKind::MatchedMany => format!("rows of {table} with several matches"),
+                RowKind::MatchedByKeyOnly => format!("unmatched rows of {table} whose key is there"),
                 RowKind::NullKey => format!("rows of {table} with a NULL key"),
                 RowKind::Dropped => format!("dropped rows of {table}"),
                 RowKind::KeptOnce => format!("rows of {table} kept once"),
@@ -50,10 +51,10 @@ pub fn describe(scene: &Scene, selection: &Selection) -> String {
             }
         }
         Selection::Keys(keys) => match &keys[..] {
+            [key] if key.is_empty() => "all rows".to_owned(),
             [key] => {
-                let noun = if scene.condition.is_some() { "left row" } else { "key" };
                 let parts: Vec<_> = key.iter().map(|part| part.as_deref().map_or("NULL".to_owned(), visible)).collect();
-                format!("{noun} {}", parts.join(", "))
+                format!("key {}", parts.join(", "))
             }
             _ => counted(keys.len(), "key"),
         },

@@ -4,7 +4,7 @@ use joinlens_session::picture::{KeyFate, KeyLine, KeyWindow, key_fate_words, key
 use yew::prelude::*;
 
 use super::light::{Light, Pointer, Spot};
-use super::per_key::names;
+use super::per_key::section_label;
 use super::read_grid::{GridRow, Heading, ReadGrid};
 use super::selector::Selector;
 use super::shown::Shown;
@@ -42,13 +42,12 @@ pub fn KeyTable(props: &KeyTableProps) -> Html {
     };
     let rows: Vec<_> =
         view.rows.rows().map(|at| line_at(at).map(|line| row(props, line)).unwrap_or_default()).collect();
-    let (title, label, unit) = names(shown);
     let order = if view.listing.arrangement.sort.is_none() { ", faults first" } else { "" };
     html! {
-        <section class="key-table card" part="keys" aria-label={label}>
+        <section class="key-table card" part="keys" aria-label={section_label(shown)}>
             <header>
-                <h2>{ title }</h2>
-                <p>{ view.count(outcome.key_count.into(), unit) }{ order }</p>
+                <h2>{ "Per key" }</h2>
+                <p>{ view.count(outcome.key_count.into(), "key") }{ order }</p>
                 { view.search_field("Search the keys".to_owned()) }
                 { props.tools.clone() }
             </header>
@@ -64,14 +63,14 @@ pub fn KeyTable(props: &KeyTableProps) -> Html {
     }
 }
 
-fn row(props: &KeyTableProps, KeyLine { count: key, values }: &KeyLine) -> GridRow {
+fn row(props: &KeyTableProps, KeyLine { count: key, tally, values }: &KeyLine) -> GridRow {
     let how = props.shown.scene.join().how;
     let text = |content: Html| html! { <span class="text">{ content }</span> };
     let parts = values.iter().map(|value| (classes!("part"), text(cell_text(value.as_deref()))));
-    let counts = [key.rows[0].into(), key.rows[1].into(), key.output(how)];
+    let counts = [key.rows[0].into(), key.rows[1].into(), tally.output(how)];
     let counts = counts.map(|count: u64| (classes!("numeric"), text(number(count).into())));
-    let is_fault = KeyFate::of(*key, how).is_fault();
-    let fate = (classes!("fate", is_fault.then_some("fault")), text(key_fate_words(*key, how).into()));
+    let is_fault = KeyFate::of(*tally, how).is_fault();
+    let fate = (classes!("fate", is_fault.then_some("fault")), text(key_fate_words(*tally, how).into()));
     let drawn = props.view.columns.drawn();
     let selector = props.selector.clone();
     let picked = values.clone();

@@ -1,7 +1,7 @@
 //! What lights up when a row or a key is pointed at, and the colour of each key.
 
 use joinlens_core::{KeyCount, Lineage, Side};
-use joinlens_session::picture::{self, KEY_COLOURS, ResultRow};
+use joinlens_session::picture::{self, KEY_COLOURS};
 use yew::prelude::*;
 
 use super::shown::Shown;
@@ -49,8 +49,7 @@ impl Pointer {
 /// The rows that are lit: those with one key, narrowed on each side to all, one or none of them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Light {
-    /// `None` under a condition that no key explains.
-    key: Option<u32>,
+    key: u32,
     rows: [Rows; 2],
 }
 
@@ -65,44 +64,24 @@ enum Rows {
 
 impl Light {
     pub fn on(spot: Spot, shown: &Shown) -> Option<Self> {
-        if shown.scene.condition.is_some() {
-            return Self::on_pairs(spot, shown);
-        }
-        let partners = |key: KeyCount, side: Side| if key.matches(side) > 0 { Rows::All } else { Rows::None };
-        Some(match spot {
-            Spot::Key(key) => Self { key: Some(key), rows: [Rows::All; 2] },
-            Spot::Source(side, row) => {
-                let key = shown.key_of(side, row)?;
-                let mut rows = [partners(key, side); 2];
-                rows[side] = Rows::One(row);
-                Self { key: Some(key.id), rows }
-            }
-            Spot::Result(row) => {
-                let ResultRow { lineage, key, .. } = shown.result_row(row)?;
-                let rows = Side::BOTH.map(|side| lineage.row(side).map_or(partners(*key, side.other()), Rows::One));
-                Self { key: Some(key.id), rows }
-            }
-        })
-    }
-
-    fn on_pairs(spot: Spot, shown: &Shown) -> Option<Self> {
-        let lineage = match spot {
-            Spot::Key(row) => only(Side::Left, row),
-            Spot::Source(side, row) => only(side, row),
-            Spot::Result(row) => shown.result_row(row)?.lineage,
+        let (key, lineage) = match spot {
+            Spot::Key(key) => return Some(Self { key, rows: [Rows::All; 2] }),
+            Spot::Source(side, row) => (shown.key_of(side, row)?, only(side, row)),
+            Spot::Result(row) => shown.result_row(row).map(|row| (row.key, row.lineage))?,
         };
         let partners = |side: Side| {
+            if !shown.is_narrowed() {
+                return if key.matches(side) > 0 { Rows::All } else { Rows::None };
+            }
             let rows = lineage.row(side).into_iter().flat_map(|row| shown.picture.partners(side, row));
             Rows::Among(rows.fold(0, |bits, row| bits | 1 << row))
         };
-        Some(Self {
-            key: None,
-            rows: Side::BOTH.map(|side| lineage.row(side).map_or_else(|| partners(side.other()), Rows::One)),
-        })
+        let rows = Side::BOTH.map(|side| lineage.row(side).map_or_else(|| partners(side.other()), Rows::One));
+        Some(Self { key: key.id, rows })
     }
 
     pub fn has_key(self, key: KeyCount) -> bool {
-        self.key.map_or(self.rows[Side::Left] == Rows::One(key.id), |own| own == key.id)
+        self.key == key.id
     }
 
     /// Whether all the source rows that are named are lit.
@@ -112,7 +91,7 @@ impl Light {
             (Some(row), Rows::Among(bits)) => rows.row(side.other()).is_some() || bits.unbounded_shr(row) & 1 == 1,
             (row, lit) => row.is_none_or(|row| [Rows::All, Rows::One(row)].contains(&lit)),
         };
-        self.key.is_none_or(|own| own == key.id) && Side::BOTH.into_iter().all(has)
+        self.has_key(key) && Side::BOTH.into_iter().all(has)
     }
 }
 

@@ -81,8 +81,7 @@ pub fn gutters(shown: &Shown, visible: [Range<u64>; 3], light: Option<Light>) ->
 /// The same lines between three narrow lists, for screens on which the tables are stacked.
 pub fn flow(shown: &Shown, light: Option<Light>, pointer: &Pointer) -> Html {
     let Some(outcome) = shown.outcome() else { return Html::default() };
-    let label =
-        |key: KeyCount| outcome.keys.iter().find(|line| line.count.id == key.id).map(|line| key_label(shown, line));
+    let label = |key: KeyCount| outcome.keys.iter().find(|line| line.count.id == key.id).map(key_label);
     let item = |spot: Spot, class: Classes, content: Html| {
         html! { <li {class} onmousemove={pointer.over(spot)} onmouseleave={pointer.out()}>{ content }</li> }
     };

@@ -20,6 +20,8 @@ mod steps;
 mod strip;
 mod summary;
 mod table;
+mod time;
+mod timeline;
 mod viewer;
 
 use std::rc::Rc;
@@ -37,6 +39,7 @@ pub use steps::{input_steps, later_steps};
 use strip::Strip;
 pub use strip::{Stop, StripProps, stop_list, stops_of};
 use summary::Summary;
+pub use time::TimeControls;
 pub use viewer::Viewer;
 use yew::prelude::*;
 

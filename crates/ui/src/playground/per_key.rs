@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use joinlens_core::{JoinType, KeyCount};
+use joinlens_core::{JoinType, KeyTally, Side};
 use joinlens_session::picture::KeyLine;
 use yew::prelude::*;
 
@@ -37,7 +37,7 @@ pub fn PerKey(PerKeyProps { shown, light, pointer, selector, tools }: &PerKeyPro
 
     let card = |line: &KeyLine| {
         let (key, spot) = (line.count, Spot::Key(line.count.id));
-        let share = key.output(how) as f64 / outcome.row_count.max(1) as f64;
+        let share = line.tally.output(how) as f64 / outcome.row_count.max(1) as f64;
         let picker = selector.clone();
         let values = line.values.clone();
         html! {
@@ -54,26 +54,25 @@ pub fn PerKey(PerKeyProps { shown, light, pointer, selector, tools }: &PerKeyPro
                     aria-pressed={selector.chosen().is_key(&line.values).to_string()}
                     onclick={move |_| picker.pick(values.clone())}
                 >
-                    <span class="chip">{ key_label(shown, line) }</span>
+                    <span class="chip">{ key_label(line) }</span>
                 </button>
-                <span class="formula">{ formula(key) }</span>
-                { dots(key, how) }
-                <span class="note">{ note(key, how, share) }</span>
+                <span class="formula">{ formula(shown, line) }</span>
+                { dots(line.tally, how) }
+                <span class="note">{ note(line.tally, how, share) }</span>
                 <svg class="share" viewBox="0 0 1000 1" preserveAspectRatio="none" aria-hidden="true">
                     <rect width={((share * 1000.0).ceil() as u32).to_string()} height="1" />
                 </svg>
             </li>
         }
     };
-    let (title, label, unit) = names(shown);
     let [left, right] = shown.scene.sheets.each_ref().map(|sheet| &sheet.name);
     html! {
-        <section class="per-key card" part="keys" aria-label={label}>
+        <section class="per-key card" part="keys" aria-label={section_label(shown)}>
             <header>
-                <h2>{ title }</h2>
+                <h2>{ "Per key" }</h2>
                 <p>{ format!("rows in {left} × rows in {right}; a dot is a result row") }</p>
                 if outcome.keys.len() > FIRST_KEYS {
-                    <p class="end">{ format!("The largest {} of {}", keys.len(), counted(outcome.key_count, unit)) }</p>
+                    <p class="end">{ format!("The largest {} of {}", keys.len(), counted(outcome.key_count, "key")) }</p>
                     <button
                         aria-expanded={expanded.to_string()}
                         onclick={let expanded = expanded.clone(); move |_| expanded.set(!*expanded)}
@@ -88,16 +87,12 @@ pub fn PerKey(PerKeyProps { shown, light, pointer, selector, tools }: &PerKeyPro
     }
 }
 
-/// The heading of the keys' section, its accessible name, and the noun for one of them.
-pub fn names(shown: &Shown) -> (&'static str, String, &'static str) {
-    let (title, unit) = if shown.scene.condition.is_some() { ("Per left row", "row") } else { ("Per key", "key") };
-    (title, format!("{title}{}", if shown.is_step { " of the step" } else { "" }), unit)
+/// The accessible name of the keys' section.
+pub fn section_label(shown: &Shown) -> &'static str {
+    if shown.is_step { "Per key of the step" } else { "Per key" }
 }
 
-pub fn key_label(shown: &Shown, line: &KeyLine) -> Html {
-    if let (Some(_), [Some(row)]) = (&shown.scene.condition, &line.values[..]) {
-        return format!("row {row}").into();
-    }
+pub fn key_label(line: &KeyLine) -> Html {
     if line.values.is_empty() {
         return "any".into();
     }
@@ -106,17 +101,21 @@ pub fn key_label(shown: &Shown, line: &KeyLine) -> Html {
     line.values.iter().enumerate().map(part).collect()
 }
 
-fn formula(key: KeyCount) -> Html {
+/// Where more than the key decides, only some of a key's pairs match.
+pub fn formula(shown: &Shown, KeyLine { count: key, tally, .. }: &KeyLine) -> Html {
     let [left, right] = key.rows.map(number);
-    if key.can_match {
-        html! { <>{ format!("{left} × {right} = ") }<b>{ number(key.output(JoinType::Inner)) }</b></> }
-    } else {
-        format!("{left} left, {right} right").into()
+    match (key.can_match, shown.is_narrowed()) {
+        (false, _) => format!("{left} left, {right} right").into(),
+        (true, false) => html! { <>{ format!("{left} × {right} = ") }<b>{ number(tally.pairs) }</b></> },
+        (true, true) => html! { <><b>{ number(tally.pairs) }</b>{ format!(" of {left} × {right} pairs") }</> },
     }
 }
 
-fn note(key: KeyCount, how: JoinType, share: f64) -> String {
-    let (output, matched) = (key.output(how), key.output(JoinType::Inner) > 0);
+fn note(tally: KeyTally, how: JoinType, share: f64) -> String {
+    let key = tally.key;
+    let output = tally.output(how);
+    let matched = tally.pairs > 0;
+    let is_mixed = matched && tally.unmatched[Side::Left] > 0;
     let reason = if key.can_match { "no match" } else { "NULL never matches" };
     match (matched, how.pairs_rows(), output) {
         (true, true, _) => match (share * 1000.0).round() as u32 {
@@ -124,6 +123,7 @@ fn note(key: KeyCount, how: JoinType, share: f64) -> String {
             tenths @ 1..100 => format!("{}.{}% of the result", tenths / 10, tenths % 10),
             tenths => format!("{}% of the result", ((tenths + 5) / 10).min(99 + u32::from(share == 1.0))),
         },
+        (true, false, _) if is_mixed => format!("some match: {} kept", counted(output, "row")),
         (true, false, 0) => "a match: dropped".to_owned(),
         (true, false, _) => format!("a match: {} kept", counted(output, "row")),
         (false, _, 0) => format!("{reason}: dropped"),
@@ -133,14 +133,16 @@ fn note(key: KeyCount, how: JoinType, share: f64) -> String {
 
 /// Left rows run down and right rows across, unless they fit better the other way; a grid that is cut fades out.
 /// Rows kept without a match are rings, and dropped ones crosses.
-fn dots(key: KeyCount, how: JoinType) -> Html {
-    let (output, matched) = (key.output(how), key.output(JoinType::Inner) > 0);
-    let [left, right] = key.rows;
+fn dots(tally: KeyTally, how: JoinType) -> Html {
+    let output = tally.output(how);
+    let matched = tally.pairs > 0;
+    let [left, right] = tally.key.rows;
+    let is_grid = how.pairs_rows() && tally.pairs == u64::from(left) * u64::from(right);
     let in_a_row = |rows: u64| [1, rows.min(u32::MAX.into()) as u32];
     let (size, class) = match (output, matched) {
         (0, _) => (in_a_row(if left > 0 { left } else { right }.into()), "dropped"),
-        (_, true) if how.pairs_rows() && left > GRID[0].max(right) => ([right, left], "paired"),
-        (_, true) if how.pairs_rows() => (key.rows, "paired"),
+        (_, true) if is_grid && left > GRID[0].max(right) => ([right, left], "paired"),
+        (_, true) if is_grid => ([left, right], "paired"),
         (_, true) => (in_a_row(output), "paired"),
         (_, false) => (in_a_row(output), "alone"),
     };

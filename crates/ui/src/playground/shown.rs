@@ -72,6 +72,11 @@ impl Shown {
         Some((listed + sheet.row_count()).saturating_sub(self.scene.sheets[side].row_count()))
     }
 
+    /// Whether more than the keys decides what matches.
+    pub fn is_narrowed(&self) -> bool {
+        self.outcome().is_some_and(|outcome| outcome.pairs.is_some())
+    }
+
     pub fn is_small(&self) -> bool {
         self.scene.sheets.iter().all(|sheet| sheet.row_count() <= SMALL_SIDE)
             && self.outcome().is_some_and(|outcome| outcome.row_count <= SMALL_RESULT)

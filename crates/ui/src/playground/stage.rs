@@ -18,6 +18,7 @@ use super::selector::Selector;
 use super::shown::{Answer, Shown, request_for, use_answer};
 use super::source::{Editing, SourceTable};
 use super::table::TableView;
+use super::timeline::TimelineView;
 use super::{filter, lines};
 use crate::client::Client;
 use crate::open::Opener;
@@ -151,6 +152,22 @@ pub fn use_stage(client: &Rc<Client>, scene: Scene, purpose: Purpose, selector: 
         }
     });
     let download_keys = download(Listed::Keys, keys_view, "Download the table of keys".to_owned());
+    let timeline = |shown: &Shown, tools: Html| {
+        let selector = selector.clone();
+        html! { <TimelineView shown={shown.clone()} {light} pointer={pointer.clone()} {selector} {tools} /> }
+    };
+    let per_key = small.map(|shown| match shown.picture.timeline {
+        Some(_) => timeline(shown, download_keys.clone()),
+        None => html! {
+            <PerKey
+                shown={shown.clone()}
+                {light}
+                pointer={pointer.clone()}
+                selector={selector.clone()}
+                tools={download_keys.clone()}
+            />
+        },
+    });
     let html = html! {
         <>
             if let Some(shown) = shown.filter(|_| outcome.is_some() && small.is_none()) {
@@ -160,8 +177,9 @@ pub fn use_stage(client: &Rc<Client>, scene: Scene, purpose: Purpose, selector: 
                     {light}
                     pointer={pointer.clone()}
                     selector={selector.clone()}
-                    tools={download_keys.clone()}
+                    tools={download_keys}
                 />
+                { timeline(shown, Html::default()) }
             }
             { filter::chip(&scene, selector, &stage) }
             <div
@@ -183,9 +201,7 @@ pub fn use_stage(client: &Rc<Client>, scene: Scene, purpose: Purpose, selector: 
                     tools={download_result}
                     more={download_query.unwrap_or_default()}
                 />
-                if let Some(shown) = small {
-                    <PerKey shown={shown.clone()} {light} {pointer} selector={selector.clone()} tools={download_keys} />
-                }
+                { per_key }
             </div>
         </>
     };

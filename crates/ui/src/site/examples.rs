@@ -31,7 +31,7 @@ macro_rules! example {
 }
 
 /// The page opens on the first.
-pub const EXAMPLES: [Example; 10] = [
+pub const EXAMPLES: [Example; 13] = [
     Example {
         name: "repeated-key",
         title: "A repeated lookup key",
@@ -47,6 +47,9 @@ pub const EXAMPLES: [Example; 10] = [
     example!("versions", "Versions of a record", "A lookup with history attaches every version"),
     example!("inflated-sum", "An inflated sum", "Each booking's fee is counted once per seat"),
     example!("lost-zeros", "Lost leading zeros", "02134 misses 2134; the findings mend it"),
+    example!("periods", "Within a period", "A shared end day, an overlap and a gap, on a timeline"),
+    example!("as-of", "The latest at the time", "Each trade finds its quote, unless two of them tie"),
+    example!("bands", "Bands, with no key", "Each parcel's weight lies in one range"),
 ];
 
 /// An example of the order lab. Its edits are saved in a fixed place, so its address brings those back.
@@ -113,12 +116,12 @@ mod tests {
             assert!(picture.sources.iter().all(|source| source.invalid.is_empty()));
             picture.outcome.unwrap().row_count
         });
-        assert_eq!(counts, [5, 7, 6, 10, 4, 3, 5, 8, 6, 2]);
+        assert_eq!(counts, [5, 7, 6, 10, 4, 3, 5, 8, 6, 2, 7, 5, 5]);
     }
 
     #[test]
     fn no_example_counts_as_the_users_work() {
         let documents = EXAMPLES.iter().map(Example::document).chain(LabExample::ALL.iter().map(LabExample::document));
-        assert_eq!(documents.filter(|document| !document.holds_work()).count(), 13);
+        assert_eq!(documents.filter(|document| !document.holds_work()).count(), 16);
     }
 }

@@ -72,7 +72,9 @@ pub fn PerKey(PerKeyProps { shown, light, pointer, selector, tools }: &PerKeyPro
                 <h2>{ "Per key" }</h2>
                 <p>{ format!("rows in {left} × rows in {right}; a dot is a result row") }</p>
                 if outcome.keys.len() > FIRST_KEYS {
-                    <p class="end">{ format!("The largest {} of {}", keys.len(), counted(outcome.key_count, "key")) }</p>
+                    <p class="end">
+                        { format!("The largest {} of {}", keys.len(), counted(outcome.key_count, "key")) }
+                    </p>
                     <button
                         aria-expanded={expanded.to_string()}
                         onclick={let expanded = expanded.clone(); move |_| expanded.set(!*expanded)}

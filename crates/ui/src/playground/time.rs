@@ -190,7 +190,9 @@ fn fields(
         });
         html! { <span {class}><Select label={named(label)} value={value.to_owned()} {options} {onchange} /></span> }
     };
-    let word = |word: &'static str, field: Html| html! { <span class="key"><span class="word">{ word }</span>{ field }</span> };
+    let word = |word: &'static str, field: Html| {
+        html! { <span class="key"><span class="word">{ word }</span>{ field }</span> }
+    };
 
     let (direction, rest) = match &time.rule {
         TimeRule::AsOf { column, direction } => {

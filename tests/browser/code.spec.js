@@ -82,7 +82,7 @@ test("code reads a large file, and a runaway program can be stopped", async ({ a
   await app.open("left", largeCsv);
   const code = await openCode(page);
   await expect(code.editor).toContainText('spark.table("large")');
-  await code.run('print(large.alias("a").join(large.alias("b"), expr("a.n < b.n")).count())');
+  await code.run('print(large.alias("a").join(large.alias("b"), expr("a.n + b.n < 7")).count())');
   await code.button("Stop").click();
   await expect(code.panel).toContainText("Stopped.");
   await code.run('print(large.join(large, "customer_id").count())');

@@ -1,6 +1,7 @@
 //! Keys of two types.
 
-use joinlens_core::{Code, Column, Condition, DataType, Error, Join, Side, Table, Value, common_type, parse};
+use joinlens_core::{Code, Condition, DataType, Error, Join, Side, Table, Value, common_type, parse};
+use joinlens_files::as_texts;
 use joinlens_query::{Change, JoinEdit, Key};
 
 use crate::Setup;
@@ -120,7 +121,7 @@ pub fn near_misses_as_text(setup: Setup<'_>) -> Vec<Finding> {
     for Mixed { part, types, .. } in Mixed::all(setup) {
         for side in Side::BOTH.into_iter().filter(|&side| types[side] != DataType::String) {
             join.on[part].changes[side].push(Change::Cast(DataType::String));
-            keys[side][part] = as_text(&keys[side][part]).into();
+            keys[side][part] = as_texts(&keys[side][part]).into();
         }
     }
     let names: Vec<String> = (0..join.on.len()).map(|part| part.to_string()).collect();
@@ -131,12 +132,6 @@ pub fn near_misses_as_text(setup: Setup<'_>) -> Vec<Finding> {
     let misses = near::near_misses(&Subject::new(Setup { join: &join, ..setup }, &paired));
     // The join on show has no rows to select, and a refusal of Spark's comes first.
     misses.into_iter().map(|miss| Finding { rows: Vec::new(), ..miss.finding }).collect()
-}
-
-fn as_text(column: &Column) -> Column {
-    let mut texts = Column::new(DataType::String);
-    column.scan(|_, value| texts.push(value.text().as_deref().map_or(Value::Null, Value::String)));
-    texts
 }
 
 /// Two types that Spark compares, but not always as one would expect.

@@ -28,10 +28,10 @@ fn fraction_digits(text: &str) -> i64 {
     trailing_zeros.map_or(0, |zeros| fraction.len() as i64 - zeros as i64 - exponent.parse().unwrap_or(0))
 }
 
-/// A column of a file, where whole numbers stand for their text.
-pub(crate) fn as_texts(cells: &Column) -> Column {
+/// Each value as its text.
+pub fn as_texts(cells: &Column) -> Column {
     let mut texts = Column::new(DataType::String);
-    cells.iter().for_each(|cell| texts.push(cell.text().as_deref().map_or(Value::Null, Value::String)));
+    cells.scan(|_, cell| texts.push(cell.text().as_deref().map_or(Value::Null, Value::String)));
     texts
 }
 

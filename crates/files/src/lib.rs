@@ -34,7 +34,7 @@ mod source;
 mod totals;
 mod typing;
 
-pub use cell::{is_missing, read_cell, read_column};
+pub use cell::{as_texts, is_missing, read_cell, read_column};
 pub use csv::{CsvReader, MAX_BYTES};
 pub use dates::{Spelling, date_readings};
 pub use export::{CsvWriter, Format, Written, batch_from_bytes, batch_to_bytes, write_exact_field};

@@ -18,8 +18,9 @@ mod xlsx;
 mod xml;
 
 use std::fmt::Display;
+use std::io::{Read, Seek};
 
-use calamine::{SheetType, SheetVisible};
+use calamine::{Reader, SheetType, SheetVisible};
 use joinlens_core::{Code, Error, Result};
 use joinlens_files::{Conversion, ImportOptions};
 
@@ -76,6 +77,13 @@ impl Tab {
             is_default: sheet.visible == SheetVisible::Visible,
         };
         sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).map(tab).collect()
+    }
+
+    /// For the formats whose sheets `calamine` holds in memory.
+    fn with_cells<Bytes: Read + Seek>(book: &mut impl Reader<Bytes>) -> Vec<Self> {
+        let mut tabs = Self::worksheets(book.sheets_metadata());
+        tabs.retain(|tab| book.worksheet_range(&tab.name).is_ok_and(|range| cells::of_range(&range).next().is_some()));
+        tabs
     }
 }
 

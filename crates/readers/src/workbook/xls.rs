@@ -75,11 +75,7 @@ impl Book {
 
 impl Workbook for Book {
     fn tabs(&mut self) -> Vec<Tab> {
-        let mut tabs = Tab::worksheets(self.values.sheets_metadata());
-        tabs.retain(|tab| {
-            self.values.worksheet_range(&tab.name).is_ok_and(|range| cells::of_range(&range).next().is_some())
-        });
-        tabs
+        Tab::with_cells(&mut self.values)
     }
 
     fn read(&mut self, name: &str, sheet: &mut Sheet) -> Result<()> {
